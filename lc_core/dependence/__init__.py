@@ -1,0 +1,40 @@
+"""The dependence statistics. A new one is a file beside this and a line in the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lc_core.dependence.dcor import dcor
+from lc_core.dependence.dcor_p import dcor_p
+from lc_core.dependence.hsic import hsic
+from lc_core.dependence.hsic_p import hsic_p
+from lc_core.dependence.pairs import Pairs
+from lc_core.dependence.spearman import spearman
+from lc_core.numeric import Floats
+
+
+@dataclass(frozen=True)
+class Statistic:
+    measure: Callable[[Pairs, np.random.Generator], Floats]
+    label: str
+    explanation: str
+    p_value_of: str | None = None
+
+    def both_ways(self, pairs: Pairs, rng: np.random.Generator) -> Floats:
+        """(resample, forward or reverse); NaN where a variable is constant."""
+        return np.where(pairs.n_levels.min(axis=1) > 1, self.measure(pairs, rng), np.nan).reshape(-1, 2)
+
+    def difference(self, both_ways: Floats) -> Floats:
+        """Positive favours ξ → η: more dependence in reverse, which for a p-value is the smaller number."""
+        forward, reverse = both_ways.T
+        return forward - reverse if self.p_value_of else reverse - forward
+
+
+STATISTICS = {
+    "hsic": Statistic(hsic, "HSIC", "Detects any kind of dependence; the best all-round choice."),
+    "hsic_p": Statistic(hsic_p, "HSIC p-value", "Compares the p-values of two HSIC tests.", "hsic"),
+    "dcor": Statistic(dcor, "Distance correlation", "Any dependence, from 0 to 1; a little less sensitive."),
+    "dcor_p": Statistic(dcor_p, "Distance correlation p-value", "The most cautious, and the slowest.", "dcor"),
+    "spearman": Statistic(spearman, "Spearman correlation", "Sees only steadily rising or falling dependence."),
+}

@@ -1,0 +1,116 @@
+"""The median pairwise distance, exactly and without listing the pairs. O(n) a pass, about six passes."""
+
+import numpy as np
+
+from lc_core.dependence.lanes import WIDTH, count_at_most, load, spread
+from lc_core.dependence.pairs import Pairs
+from lc_core.numeric import Floats, Ints, kernel
+
+# What R's dHSIC uses when most pairs are tied, as they are under a floor effect.
+TIED_BANDWIDTH = float(np.sqrt(2e-6))
+_FEW_PAIRS = 24
+
+
+@kernel
+def median_bandwidths(pairs: Pairs) -> Floats:
+    """d in exp(−(u − v)²/d²), for each variable of each pair."""
+    bandwidths = np.empty(pairs.n_levels.shape)
+    for pair in range(len(bandwidths)):
+        for side in range(2):
+            mass = pairs.mass[pair, side, : pairs.n_levels[pair, side]]
+            median = _median_distance(pairs.values[pair, side], mass)
+            bandwidths[pair, side] = median if median > 0 else TIED_BANDWIDTH
+    return bandwidths
+
+
+@kernel
+def _median_distance(values: Floats, mass: Floats) -> float:
+    levels = len(mass)
+    below = np.empty(levels + 1)
+    ends = np.empty((3, levels), np.int64)
+    n, tied = 0.0, 0.0
+    for level in range(levels):
+        below[level], ends[0, level], ends[1, level] = n, level + 1, levels
+        n += mass[level]
+        tied += mass[level] * (mass[level] - 1) / 2
+    below[levels] = n
+    wanted = n * (n - 1) / 2 // 2 + 1
+    if tied >= wanted:
+        return 0.0
+
+    # The median lies in (low, high]. For each level, its ends are the first levels beyond those distances.
+    low, low_count, low_listed, low_ends = 0.0, tied, levels * (levels + 1) // 2, ends[0]
+    high, high_count, high_listed, high_ends = values[levels - 1] - values[0], n * (n - 1) / 2, levels**2, ends[1]
+    trial_ends = ends[2]
+    trial, misses = _first_guess(values, below), 0
+    while high_listed - low_listed > (_FEW_PAIRS if misses < 4 else levels):
+        if not low < trial < high or misses % 3 == 2:
+            trial = (low + high) / 2
+            if not low < trial < high:
+                return high
+        count, listed = _pairs_within(values, mass, below, trial, low_ends, trial_ends)
+        count += tied
+        before = high_listed - low_listed
+        if count >= wanted:
+            high, high_count, high_listed, high_ends, trial_ends = trial, count, listed, trial_ends, high_ends
+        else:
+            low, low_count, low_listed, low_ends, trial_ends = trial, count, listed, trial_ends, low_ends
+        misses = misses + 1 if 2 * (high_listed - low_listed) > before else 0
+        # Step a little past the estimate, so that the bracket closes from both sides.
+        step = 1.25 * (wanted - count) + (_FEW_PAIRS if count < wanted else -_FEW_PAIRS) / 2
+        trial += step * min((high - low) / (high_count - low_count), 1.5 * trial / count)
+    return _select(values, mass, low_ends, high_ends, high_listed - low_listed, wanted - low_count)
+
+
+@kernel
+def _first_guess(values: Floats, below: Floats) -> float:
+    """For normal data the median distance is the interquartile range over √2. Guess just under it."""
+    lower, upper = 0, len(below) - 2
+    while below[lower + 1] < below[-1] / 4:
+        lower += 1
+    while below[upper] > below[-1] * 3 / 4:
+        upper -= 1
+    return 0.66 * (values[upper] - values[lower])
+
+
+@kernel
+def _pairs_within(
+    values: Floats, mass: Floats, below: Floats, distance: float, starts: Ints, ends: Ints
+) -> tuple[float, int]:
+    """Count the untied pairs of respondents within the distance. Also fill in `ends`, and sum them."""
+    limit = spread(distance)
+    count, listed, previous = 0.0, 0, 0
+    for level in range(len(mass)):
+        own, end = spread(values[level]), starts[level]
+        near = count_at_most(load(values, end) - own, limit)
+        while near == WIDTH:
+            end = max(end + WIDTH, previous)
+            near = count_at_most(load(values, end) - own, limit)
+        ends[level] = previous = end + near
+        count += mass[level] * (below[np.uintp(previous)] - below[level + 1])
+        listed += previous
+    return count, listed
+
+
+@kernel
+def _select(values: Floats, mass: Floats, starts: Ints, ends: Ints, size: int, wanted: float) -> float:
+    """List the distances left in the bracket, and find the one at the wanted position."""
+    distances, weights = np.empty(size), np.empty(size)
+    size = 0
+    for level in range(len(mass)):
+        for other in range(starts[level], ends[level]):
+            distances[size], weights[size] = values[other] - values[level], mass[level] * mass[other]
+            size += 1
+    while True:
+        pivot, smaller, equal = distances[size // 2], 0.0, 0.0
+        for index in range(size):
+            smaller += weights[index] * (distances[index] < pivot)
+            equal += weights[index] * (distances[index] == pivot)
+        if smaller < wanted <= smaller + equal:
+            return pivot
+        side, kept = (-1.0 if wanted <= smaller else 1.0), 0
+        wanted -= (smaller + equal) * (side > 0)
+        for index in range(size):
+            distances[kept], weights[kept] = distances[index], weights[index]
+            kept += side * (distances[kept] - pivot) > 0
+        size = kept

@@ -1,0 +1,75 @@
+"""The Gaussian kernel as a short dot product, so that no n × n matrix is needed.
+
+exp(−(u − v)²/d²) is proportional to the integral over t of exp(−2(u − t)²/d²)·exp(−2(v − t)²/d²). On an even
+grid of t the sum equals the integral to 10⁻¹⁰, and only 24 grid cells around each value matter. The cost
+per value is the same however far floors or outliers stretch the range.
+"""
+
+import numpy as np
+
+from lc_core.dependence.lanes import WIDTH, aligned_zeros, load, spread, store, total
+from lc_core.numeric import Floats, Ints, kernel
+
+REACH = 3 * WIDTH
+# Zeros lie between one value's features and the next, so that they can be read shifted by up to 7 cells.
+STRIDE = REACH + WIDTH
+_STEP = 0.305  # in units of d; balances the error of the grid against that of cutting off at REACH
+_DEGREE = 9
+
+
+def _feature_polynomials() -> Floats:
+    """Each of the 24 features as a polynomial in the value's offset from the middle of its cell."""
+    offsets = np.polynomial.chebyshev.chebpts1(_DEGREE + 1) / 2
+    distances = _STEP * (np.arange(REACH) - (REACH - 1) / 2 - offsets[:, None])
+    features = np.sqrt(2 * _STEP / np.sqrt(np.pi)) * np.exp(-2 * distances**2)
+    return np.polynomial.polynomial.polyfit(offsets, features, _DEGREE)[::-1].ravel()
+
+
+_POLYNOMIALS = _feature_polynomials()
+
+
+@kernel
+def feature_space(levels: int) -> Floats:
+    return aligned_zeros(levels * STRIDE + WIDTH)
+
+
+@kernel
+def fill_features(values: Floats, mass: Floats, bandwidth: float, features: Floats) -> tuple[Ints, Floats]:
+    """Write each level's features; return the grid cell where they start, and the kernel's row sums."""
+    levels = len(mass)
+    cells = np.empty(levels, np.int64)
+    per_unit = 1 / (_STEP * bandwidth)
+    origin, first_cell = values[0], 0
+    for level in range(levels):
+        if level and (values[level] - values[level - 1]) * per_unit > REACH:
+            # The kernel is zero across a gap this wide, so the grid can skip it.
+            origin, first_cell = values[level], cells[level - 1] + REACH
+        position = (values[level] - origin) * per_unit
+        cells[level] = first_cell + int(position)
+        offset = spread(position - int(position) - 0.5)
+        for part in range(0, REACH, WIDTH):
+            feature = load(_POLYNOMIALS, part)
+            for power in range(1, _DEGREE + 1):
+                feature = feature * offset + load(_POLYNOMIALS, power * REACH + part)
+            store(features, level * STRIDE + WIDTH + part, feature)
+
+    grid = aligned_zeros(cells[-1] + STRIDE)
+    for level in range(levels):
+        cell, start = aligned_start(cells[level], level)
+        weight = spread(mass[level])
+        for part in range(0, STRIDE, WIDTH):
+            store(grid, cell + part, load(grid, cell + part) + weight * load(features, start + part))
+    row_sums = np.empty(levels)
+    for level in range(levels):
+        products = spread(0.0)
+        for part in range(0, REACH, WIDTH):
+            products += load(grid, cells[level] + part) * load(features, level * STRIDE + WIDTH + part)
+        row_sums[level] = total(products)
+    return cells, row_sums
+
+
+@kernel
+def aligned_start(cell: int, level: int) -> tuple[int, int]:
+    """The multiple of 8 at or below a level's cell, and where to read its features to match."""
+    shift = cell & (WIDTH - 1)
+    return cell - shift, level * STRIDE + WIDTH - shift

@@ -1,0 +1,36 @@
+"""p-value of HSIC by the gamma approximation (Gretton et al. 2008), in the form of R's dHSIC."""
+
+import numpy as np
+from scipy.special import gammaincc
+
+from lc_core.dependence.bandwidth import median_bandwidths
+from lc_core.dependence.gaussian import feature_space, fill_features
+from lc_core.dependence.hsic import hsic_terms
+from lc_core.dependence.pairs import Pairs
+from lc_core.numeric import Floats, kernel
+
+
+def hsic_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
+    bandwidths = median_bandwidths(pairs)
+    statistic, means, row_squares = hsic_terms(pairs, bandwidths)
+    n = pairs.weight[0, : pairs.n_rows[0]].sum()
+    # The square of a Gaussian kernel is a narrower Gaussian kernel.
+    mean_squares = _kernel_sums(pairs, bandwidths / np.sqrt(2)) / n**2
+    expected = (1 - means).prod(axis=1) / n
+    variance = 2 * (n - 4) * (n - 5) / (n * (n - 1) * (n - 2) * (n - 3))
+    variance *= (mean_squares - 2 * row_squares + means**2).prod(axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):  # a constant variable, reported as undefined
+        return gammaincc(expected**2 / variance, np.maximum(statistic, 0) * expected / (n * variance))
+
+
+@kernel
+def _kernel_sums(pairs: Pairs, bandwidths: Floats) -> Floats:
+    sums = np.zeros(bandwidths.shape)
+    features = feature_space(pairs.mass.shape[2])
+    for pair in range(len(sums)):
+        for side in range(2):
+            mass = pairs.mass[pair, side, : pairs.n_levels[pair, side]]
+            row_sums = fill_features(pairs.values[pair, side], mass, bandwidths[pair, side], features)[1]
+            for level in range(len(mass)):
+                sums[pair, side] += mass[level] * row_sums[level]
+    return sums

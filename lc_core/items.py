@@ -1,0 +1,158 @@
+"""Prepared items: the validated, standardised and equally keyed numbers that every method starts from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypedDict
+
+import numpy as np
+import pandas as pd
+
+from lc_core.columns import check_roles, covariate_columns, numeric_column
+from lc_core.errors import InputError
+from lc_core.missing import fill_with_own_mean, usable_rows
+from lc_core.numeric import Floats, Ints
+from lc_core.scoring import SCORINGS, first_component
+from lc_core.validation import check_choice, check_number
+from lc_core.wording import quoted
+
+MAX_ROWS = 500_000
+
+
+class ItemOptions(TypedDict, total=False):
+    """The keywords of `prepare_items`, which every analysis function passes on."""
+
+    covariates: Sequence[str]
+    categorical: Sequence[str]
+    scoring: str
+    reverse: Sequence[str]
+    min_answered: float
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    xi: tuple[str, ...]
+    eta: tuple[str, ...]
+    covariates: tuple[str, ...]
+    scoring: str
+    values: Floats  # (column, row): ξ's items, η's items, then the covariates' columns
+    answers: Floats  # (item, row): as in the file, NaN where missing
+    units: Floats  # each item's original standard deviation
+    reversed: tuple[str, ...]  # items that count in reverse, by the user's choice or by their loading
+    rows: pd.Index  # the data's labels of the rows in use
+    n_dropped: int
+    missing: dict[str, int]  # missing answers in each column that has any
+
+    @property
+    def n(self) -> int:
+        return self.values.shape[1]
+
+    @property
+    def sides(self) -> tuple[slice, slice]:
+        return slice(len(self.xi)), slice(len(self.xi), len(self.answers))
+
+    @property
+    def covariate_columns(self) -> slice:
+        return slice(len(self.answers), None)
+
+    @cached_property
+    def distinct_rows(self) -> tuple[Floats, Ints]:
+        """The distinct answer patterns, in order of first appearance, and each row's pattern."""
+        pattern = np.zeros(self.n, np.int64)
+        for column in self.values:
+            codes, levels = pd.factorize(column)
+            pattern, patterns = pd.factorize(pattern * len(levels) + codes)
+            if len(patterns) == self.n:
+                break
+        first = np.unique(pattern, return_index=True)[1]
+        return np.ascontiguousarray(self.values[:, first]), pattern.astype(np.uint32)
+
+    @cached_property
+    def adjusted(self) -> Floats:
+        """(item, row): the centred items, with the covariates partialled out."""
+        centred = self.values - self.values.mean(axis=1, keepdims=True)
+        items, held = centred[: len(self.answers)], centred[self.covariate_columns]
+        return items - (items @ held.T) @ np.linalg.pinv(held @ held.T, 1e-10) @ held if len(held) else items
+
+
+def prepare_items(
+    data: pd.DataFrame,
+    xi: Sequence[str],
+    eta: Sequence[str],
+    *,
+    covariates: Sequence[str] = (),
+    categorical: Sequence[str] = (),
+    scoring: str = "pca",
+    reverse: Sequence[str] = (),
+    min_answered: float = 1.0,
+) -> Items:
+    """Validate the chosen columns and make them ready for scoring.
+
+    Text covariates, and those in `categorical`, count as categories. Items in `reverse` are reverse-keyed.
+    A row is used if it has every covariate and at least the share `min_answered` of each construct's items.
+    """
+    xi, eta, covariates, categorical, reverse = map(_as_names, (xi, eta, covariates, categorical, reverse))
+    _check_options(data, scoring, min_answered)
+    check_roles(data, xi, eta, covariates)
+    names = (*xi, *eta)
+    if stray := [*(set(reverse) - set(names)), *(set(categorical) - set(covariates))]:
+        raise InputError(f"{quoted(stray)} is marked as reversed or categorical, but is not chosen as such a column.")
+
+    answers = np.array([numeric_column(data[name]) for name in names])
+    held = [covariate_columns(data[name], name in categorical) for name in covariates]
+    answered = ~np.isnan(np.vstack([answers, *(columns[0] for columns in held)]))
+    blocks = zip(np.split(answered, [len(xi), len(names)]), (min_answered, min_answered, 1.0), strict=True)
+    keep = usable_rows(list(blocks), (*names, *covariates))
+    answers, held = answers[:, keep], [columns[:, keep] for columns in held]
+    for name, columns in zip((*names, *covariates), (*answers[:, None], *held), strict=True):
+        if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
+            raise InputError(f"Column “{name}” is constant: every row analysed has the same value. Remove it.")
+
+    values, units = _standardise(answers)
+    keys = np.array([-1.0 if name in reverse else 1.0 for name in names])
+    for own in (slice(len(xi)), slice(len(xi), None)):
+        keys[own] *= _keys(values[own] * keys[own, None])
+        values[own] = fill_with_own_mean(values[own] * keys[own, None])
+    values = np.vstack([values, *(_standardise(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
+    gaps = zip((*names, *covariates), (~answered).sum(axis=1).tolist(), strict=True)
+    return Items(
+        xi=tuple(xi),
+        eta=tuple(eta),
+        covariates=tuple(covariates),
+        scoring=scoring,
+        # Centred on the median, sums of squares stay accurate in resamples that miss a wild outlier.
+        values=np.ascontiguousarray(values - np.median(values, axis=1, keepdims=True)),
+        answers=answers,
+        units=units,
+        reversed=tuple(name for name, key in zip(names, keys, strict=True) if key < 0),
+        rows=data.index[keep],
+        n_dropped=int((~keep).sum()),
+        missing={name: count for name, count in gaps if count},
+    )
+
+
+def _as_names(names: Iterable[str] | None) -> Sequence[str]:
+    return [names] if isinstance(names, str) else [] if names is None else list(names)
+
+
+def _check_options(data: pd.DataFrame, scoring: str, min_answered: float) -> None:
+    if not isinstance(data, pd.DataFrame):
+        raise InputError("The data must be a table (a pandas DataFrame), such as read_survey(path).data.")
+    if len(data) > MAX_ROWS:
+        raise InputError(f"The data have {len(data):,} rows; the limit is {MAX_ROWS:,}. Analyse a random sample.")
+    check_choice("scoring method", scoring, SCORINGS)
+    check_number("The share of items to be answered", min_answered, 0.01, 1)
+
+
+def _standardise(columns: Floats) -> tuple[Floats, Floats]:
+    centred = columns - np.nanmean(columns, axis=1, keepdims=True)
+    largest = np.nanmax(np.abs(centred), axis=1, keepdims=True)  # keeps the squares from overflowing
+    deviation = largest * np.nanstd(centred / largest, axis=1, keepdims=True)
+    return centred / deviation, deviation[:, 0]
+
+
+def _keys(items: Floats) -> Floats:
+    """−1 for each item that runs against most of the others. The first item breaks a tie."""
+    answered = np.nan_to_num(items)
+    keys = np.where(first_component(answered @ answered.T) < 0, -1.0, 1.0)
+    return keys * (np.sign(keys.sum()) or keys[0])

@@ -1,0 +1,1 @@
+"""Simulated surveys, Monte Carlo studies and sample-size planning."""

@@ -1,0 +1,141 @@
+"""What-if models: two constructs, a causal path, a confounder, and the items that measure them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from lc_core.direction import Direction
+from lc_core.errors import InputError
+from lc_core.numeric import Floats
+from lc_core.simulation.sources import Source
+from lc_core.validation import check_choice, check_number, check_whole_number
+
+MAX_ITEMS = 30
+MAX_OPTIONS = 11
+_LEAST_OWN_VARIANCE = 0.005
+
+# Cumulative shares of answers that a normal construct would give.
+LIKERT_SHARES = {
+    "even": (0.07, 0.31, 0.69, 0.93),
+    "mild": (0.25, 0.55, 0.80, 0.93),
+    "floor": (0.55, 0.80, 0.93),
+    "ceiling": (0.03, 0.10, 0.25, 0.60),
+}
+RESPONSES = {
+    "continuous": "Continuous",
+    "stretched": "Continuous, skewed scale",
+    "even": "Likert, even",
+    "mild": "Likert, mild floor",
+    "floor": "Likert, floor effect",
+    "ceiling": "Likert, ceiling effect",
+    "custom": "Likert, as in your data",
+}
+
+
+@dataclass(frozen=True)
+class Construct:
+    source: Source = field(default_factory=Source)  # of the part that nothing else explains
+    loadings: tuple[float, ...] = (0.7, 0.8, 0.9)  # negative for a reverse-keyed item
+    responses: str = "continuous"
+    options: int | None = None  # of a Likert item; None keeps the number in LIKERT_SHARES
+    shares: tuple[tuple[float, ...], ...] = ()  # for "custom": cumulative shares, item by item
+
+    def __post_init__(self) -> None:
+        check_whole_number("The number of items", len(self.loadings), 1, MAX_ITEMS)
+        for loading in self.loadings:
+            check_number("A loading", loading, -1, 1)
+        check_choice("response scale", self.responses, RESPONSES)
+        if self.options is not None:
+            check_whole_number("The number of answer options", self.options, 2, MAX_OPTIONS)
+        if self.responses == "custom" and not (self.shares and all(self.shares)):
+            raise InputError("Custom response scales need the cumulative shares of each item's answers.")
+        for share in (share for item in self.shares for share in item):
+            check_number("A cumulative share of answers", share, 0, 1)
+
+    def draw_items(self, latent: Floats, rng: np.random.Generator) -> list[Floats]:
+        items = []
+        for index, loading in enumerate(self.loadings):
+            item = abs(loading) * latent + np.sqrt(1 - loading**2) * rng.standard_normal(len(latent))
+            if self.responses in ("continuous", "stretched"):
+                item = np.exp(item / 2) if self.responses == "stretched" else item
+                items.append(-item if loading < 0 else item)
+            else:
+                cuts = self._cuts(index, item)
+                answer = np.searchsorted(cuts, item) + 1.0
+                items.append(len(cuts) + 2 - answer if loading < 0 else answer)
+        return items
+
+    def _cuts(self, index: int, item: Floats) -> Floats:
+        if self.responses == "custom":
+            # Observed shares are to be reproduced whatever the construct's shape.
+            return np.quantile(item, sorted(self.shares[index % len(self.shares)]))
+        cuts = ndtri(LIKERT_SHARES[self.responses])
+        if self.options is None:
+            return cuts
+        return np.interp(np.linspace(0, 1, self.options - 1), np.linspace(0, 1, len(cuts)), cuts)
+
+
+@dataclass(frozen=True)
+class Model:
+    """Standardised paths. Each construct's own part is scaled so that its variance stays 1."""
+
+    path: float = 0.49
+    direction: str = Direction.XI_TO_ETA.value
+    curve: float = 0.0  # the path carries the standardised exp(curve · cause); 0 is a straight line
+    confounder_to_xi: float = 0.0
+    confounder_to_eta: float = 0.0
+    confounder: Source = field(default_factory=Source)
+    xi: Construct = field(default_factory=Construct)
+    eta: Construct = field(default_factory=Construct)
+
+    def __post_init__(self) -> None:
+        check_choice("causal direction", self.direction, (Direction.XI_TO_ETA, Direction.ETA_TO_XI))
+        check_number("The causal path", self.path, -0.99, 0.99)
+        check_number("The curve", self.curve, -1.5, 1.5)
+        check_number("The confounder's path to ξ", self.confounder_to_xi, -0.99, 0.99)
+        check_number("The confounder's path to η", self.confounder_to_eta, -0.99, 0.99)
+        to_cause, to_effect = self._confounder_paths
+        explained = self.path**2 + to_effect**2 + 2 * self.path * to_cause * to_effect
+        if explained > 1 - _LEAST_OWN_VARIANCE:
+            effect = Direction(self.direction).cause_and_effect(("ξ", "η"))[1]
+            raise InputError(
+                f"These paths would explain {explained:.0%} of the variance of {effect}. "
+                f"Lower the causal path or the confounder's path to {effect}."
+            )
+
+    @property
+    def truth(self) -> Direction:
+        """The direction that a method should find; undecided where neither causes the other."""
+        return Direction(self.direction) if self.path else Direction.UNDECIDED
+
+    @property
+    def columns(self) -> tuple[list[str], list[str]]:
+        xi, eta = (range(1, len(side.loadings) + 1) for side in (self.xi, self.eta))
+        return [f"x{number}" for number in xi], [f"y{number}" for number in eta]
+
+    @property
+    def _confounder_paths(self) -> tuple[float, float]:
+        paths = self.confounder_to_xi, self.confounder_to_eta
+        return paths if self.direction == Direction.XI_TO_ETA else (paths[1], paths[0])
+
+    def draw_constructs(self, n: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        is_forward = self.direction == Direction.XI_TO_ETA
+        first, second = (self.xi, self.eta) if is_forward else (self.eta, self.xi)
+        to_cause, to_effect = self._confounder_paths
+        confounder = self.confounder.draw(rng, n)
+        cause = carried = to_cause * confounder + np.sqrt(1 - to_cause**2) * first.source.draw(rng, n)
+        shared = to_cause
+        if self.curve:
+            bent = np.sign(self.curve) * np.exp(self.curve * cause - np.max(self.curve * cause))
+            carried = (bent - bent.mean()) / bent.std()
+            shared = float(np.mean(carried * confounder))
+        own = max(1 - self.path**2 - to_effect**2 - 2 * self.path * to_effect * shared, _LEAST_OWN_VARIANCE)
+        effect = self.path * carried + to_effect * confounder + np.sqrt(own) * second.source.draw(rng, n)
+        return (cause, effect) if is_forward else (effect, cause)
+
+    def draw(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
+        xi, eta = self.draw_constructs(n, rng)
+        items = self.xi.draw_items(xi, rng) + self.eta.draw_items(eta, rng)
+        return pd.DataFrame(np.column_stack(items), columns=[name for side in self.columns for name in side])

@@ -1,0 +1,55 @@
+"""Distributions of the independent sources in a model, each with mean 0 and variance 1."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lc_core.errors import InputError
+from lc_core.numeric import Floats
+from lc_core.validation import check_choice, check_number
+
+_LOG_VARIANCE = 0.25
+
+
+@dataclass(frozen=True)
+class Distribution:
+    label: str
+    draw: Callable[[np.random.Generator, float, int], Floats]
+    min_df: float | None = None  # None where there are no degrees of freedom
+
+
+DISTRIBUTIONS = {
+    "normal": Distribution("Normal", lambda rng, df, n: rng.standard_normal(n)),
+    "uniform": Distribution("Uniform", lambda rng, df, n: rng.uniform(-1, 1, n) * np.sqrt(3)),
+    "chi2": Distribution("χ²", lambda rng, df, n: (rng.chisquare(df, n) - df) / np.sqrt(2 * df), 0.1),
+    "t": Distribution("t", lambda rng, df, n: rng.standard_t(df, n) * np.sqrt(1 - 2 / df), 3),
+    "laplace": Distribution("Laplace", lambda rng, df, n: rng.laplace(0, np.sqrt(0.5), n)),
+    "lognormal": Distribution(
+        "Lognormal",
+        lambda rng, df, n: (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1)
+        / np.sqrt(np.expm1(_LOG_VARIANCE)),
+    ),
+}
+MAX_DF = 1000
+
+
+@dataclass(frozen=True)
+class Source:
+    distribution: str = "normal"
+    df: float = 4.0  # for χ² and t
+    mirrored: bool = False  # skewed to the left
+
+    def __post_init__(self) -> None:
+        check_choice("distribution", self.distribution, DISTRIBUTIONS)
+        shape = DISTRIBUTIONS[self.distribution]
+        check_number(f"The degrees of freedom of {shape.label}", self.df, shape.min_df or 0, MAX_DF)
+        if not isinstance(self.mirrored, bool):
+            raise InputError(f"“mirrored” must be true or false, not {self.mirrored}.")
+
+    def draw(self, rng: np.random.Generator, n: int) -> Floats:
+        return DISTRIBUTIONS[self.distribution].draw(rng, self.df, n) * (-1 if self.mirrored else 1)
+
+    def __str__(self) -> str:
+        shape = DISTRIBUTIONS[self.distribution]
+        return shape.label + (f"({self.df:g})" if shape.min_df else "")
