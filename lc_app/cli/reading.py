@@ -1,0 +1,114 @@
+"""Command-line arguments for the corrections that the dashboard offers under "How your file was read"."""
+
+import argparse
+import math
+
+from lc_core.errors import InputError
+from lc_core.survey import ReadOptions, RowFilter
+from lc_core.survey.options import DECIMAL_MARKS, SEPARATORS
+
+_MARKS_BY_NAME = {name: mark for mark, name in (SEPARATORS | DECIMAL_MARKS).items()} | {"\\t": "\t"}
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+    reading = parser.add_argument_group(
+        "reading the file",
+        "Whatever is not given is worked out from the file. COLUMNS is a list such as q1,q2.",
+    )
+    reading.add_argument("--sheet", metavar="NAME", help="worksheet, R object or file in a zip archive")
+    reading.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    reading.add_argument("--separator", metavar="NAME", help="comma, semicolon, tab, bar or space")
+    reading.add_argument("--decimal", metavar="NAME", help="point or comma")
+    reading.add_argument("--header-row", type=int, metavar="N", help="row of the column names, from 1")
+    reading.add_argument("--header-rows", type=int, metavar="N", help="number of header rows; 0 for none")
+    rows = parser.add_argument_group("choosing rows")
+    for group, flag, metavar, text in (
+        (reading, "--missing", "COLUMNS=CODES", "numbers that mean no answer, as in q1,q2=-1,9"),
+        (reading, "--not-missing", "COLUMNS=CODES", "numbers that are real answers, as in q1=99"),
+        (
+            reading,
+            "--order",
+            "COLUMN=ANSWERS",
+            "answers of the column's block from lowest to highest, as in 'q1=nie|manchmal|oft'; "
+            "'oft=5' gives an answer its number, and 'egal=' makes it missing",
+        ),
+        (reading, "--text", "COLUMNS", "keep these answers as words"),
+    ):
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{text} (repeatable)")
+    rows.add_argument("--where", metavar="COLUMN=VALUES", help="keep these rows only, as in 'group=1|2'")
+    rows.add_argument("--keep-previews", action="store_true", help="keep preview and test responses")
+    rows.add_argument("--drop-unfinished", action="store_true", help="leave out unfinished responses")
+    rows.add_argument("--drop-repeats", action="store_true", help="keep each respondent's first row only")
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    options = ReadOptions(
+        sheet=args.sheet,
+        encoding=args.encoding,
+        separator=_MARKS_BY_NAME.get(args.separator, args.separator),
+        decimal=_MARKS_BY_NAME.get(args.decimal, args.decimal),
+        header_row=args.header_row,
+        header_rows=args.header_rows,
+    )
+    for flag, given in (("--missing", args.missing), ("--not-missing", args.not_missing)):
+        for text in given:
+            columns, codes = _sides(text, flag, "q1,q2=-1,9")
+            for code in codes.split(","):
+                options = options.with_code(_names(columns), _number(code, flag), missing=flag == "--missing")
+    for text in args.order:
+        columns, answers = _sides(text, "--order", "q1=never|sometimes|often")
+        options = options.with_answers(_names(columns), _answer_codes(answers))
+    for text in args.text:
+        options = options.with_answers(_names(text), None)
+    return options
+
+
+def row_filter(args: argparse.Namespace) -> RowFilter:
+    column, values = _sides(args.where, "--where", "group=1|2") if args.where else (None, "")
+    return RowFilter(
+        column=column,
+        values=tuple(value.strip() for value in values.split("|") if value.strip()),
+        keep_previews=args.keep_previews,
+        drop_unfinished=args.drop_unfinished,
+        drop_repeats=args.drop_repeats,
+    )
+
+
+def _sides(text: str, flag: str, example: str) -> tuple[str, str]:
+    left, _, right = _partition(text)
+    if not left.strip() or not right.strip():
+        raise InputError(f"{flag} needs a column, an equals sign and values, as in {flag} '{example}'.")
+    return left.strip(), right
+
+
+def _partition(text: str) -> tuple[str, str, str]:
+    """Split at the first equals sign that has no backslash before it."""
+    left, sign, right = text.replace("\\=", "\0").partition("=")
+    return left.replace("\0", "="), sign, right.replace("\0", "\\=")
+
+
+def _names(text: str) -> list[str]:
+    """Split at commas; a backslash keeps one inside a name that is a whole question."""
+    return [name.replace("\0", ",").strip() for name in text.replace("\\,", "\0").split(",")]
+
+
+def _number(text: str, flag: str) -> float:
+    try:
+        number = float(text.replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{flag} needs a number where it has “{text}”.")
+    return number
+
+
+def _answer_codes(text: str) -> dict[str, float | None]:
+    codes: dict[str, float | None] = {}
+    number = 0.0
+    for entry in text.split("|"):
+        answer, sign, given = _partition(entry)
+        if sign and not given.strip():
+            codes[answer.strip()] = None
+        else:
+            number = codes[answer.strip()] = _number(given, "--order") if sign else number + 1
+    return codes

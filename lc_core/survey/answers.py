@@ -1,0 +1,131 @@
+"""Turn answers in words into numbers, block by block."""
+
+from lc_core.survey.answer_blocks import (
+    MANY_ANSWERS,
+    MAX_ANSWERS,
+    WordColumn,
+    answer_count,
+    answers_of,
+    find_blocks,
+)
+from lc_core.survey.findings import AnswerBlock
+from lc_core.survey.numerals import as_number
+from lc_core.survey.options import ReadOptions
+from lc_core.survey.table import Column, Words
+from lc_core.survey.vocabulary import is_no_answer, normalise
+from lc_core.survey.word_scales import numbered, recognise
+from lc_core.survey.wording import quoted
+
+Codes = dict[str, float | None]
+
+
+def code_answers(columns: list[Column], families: dict[str, str], options: ReadOptions) -> list[AnswerBlock]:
+    """Recode the columns whose scale is certain or set by the user; report the others as open."""
+    members = [
+        WordColumn.of(column, column.cells)
+        for column in columns
+        if isinstance(column.cells, Words) and _may_be_an_item(column.cells)
+    ]
+    few = [member for member in members if 0 < len(member.answers) <= MAX_ANSWERS]
+    blocks = find_blocks(few, families) + [[m] for m in members if len(m.answers) > MAX_ANSWERS]
+    decided = (_decide(part, options) for block in blocks for part in _split_by_choice(block, options))
+    return [block for block in decided if block]
+
+
+def _may_be_an_item(words: Words) -> bool:
+    """Few answers, or mostly numbers with a few words among them."""
+    if len(words.distinct) <= 2 * MAX_ANSWERS:
+        return True
+    numbers = sum(as_number(text) is not None for text in words.distinct[: 2 * MAX_ANSWERS].to_pylist())
+    return numbers >= MAX_ANSWERS and sum(as_number(text) is None for text in words.answers) <= MAX_ANSWERS
+
+
+def _split_by_choice(block: list[WordColumn], options: ReadOptions) -> list[list[WordColumn]]:
+    """Columns without a choice of their own follow the first that has one."""
+    chosen = [options.answer_codes.get(member.column.name) for member in block]
+    first = next(filter(None, chosen), {})
+    parts: dict[object, list[WordColumn]] = {}
+    for member, codes in zip(block, chosen, strict=True):
+        key = None if member.column.name in options.text_columns else frozenset((codes or first).items())
+        parts.setdefault(key, []).append(member)
+    if first:
+        for part in parts.values():
+            for member in part:
+                member.chosen = options.answer_codes.get(member.column.name) or first
+    return list(parts.values())
+
+
+def _decide(block: list[WordColumn], options: ReadOptions) -> AnswerBlock | None:
+    names = [member.column.name for member in block]
+    spellings = {normalise(a): a for member in reversed(block) for a in member.words.answers}
+    known, doubt = _known_codes(block, spellings)
+    shown = {key: answer for key, answer in spellings.items() if as_number(answer) is None}
+    is_certain = not doubt and all(key in known for key in shown)
+
+    def described(codes: Codes) -> Codes:
+        in_order = sorted(shown, key=lambda key: (codes.get(key) is None, codes.get(key) or 0))
+        return {shown[key]: codes.get(key) for key in in_order}
+
+    if not shown:
+        return None
+    if names[0] in options.text_columns:
+        return AnswerBlock(names, described(known), "text")
+    if block[0].chosen:
+        chosen: Codes = {key: None for key in shown if is_no_answer(shown[key])}
+        chosen |= {normalise(answer): code for answer, code in block[0].chosen.items()}
+        if left := [shown[key] for key in shown if key not in chosen]:
+            return AnswerBlock(names, described(chosen), "open", f"no number is set for {quoted(left)}")
+        _recode(block, chosen, spellings)
+        return AnswerBlock(names, described(chosen), "set")
+    if is_certain:
+        _recode(block, known, spellings)
+        return AnswerBlock(names, described(known), "recognised")
+    if len(shown) < len(spellings):
+        doubt = f"there are words among the numbers: {quoted(shown.values())}"
+    elif not _is_closed_question(block):
+        return None
+    return AnswerBlock(names, described(known), "open", doubt)
+
+
+def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Codes, str]:
+    """Codes for the answers that are understood, and a doubt if they are only a suggestion."""
+    answers = answers_of(block)
+    codes: Codes = {key: None for key in spellings if key not in answers}
+    if with_numbers := numbered(spellings[key] for key in answers):
+        for answer, (number, words) in with_numbers.items():
+            codes[normalise(answer)] = None if is_no_answer(words or answer) else number
+        return codes, ""
+    if scale := recognise(answers):
+        is_doubtful = scale.has_doubtful_gap and answer_count(block) >= MANY_ANSWERS
+        doubt = (
+            "the order of the answers is clear, but not whether options that nobody chose lie between them"
+        )
+        return codes | scale.codes, doubt if is_doubtful else ""
+    order = [key for key in map(normalise, block[0].column.declared_order) if not is_no_answer(key)]
+    if answers <= set(order) and all(
+        m.column.declared_order == block[0].column.declared_order for m in block
+    ):
+        return codes | {key: position + 1.0 for position, key in enumerate(order)}, ""
+    if 3 < len(answers) <= MAX_ANSWERS:
+        for odd_one in sorted(answers):
+            if scale := recognise(answers - {odd_one}):
+                return codes | scale.codes, f"“{spellings[odd_one]}” has no certain place on the scale"
+    return codes, ""
+
+
+def _is_closed_question(block: list[WordColumn]) -> bool:
+    """Free text seldom repeats, and a ticked box has one answer."""
+    distinct = len(answers_of(block))
+    return distinct >= 2 and answer_count(block) >= 1.5 * distinct and distinct <= MAX_ANSWERS
+
+
+def _recode(block: list[WordColumn], codes: Codes, spellings: dict[str, str]) -> None:
+    labels = {
+        code: spellings[key]
+        for key, code in codes.items()
+        if code is not None and key in spellings and as_number(spellings[key]) is None
+    }
+    for member in block:
+        numbers = [codes.get(normalise(answer), as_number(answer)) for answer in member.words.answers]
+        member.column.cells = member.words.recode(numbers)
+        member.column.value_labels = dict(sorted(labels.items()))

@@ -1,0 +1,70 @@
+"""Tell from names and question texts which columns are items of one scale."""
+
+import re
+from collections import Counter
+
+from lc_core.survey.table import Column
+from lc_core.survey.wording import clip
+
+_REVERSED = re.compile(r"(?<=\d)[_. ]?(r|rev|reversed?|rc|i)$", re.IGNORECASE)
+_ITEM_IN_BRACKETS = re.compile(r"(.+?)\s*\[.+\]")
+_LONGEST_CODE_NAME = 40
+
+
+def find_families(columns: list[Column]) -> dict[str, str]:
+    """Map each column that has relatives to a key that it shares with them."""
+    patterns = [_numbered_patterns(column.name) for column in columns]
+    beside = [{*before, *after} for before, after in zip([[], *patterns], [*patterns[1:], []], strict=False)]
+    clues = [
+        # Q1_2 belongs with its neighbour Q1_3, and PHQ1_pre with PHQ2_pre.
+        [
+            next((one for one in own if one in near), None)
+            for own, near in zip(patterns, beside, strict=False)
+        ],
+        [_shared_question(column) for column in columns],
+        [own[0] if own else None for own in patterns],
+        [_name_prefix(column.name) for column in columns],
+    ]
+    families: dict[str, str] = {}
+    for keys in clues:
+        free = {c.name: key for c, key in zip(columns, keys, strict=True) if key and c.name not in families}
+        sizes = Counter(free.values()) + Counter(families.values())
+        families |= {name: key for name, key in free.items() if sizes[key] > 1}
+    return families
+
+
+def name_scales(items: list[str], families: dict[str, str]) -> dict[str, list[str]]:
+    members: dict[str, list[str]] = {}
+    for name in items:
+        if name in families:
+            members.setdefault(families[name], []).append(name)
+    scales: dict[str, list[str]] = {}
+    for names in members.values():
+        if len(names) > 1:
+            short = f"{clip(names[0], 60)}…{clip(names[-1], 30)}"
+            scales[f"{names[0]}…{names[-1]}" if short in scales else short] = names
+    return scales
+
+
+def _numbered_patterns(name: str) -> list[str]:
+    """The name with one number blanked, the last number first, and then with all of them blanked."""
+    if len(name) > _LONGEST_CODE_NAME:
+        return []
+    name = _REVERSED.sub("", name).casefold()
+    patterns = [f"{name[: m.start()]}#{name[m.end() :]}" for m in re.finditer(r"\d+", name)][::-1]
+    # Running numbers before the stem, as in c82cop1, c83cop2.
+    if re.fullmatch(r"[a-z]\d+[a-z]{2,}\d+", name):
+        patterns.append(re.sub(r"\d+", "#", name))
+    return patterns
+
+
+def _shared_question(column: Column) -> str | None:
+    if match := _ITEM_IN_BRACKETS.fullmatch(column.name):
+        return match[1]
+    question, dash, _ = (column.label or column.name).rpartition(" - ")
+    return question if dash else None
+
+
+def _name_prefix(name: str) -> str | None:
+    prefix, underscore, _ = name.rpartition("_")
+    return f"{prefix}_" if underscore and prefix and " " not in name else None

@@ -1,0 +1,177 @@
+"""CSV, TSV and other tables in text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+
+import charset_normalizer
+import pyarrow as pa
+import pyarrow.csv
+
+from lc_core.errors import InputError
+from lc_core.survey import limits
+from lc_core.survey.grid import HEAD_ROWS, grid_table
+from lc_core.survey.options import ENCODINGS, SEPARATORS, ReadOptions
+from lc_core.survey.table import Source, Table, text_cells
+from lc_core.survey.wording import count
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_EXCEL_HINT = re.compile(r'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])')
+_SAMPLE_CHARACTERS = 500_000
+
+# Consent forms with embedded pictures end up in Qualtrics headers, and exceed the default.
+csv.field_size_limit(limits.MAX_FILE_BYTES)
+
+
+def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+    text, encoding = _decode(content, options.encoding)
+    hint = _EXCEL_HINT.match(text)
+    text = text[hint.end() :] if hint else text
+    separator = options.separator or (hint[1] if hint else _find_separator(text[:_SAMPLE_CHARACTERS]))
+    grid, widths = _split(text, separator)
+    source = Source(format_name, encoding=encoding, separator=separator)
+    table = grid_table(grid, source, options)
+    table.notes.insert(0, f"Cells are separated by a {SEPARATORS[separator]}; the encoding is {encoding}.")
+    _check_row_lengths(table, widths, ends_with_line_break=text.endswith(("\n", "\r")))
+    return table
+
+
+def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    candidates = [encoding] if encoding else list(ENCODINGS)
+    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=1.0).best()
+    if match is None and encoding:
+        raise InputError(f"The file is not text in the encoding {encoding}. Choose another encoding.")
+    if match is None or re.search(r"[\x00-\x08]", str(match)[:_SAMPLE_CHARACTERS]):
+        raise InputError(
+            "The file is damaged, or is neither text nor a known kind of data file. "
+            "Export the answers as CSV, xlsx or SPSS sav."
+        )
+    return str(match).lstrip("\ufeff").rstrip("\x1a"), match.encoding
+
+
+class _Lines:
+    """The lines of a text, remembering how far they have been read."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self.text, self.separator, self.offset, self.is_used_up = text, separator, 0, False
+
+    def __iter__(self) -> Iterator[str]:
+        for match in _LINE.finditer(self.text):
+            self.offset = match.end()
+            if match.end() - match.start() > _SAMPLE_CHARACTERS and self.separator != " ":
+                limits.check_shape(0, match[0].count(self.separator) // 10)
+            yield f"{match[0].strip()}\n" if self.separator == " " else match[0]
+        self.is_used_up = True
+
+    def rows(self) -> Iterator[list[str]]:
+        return csv.reader(self, delimiter=self.separator, skipinitialspace=True)
+
+
+def _find_separator(sample: str) -> str:
+    """The one that cuts most rows into the same number of cells, and leaves no other inside them."""
+
+    def fit(separator: str) -> float:
+        rows = [row for row in islice(_Lines(sample, separator).rows(), HEAD_ROWS) if any(row)]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths:
+            return 0
+        cells = [cell for row in rows for cell in row[:50]]
+        clean = sum(not re.search(r'[;\t|"]', cell) for cell in cells) / len(cells)
+        score = (widths.total() + max(widths.values())) / len(rows) + clean
+        # Spaces occur in any text, so they count only where nothing else fits.
+        return score if separator != " " else 1.6 * (score > 2.8)
+
+    fits = {separator: fit(separator) for separator in SEPARATORS}
+    return max(fits, key=fits.__getitem__) if any(fits.values()) else ","
+
+
+def _split(text: str, separator: str) -> tuple[list[pa.Array], list[int]]:
+    """The columns, and the number of cells in each row (0 for an empty one)."""
+    lines = _Lines(text, separator)
+    reader = _checked_rows(lines)
+    rows = list(islice(reader, HEAD_ROWS))
+    width = max(map(len, rows), default=0)
+    # Arrow is quick, but takes neither rows of unequal length nor a space before a quotation mark.
+    is_regular = separator != " " and width and f'{separator} "' not in text[: lines.offset]
+    rest = _split_regular(text[lines.offset :], separator, width) if is_regular else None
+    if rest is None:
+        rows += reader
+    if (
+        rows
+        and 1 < len(rows[0]) == width - 1
+        and all(len(row) in {0, width} and row[-1:] != [""] for row in rows[1:])
+    ):
+        rows[0].insert(0, "row names")  # R's write.table gives them no heading.
+    grid = [text_cells(cells) for cells in zip_longest(*rows, fillvalue="")]
+    widths = [len(row) if any(row) else 0 for row in rows]
+    if rest is None:
+        return grid, widths
+    grid = [pa.concat_arrays([top, *below.chunks]) for top, below in zip(grid, rest.columns, strict=True)]
+    return grid, widths + [width] * rest.num_rows
+
+
+def _checked_rows(lines: _Lines) -> Iterator[list[str]]:
+    width = 0
+    for number, row in enumerate(lines.rows(), 1):
+        width = max(width, len(row))
+        limits.check_shape(number - limits.MAX_HEADER_LINES, width)
+        # The reader only asks for a line beyond the last while it is inside quotation marks.
+        if lines.is_used_up:
+            raise InputError(
+                f"A quotation mark in row {number:,} is never closed: the file is cut off or damaged. "
+                "Download it again, or remove the stray mark."
+            )
+        yield row
+
+
+def _split_regular(text: str, separator: str, width: int) -> pa.Table | None:
+    names = [str(position) for position in range(width)]
+    batches, rows = [], 0
+    try:
+        for batch in pyarrow.csv.open_csv(
+            io.BytesIO(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=2**22, use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        ):
+            batches.append(batch)
+            rows += batch.num_rows
+            limits.check_shape(rows, width)
+    except pa.ArrowInvalid:
+        return None
+    table = pa.Table.from_batches(batches)
+    last_cell = table.columns[-1][-1].as_py().replace('"', '""')
+    return None if text.endswith(f'"{last_cell}') and last_cell else table
+
+
+def _check_row_lengths(table: Table, widths: list[int], *, ends_with_line_break: bool) -> None:
+    """A row with too many or too few cells may have its answers under the wrong names."""
+    first = (table.source.header_row or 1) - 1
+    header_width = max(widths[first : first + max(table.source.header_rows or 0, 1)], default=0)
+    lengths = Counter(filter(None, widths[first:]))
+    usual = lengths.most_common(1)[0][0] if lengths else 0
+    unnamed_last = bool(table.columns) and not table.columns[-1].name
+    if unnamed_last and max(lengths, default=0) > max(usual, header_width):
+        row = next(n for n, width in enumerate(widths, 1) if n > first and width > max(usual, header_width))
+        raise InputError(
+            f"Row {row:,} has {widths[row - 1]} cells, but there are {header_width} column names. An answer "
+            "may contain the separator without quotation marks. Correct that row, or export the file again."
+        )
+    short = [
+        number
+        for number, width in enumerate(widths, 1)
+        if number > first + 1 and 1 < width < min(usual, header_width)
+    ]
+    if short == [len(widths)] and not ends_with_line_break:
+        raise InputError(
+            f"The file is cut off: its last row ({short[0]:,}) has only {widths[-1]} of {usual} cells. "
+            "Download it again, or delete that row."
+        )
+    if short:
+        table.notes.append(
+            f"Found {count(len(short), 'row')} with fewer cells than the others (the first is row {short[0]:,}), "
+            "and treated the last answers there as missing."
+        )

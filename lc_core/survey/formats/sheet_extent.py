@@ -1,0 +1,93 @@
+"""Measure sheets before they are loaded.
+
+Calamine lays a sheet out as a full rectangle, and ends the whole process if the memory for that is
+refused. One stray cell in the far corner of a tiny file is enough.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from xml.parsers import expat
+
+from lc_core.errors import InputError
+from lc_core.survey import limits
+from lc_core.survey.formats.archives import CHUNK_BYTES, PASSWORD_ADVICE, open_zip
+
+_CELL_BYTES = 32
+_FILLED = rb"""["'][^<>]*(?<!/)>(?!</)"""
+_CELL_ROW = re.compile(rb"""r=["'][A-Z]+(\d+)""" + _FILLED)
+_WIDE_CELL_COLUMN = re.compile(rb"""r=["']([A-Z]{2,})\d+""" + _FILLED)
+_ONE_LETTER_COLUMNS = 26
+
+
+def check_extent(content: bytes) -> None:
+    # The old xls format is no zip archive, and ends at 65,536 rows and 256 columns.
+    if not content.startswith(b"PK"):
+        return
+    archive = open_zip(content)
+    for member in archive.namelist():
+        if member == "META-INF/manifest.xml" and b"encryption-data" in archive.read(member):
+            raise InputError(PASSWORD_ADVICE)
+    for member in archive.namelist():
+        if member == "content.xml":
+            _OpenDocumentExtent().check(archive, member)
+        elif re.fullmatch(r"xl/worksheets/[^/]+", member):
+            _check_excel_sheet(archive, member)
+
+
+def _check(rows: int, columns: int) -> None:
+    try:
+        limits.check_shape(rows - limits.MAX_HEADER_LINES, columns)
+        limits.check_unpacked_size(_CELL_BYTES * rows * columns)
+    except InputError as error:
+        raise InputError(f"{error} A stray cell far from the table counts too.") from None
+
+
+def _chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
+    """Overlapping pieces, so that no tag is seen only in halves."""
+    with archive.open(member) as stream:
+        tail = b""
+        while chunk := stream.read(CHUNK_BYTES):
+            yield tail + chunk
+            tail = chunk[-500:]
+
+
+def _check_excel_sheet(archive: zipfile.ZipFile, member: str) -> None:
+    rows, columns = 0, _ONE_LETTER_COLUMNS
+    for chunk in _chunks(archive, member):
+        # Rows come in order, so the end of the piece shows how far they have got.
+        numbers = _CELL_ROW.findall(chunk[-20_000:]) or _CELL_ROW.findall(chunk)
+        rows = max([rows, *map(int, numbers)])
+        columns = max([columns, *map(_column_number, set(_WIDE_CELL_COLUMN.findall(chunk)))])
+        _check(rows, columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[-9:])))
+
+
+class _OpenDocumentExtent:
+    """Cells and rows come with repeat counts; the empty ones at the end of a sheet do not count."""
+
+    def __init__(self) -> None:
+        self.row = self.column = self.width = self.checked_row = 0
+
+    def check(self, archive: zipfile.ZipFile, member: str) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._start
+        with archive.open(member) as stream:
+            parser.ParseFile(stream)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.row = self.width = 0
+        elif tag == "table:table-row":
+            self.row += int(attributes.get("table:number-rows-repeated", 1))
+            self.column = 0
+        elif tag in {"table:table-cell", "table:covered-table-cell"}:
+            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes and (
+                self.column > self.width or self.row != self.checked_row
+            ):
+                self.width, self.checked_row = max(self.width, self.column), self.row
+                _check(self.row, self.width)

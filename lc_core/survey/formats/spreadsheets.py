@@ -1,0 +1,40 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+
+import python_calamine as calamine
+
+from lc_core.errors import InputError
+from lc_core.survey import limits
+from lc_core.survey.formats.archives import PASSWORD_ADVICE
+from lc_core.survey.formats.sheet_extent import check_extent
+from lc_core.survey.grid import grid_table
+from lc_core.survey.options import ReadOptions
+from lc_core.survey.table import Source, Table, choose_sheet, text_cells
+
+
+def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+    check_extent(content)
+    try:
+        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except calamine.PasswordError as error:
+        raise InputError(PASSWORD_ADVICE) from error
+    listed = [entry for entry in workbook.sheets_metadata if entry.typ == calamine.SheetTypeEnum.WorkSheet]
+    listed.sort(key=lambda entry: entry.visible != calamine.SheetVisibleEnum.Visible)
+    sheets = {entry.name: workbook.get_sheet_by_name(entry.name, load_merged_cells=False) for entry in listed}
+    sizes = {name: sheet.height * sheet.width for name, sheet in sheets.items() if sheet.height}
+    if not sizes:
+        raise InputError("Every sheet in the workbook is empty. Check that this is the right file.")
+    name = choose_sheet(sizes, options.sheet)
+    limits.check_shape(sheets[name].total_height - limits.MAX_HEADER_LINES, sheets[name].width)
+    rows = sheets[name].to_python(skip_empty_area=False)
+    grid = [text_cells([_text(cell) for cell in cells]) for cells in zip(*rows, strict=True)]
+    return grid_table(grid, Source(format_name, sheet=name, sheets=list(sizes)), options)
+
+
+def _text(cell: object) -> str:
+    if not isinstance(cell, float):
+        return str(cell)
+    text = repr(cell).removesuffix(".0")
+    # A true 1.234 must not pass for a thousand, as the text 1.234 does among decimal commas.
+    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text

@@ -1,0 +1,176 @@
+"""Find the header among the first rows of a sheet, by its shape and not by its names."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from lc_core.survey.limits import MAX_HEADER_LINES
+from lc_core.survey.numerals import as_number, is_blank
+from lc_core.survey.options import ReadOptions
+from lc_core.survey.roles import is_date
+from lc_core.survey.vocabulary import is_no_answer
+
+Row = list[str]
+
+_IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:\s*["']([^"']*)""")
+_UNNAMED = re.compile(r"Unnamed: \d+")
+_PLAIN_RESPONSE = {"Response", "Open-Ended Response"}
+_ROWS_COMPARED = 40
+
+
+@dataclass
+class Header:
+    #: The position of the first header row, counted from 0, and the number of header rows.
+    start: int
+    rows: int
+    names: Row
+    labels: Row
+    export_ids: Row
+    description: str
+
+
+def find_header(head: list[Row], options: ReadOptions) -> Header:
+    """`head` holds the first rows, all of one length, with their cells trimmed."""
+    start = _first_row(head) if options.header_row is None else options.header_row - 1
+    rows = _count_rows(head[start:]) if options.header_rows is None else options.header_rows
+    blank = [""] * len(head[0])
+    lines = head[start : start + rows]
+    ids = next((line for line in lines[1:] if _is_import_ids(line)), blank)
+    export_ids = [match[1] if (match := _IMPORT_ID.match(cell)) else "" for cell in ids]
+    names, *others = [line for line in lines if line is not ids and any(line)] or [blank]
+    second = others[0] if others else blank
+
+    description = f"Took the column names from row {start + 1}"
+    if not lines:
+        description = "Found no column names, so the first row is a respondent"
+    elif others and ids is blank and _names_items(names, second):
+        names, second = _join_questions_and_items(names, second)
+        description = f"Took the questions from row {start + 1} and the item names from the next row"
+    elif others:
+        description += " and the question texts from the next row"
+    if unused := len(lines) - 1 - bool(others) if lines else 0:
+        description += f"; skipped {unused} more header row{'s' if unused > 1 else ''}"
+    labels = ["" if label == name else label for name, label in zip(names, second, strict=True)]
+    return Header(start, rows, names, labels, export_ids, f"{description}.")
+
+
+@lru_cache(maxsize=4096)
+def _is_value(cell: str) -> bool:
+    return as_number(cell) is not None or is_date(cell)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _is_import_ids(row: Row) -> bool:
+    return any(_IMPORT_ID.match(cell) for cell in row)
+
+
+def _first_row(head: list[Row]) -> int:
+    """Skip titles: rows that fill at most half of the table's width."""
+    width = sum(any(column) for column in zip(*head, strict=True))
+    used = [position for position, row in enumerate(head[:MAX_HEADER_LINES]) if any(row)]
+    previous = None
+    for position in used:
+        row, below = head[position], head[position + 1 :]
+        if 2 * _filled(row) > width and not row[0].startswith("# "):
+            has_sparse_names = previous is not None and _filled(head[previous]) * 3 >= width
+            return (
+                previous if previous is not None and has_sparse_names and _is_data(row, below) else position
+            )
+        if below and _filled(row) > 1 and _is_item_row(row, below[0], below[1:]):
+            return position
+        previous = position
+    return max(used, key=lambda position: _filled(head[position]), default=0)
+
+
+def _count_rows(head: list[Row]) -> int:
+    if not head or _is_data(head[0], head[1:]):
+        return 0
+    rows = 1
+    for position, row in enumerate(head[1:4], 1):
+        below = [other for other in head[position + 1 :] if any(other) and not _is_import_ids(other)]
+        if not any(row):
+            continue
+        if _is_import_ids(row):
+            return position + 1
+        is_second = rows == 1 and (_is_item_row(head[0], row, below) or any(map(_is_import_ids, head[2:3])))
+        if not (is_second or _is_text_row(row, below)):
+            break
+        rows = position + 1
+    return rows
+
+
+def _is_data(row: Row, below: list[Row]) -> bool:
+    """Whether what should be the names is already a respondent."""
+    numbers = [number for cell in row if (number := as_number(cell)) is not None]
+    if len(numbers) >= 3 and all(after == before + 1 for before, after in pairwise(numbers)):
+        return False
+    filled = [(position, cell) for position, cell in enumerate(row) if not is_blank(cell)]
+    others = [other for other in below[:_ROWS_COMPARED] if other != row]
+    # A name can come back once, as its own question text.
+    like_data = sum(_is_value(cell) or sum(o[at] == cell for o in others) > 1 for at, cell in filled)
+    return like_data > 0.6 * len(filled)
+
+
+def _odd_cells(row: Row, below: list[Row]) -> list[bool | None]:
+    """For each cell, whether it is unlike the answers under it; None where that cannot be told."""
+    verdicts: list[bool | None] = []
+    for position, cell in enumerate(row):
+        answers = [other[position] for other in below[:_ROWS_COMPARED] if not is_blank(other[position])]
+        if is_blank(cell) or is_no_answer(cell):
+            verdicts.append(None)
+        elif _is_value(cell) or cell in answers:
+            verdicts.append(False)
+        elif answers and (
+            2 * len(set(answers)) <= len(answers) or 2 * sum(map(_is_value, answers)) > len(answers)
+        ):
+            verdicts.append(True)
+        else:
+            verdicts.append(None)
+    return verdicts
+
+
+def _is_text_row(row: Row, below: list[Row]) -> bool:
+    """Question texts differ from each other, and from the answers below them."""
+    verdicts = _odd_cells(row, below)
+    odd = [cell for cell, verdict in zip(row, verdicts, strict=True) if verdict]
+    return (
+        len(odd) >= max(2, 4 * verdicts.count(False)) and 3 * len(set(odd)) > len(odd) and len(set(odd)) > 1
+    )
+
+
+def _is_item_row(questions: Row, row: Row, below: list[Row]) -> bool:
+    """SurveyMonkey's second row, which names the items under a question that spans several columns."""
+    if not _names_items(questions, row):
+        return False
+    if not _PLAIN_RESPONSE.isdisjoint(row):
+        return True
+    verdicts = _odd_cells(row, below)
+    has_gaps = any(question and not cell for question, cell in zip(questions, row, strict=True))
+    return has_gaps and any(odd for question, odd in zip(questions, verdicts, strict=True) if not question)
+
+
+def _names_items(questions: Row, items: Row) -> bool:
+    spans = any(
+        before and not _question(after) and first and second
+        for (before, after), (first, second) in zip(pairwise(questions), pairwise(items), strict=True)
+    )
+    return spans or not _PLAIN_RESPONSE.isdisjoint(items)
+
+
+def _question(cell: str) -> str:
+    return "" if _UNNAMED.fullmatch(cell) else cell
+
+
+def _join_questions_and_items(questions: Row, items: Row) -> tuple[Row, Row]:
+    names, labels = [], []
+    question = ""
+    for cell, item in zip(questions, items, strict=True):
+        question = _question(cell) or question
+        is_named = item and item not in _PLAIN_RESPONSE
+        names.append(item if is_named else cell)
+        labels.append(f"{question} - {item}" if is_named and question else "")
+    return names, labels

@@ -1,0 +1,109 @@
+"""Work out what the cells of a table mean, whichever format they came from."""
+
+import numpy as np
+import pandas as pd
+
+from lc_core.errors import InputError
+from lc_core.survey import limits
+from lc_core.survey.answers import code_answers
+from lc_core.survey.cells import parse_cells
+from lc_core.survey.families import find_families, name_scales
+from lc_core.survey.findings import Finding
+from lc_core.survey.missing_codes import remove_missing_codes
+from lc_core.survey.options import ReadOptions
+from lc_core.survey.roles import Role, find_roles
+from lc_core.survey.rows import find_respondents
+from lc_core.survey.survey import Survey
+from lc_core.survey.table import Column, Numbers, Table, Words
+from lc_core.survey.wording import count, listing, quoted
+
+MAX_CATEGORIES = 100
+
+
+def interpret(table: Table, options: ReadOptions) -> Survey:
+    columns = table.columns
+    _tidy_names(table)
+    unclear_decimals = parse_cells(table, options.decimal)
+    rows = len(_as_pandas(columns[0])) if columns else 0
+    if not rows:
+        raise InputError("The file holds no respondents: there are no rows below the column names.")
+    limits.check_shape(rows, len(columns))
+    _check_corrected_columns(columns, options)
+
+    roles = find_roles(columns)
+    content = [column for column in columns if column.name not in roles]
+    families = find_families(content)
+    blocks = code_answers(content, families, options)
+    measured = [column for column in columns if roles.get(column.name) is not Role.PERSON]
+    codes = remove_missing_codes(measured, families, options)
+
+    findings: list[Finding] = [*unclear_decimals, *blocks, *codes]
+    numeric = [c.name for c in content if isinstance(c.cells, Numbers) and len(c.cells.tally[0])]
+    offered = {*numeric, *(name for block in blocks if block.is_open for name in block.columns)}
+    data = pd.DataFrame({column.name: _as_pandas(column) for column in columns}, copy=False)
+    # Gender or country have no order either; only a block of items is worth a note before it is chosen.
+    unsaid = [block for block in blocks if block.is_open and len(block.columns) == 1]
+    notes = [f"Read {count(rows, 'row')} and {count(len(columns), 'column')} ({table.source.format})."]
+    notes += table.notes + [found.sentence for found in findings if found not in unsaid]
+    if unsaid:
+        names = listing(block.columns[0] for block in unsaid)
+        notes.append(f"The answers in {names} need an order from you before they can be used as items.")
+    return Survey(
+        data=data,
+        labels={column.name: column.label for column in columns if column.label},
+        notes=notes,
+        value_labels={column.name: column.value_labels for column in columns if column.value_labels},
+        scales=name_scales(numeric, families),
+        metadata=list(roles),
+        items=[column.name for column in content if column.name in offered],
+        source=table.source,
+        findings=findings,
+        respondents=find_respondents(data, roles, columns),
+        categories={column.name: found for column in columns if (found := _categories(column))},
+        answer_blocks=blocks,
+        missing_codes=codes,
+    )
+
+
+def _tidy_names(table: Table) -> None:
+    for column in table.columns:
+        column.name, column.label = " ".join(column.name.split()), " ".join(column.label.split())
+    reserved = {column.name for column in table.columns}
+    copies: dict[str, int] = {}
+    renamed = []
+    for position, column in enumerate(table.columns, 1):
+        if not column.name or column.name in copies:
+            base = name = column.name or f"Column {position}"
+            while name in reserved:
+                copies[base] = copies.get(base, 1) + 1
+                name = f"{base} ({copies[base]})"
+            column.name = name
+            reserved.add(name)
+            renamed.append(name)
+        copies[column.name] = 1
+    if renamed:
+        table.notes.append(f"Gave new names to columns with a blank or repeated name: {listing(renamed)}.")
+
+
+def _check_corrected_columns(columns: list[Column], options: ReadOptions) -> None:
+    corrected = {*options.answer_codes, *options.text_columns, *options.missing_codes, *options.kept_codes}
+    if unknown := corrected - {column.name for column in columns}:
+        raise InputError(
+            f"A correction names {quoted(sorted(unknown))}, but the file has no such column. "
+            "Check the spelling, or remove the correction."
+        )
+
+
+def _as_pandas(column: Column) -> np.ndarray | pd.Series:
+    if isinstance(column.cells, Words):
+        return pd.Series(column.cells.to_text(), dtype="str")
+    return column.cells.values
+
+
+def _categories(column: Column) -> dict[str | float, int]:
+    if isinstance(column.cells, Words):
+        if len(column.cells.distinct) > MAX_CATEGORIES:
+            return {}
+        return dict(sorted(zip(column.cells.answers, column.cells.counts.tolist(), strict=True)))
+    values, counts = column.cells.tally
+    return dict(zip(values.tolist(), counts.tolist(), strict=True)) if len(values) <= MAX_CATEGORIES else {}

@@ -1,0 +1,30 @@
+"""The largest survey that is read."""
+
+from lc_core.errors import InputError
+
+MAX_FILE_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 2**30
+MAX_ROWS = 500_000
+MAX_COLUMNS = 10_000
+# Title and header lines, which are counted with the rows until the header has been found.
+MAX_HEADER_LINES = 100
+
+_ADVICE = "Save a copy with only the respondents and columns that you need."
+
+
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"The file is larger than the limit of 100 MB. {_ADVICE}")
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"Unpacked, the file is larger than the limit of 1 GB. {_ADVICE}")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The file has more rows than the limit of {MAX_ROWS:,}. {_ADVICE}")
+    if columns > MAX_COLUMNS:
+        raise InputError(f"The file has more columns than the limit of {MAX_COLUMNS:,}. {_ADVICE}")
+    check_unpacked_size(8 * rows * columns)

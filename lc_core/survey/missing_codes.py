@@ -1,0 +1,88 @@
+"""Blank the numbers that stand for "no answer", and list those that might."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lc_core.survey import code_rules
+from lc_core.survey.answer_blocks import MANY_ANSWERS
+from lc_core.survey.findings import CodeState, MissingCode
+from lc_core.survey.options import ReadOptions
+from lc_core.survey.table import Column, Numbers
+from lc_core.survey.vocabulary import is_no_answer
+
+_AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
+
+
+def remove_missing_codes(
+    columns: list[Column], families: dict[str, str], options: ReadOptions
+) -> list[MissingCode]:
+    numeric = [(column, column.cells) for column in columns if isinstance(column.cells, Numbers)]
+    pooled = _judge_families(numeric, families)
+    found: dict[tuple[float, CodeState, str | None], MissingCode] = {}
+    for column, numbers in numeric:
+        family = families.get(column.name)
+        values, counts = numbers.tally
+        states = dict(_states(column, numbers, pooled.get(column.name), options))
+        missing = []
+        for code, state in sorted(states.items()):
+            if cells := int(counts[values == code].sum()):
+                # A question is asked for each scale, since the answer may differ between scales.
+                scope = (family or column.name) if state in {"open", "kept", "set"} else None
+                entry = found.setdefault((code, state, scope), MissingCode([], code, 0, state))
+                entry.columns.append(column.name)
+                entry.cells += cells
+                missing += [code] if entry.is_missing else []
+        if missing:
+            column.cells = Numbers(np.where(np.isin(numbers.values, missing), np.nan, numbers.values))
+    return list(found.values())
+
+
+def _judge_families(
+    numeric: list[tuple[Column, Numbers]], families: dict[str, str]
+) -> dict[str, code_rules.Verdicts]:
+    """The verdicts on the values of all rating items of a family together, for each of those items."""
+    ratings: dict[str, dict[str, Numbers]] = {}
+    for column, numbers in numeric:
+        if column.name in families and code_rules.is_rating(code_rules.without_far_codes(numbers.tally[0])):
+            ratings.setdefault(families[column.name], {})[column.name] = numbers
+    verdicts = {}
+    for items in ratings.values():
+        values = np.unique(np.concatenate([numbers.tally[0] for numbers in items.values()]))
+        answers = sum(numbers.tally[1].sum() for numbers in items.values())
+        is_block = len(items) >= 3 and answers >= MANY_ANSWERS
+        verdicts |= dict.fromkeys(items, code_rules.judge(values, is_block=is_block))
+    return verdicts
+
+
+def _states(
+    column: Column, numbers: Numbers, pooled: code_rules.Verdicts | None, options: ReadOptions
+) -> Iterator[tuple[float, CodeState]]:
+    """Evidence from the weakest to the strongest: a later state overrules an earlier one."""
+    values, counts = numbers.tally
+    declared = np.zeros(len(values), dtype=bool)
+    for lowest, highest in column.declared_missing:
+        declared |= (values >= lowest) & (values <= highest)
+    labelled = [code for code, words in column.value_labels.items() if is_no_answer(words)]
+    undecided = ~declared & ~np.isin(values, labelled)
+
+    strays = code_rules.strays(values[undecided], counts[undecided])
+    yield from ((code, "open") for code in strays.tolist())
+    is_age = bool(_AGE.search(f"{column.name} {column.label}"))
+    for code, is_clear in code_rules.judge(np.setdiff1d(values[undecided], strays), is_age=is_age).items():
+        is_small = abs(code) < 9
+        if pooled is not None:
+            if code not in pooled and not is_clear:
+                continue
+            is_clear = pooled.get(code, False)
+        # Whoever declared or labelled this column's codes may have meant a small one as an answer.
+        if is_small and (column.declared_missing or code in column.value_labels):
+            if code in column.value_labels and not column.declared_missing and not is_clear:
+                continue
+            is_clear = False
+        yield code, "off scale" if is_clear else "open"
+    yield from ((code, "labelled") for code in labelled)
+    yield from ((code, "declared") for code in values[declared].tolist())
+    yield from ((float(code), "set") for code in options.missing_codes.get(column.name, ()))
+    yield from ((float(code), "kept") for code in options.kept_codes.get(column.name, ()))

@@ -1,0 +1,47 @@
+"""One cell as a number, however its decimals, thousands and sign are written."""
+
+import math
+import re
+
+BLANK_SPELLINGS = frozenset(
+    {"", ".", "..", "...", "-", "--", "---", "–", "—", "?", "na", "n/a", "n.a.", "n.a", "nan", "<na>", "null"}
+    | {"\\n", "missing", "sysmis", "#null!", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?"}
+    | {"inf", "-inf", "+inf", "infinity", "-infinity", "#leer!", "#nul!", "#¡nulo!"}
+    | {f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"}
+)
+
+_SIGNS = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "’": "'"})
+_DRESSING = re.compile(r"""^="(.*)"$|^'?[$€£]? ?(.*?) ?[%$€£]?$""", re.DOTALL)
+_NUMBER = {
+    mark: re.compile(
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def is_blank(text: str) -> bool:
+    return text.strip().lower() in BLANK_SPELLINGS
+
+
+def readings(text: str) -> dict[str, float]:
+    """The number that the text is under each decimal mark that fits: 1,5 has one reading and 1,234 two."""
+    dressed = _DRESSING.match(text.strip().translate(_SIGNS))
+    bare = (dressed[1] or dressed[2] or "") if dressed else ""
+    found = {
+        mark: float(re.sub(rf"[^\deE+\-{mark}]", "", bare).replace(mark, "."))
+        for mark, pattern in _NUMBER.items()
+        if pattern.fullmatch(bare)
+    }
+    return {mark: number for mark, number in found.items() if math.isfinite(number)}
+
+
+def as_number(text: str, mark: str = ".") -> float | None:
+    found = readings(text)
+    return found.get(mark, next(iter(found.values()), None))
+
+
+def evident_mark(all_readings: list[dict[str, float]]) -> str | None:
+    """The decimal mark of most of the numbers that can be read in only one way."""
+    marks = [next(iter(found)) for found in all_readings if len(found) == 1]
+    return max(".,", key=marks.count) if marks else None

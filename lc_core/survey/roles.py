@@ -1,0 +1,76 @@
+"""Recognise the columns that describe a response and answer no question."""
+
+import re
+from enum import Enum, auto
+
+import numpy as np
+
+from lc_core.survey.table import Column, Words
+
+
+class Role(Enum):
+    PERSON = auto()
+    RESPONSE_TYPE = auto()
+    FINISHED = auto()
+    PROGRESS = auto()
+    SUBMITTED = auto()
+    OTHER = auto()
+
+
+_PATTERNS = {
+    Role.PERSON: (
+        r"(response|respondent|record|participant|subject|subj|study|person|worker|mturk|prolific|sona|user|case)"
+        r"p?(id|number|no|nr|code)|p?id|participant|subject|respondent|case|seqn|lfdn|vp|vpn"
+    ),
+    Role.RESPONSE_TYPE: r"status|responsetype|distributionchannel|mode",
+    Role.FINISHED: r"finished",
+    Role.PROGRESS: r"progress",
+    Role.SUBMITTED: r"submitdate|datesubmitted",
+    Role.OTHER: (
+        r"(start|end|recorded|submit|completion)(date|time)|date(started|lastaction|created|modified|stamp)|"
+        r"started|lastdata|(.*)timestamp|zeitstempel|duration(inseconds|sec|seconds)?|ip(addr|address)?|"
+        r"recipient.*|external(data)?reference|location(latitude|longitude|accuracy)|(user|start)language|"
+        r"responseset|collectorid|customdata\d*|email(address)?|(first|last)name|q(recaptcha|relevantid).*|"
+        r".*(firstclick|lastclick|pagesubmit|clickcount)|lastpage|maxpage|seed|token|refurl|referrerurl|"
+        r"(interview|total|group)time.*|redcap.*|(session|assignment|hit)id|rownames|unnamed0"
+    ),
+}
+_ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
+# Case matters here: SoSci's TIME001 and MISSING are bookkeeping, a researcher's Time1 is not.
+_BOOKKEEPING = re.compile(
+    r"SERIAL|REF|QUESTNNR|MAILSENT|MISSING|MISSREL|Q_VIEWER|DEG_TIME|TIME(\d{3}|_SUM|_RSI)|.+_DO(_.+)?|filter_\$"
+)
+_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( .*)?|\d\d?:\d\d(:\d\d)?")
+
+
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def keys_of(column: Column) -> list[str]:
+    """Every name that the column goes by, without case and punctuation."""
+    return [re.sub(r"[\W_]", "", text.casefold()) for text in (column.export_id, column.name, column.label)]
+
+
+def find_roles(columns: list[Column]) -> dict[str, Role]:
+    is_redcap = any(column.name.startswith("redcap_") for column in columns)
+    roles = {}
+    for position, column in enumerate(columns):
+        keys = keys_of(column)
+        named = (role for key in keys for role, pattern in _ROLES.items() if pattern.fullmatch(key))
+        if role := Role.PERSON if is_redcap and position == 0 else next(named, None):
+            roles[column.name] = role
+        elif (
+            _BOOKKEEPING.fullmatch(column.name)
+            or (is_redcap and column.name.endswith("_complete"))
+            or _holds_dates_or_row_numbers(column)
+        ):
+            roles[column.name] = Role.OTHER
+    return roles
+
+
+def _holds_dates_or_row_numbers(column: Column) -> bool:
+    if isinstance(column.cells, Words):
+        return all(map(is_date, column.cells.distinct[:20].to_pylist()))
+    values = column.cells.values
+    return len(values) > 11 and values[0] in {0, 1} and values[11] > 10 and bool((np.diff(values) == 1).all())

@@ -1,0 +1,94 @@
+"""What the format readers hand on, and the later steps work on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from lc_core.errors import InputError
+from lc_core.survey.wording import quoted
+
+
+@dataclass
+class Numbers:
+    values: np.ndarray
+
+    @cached_property
+    def tally(self) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct values in order, and how often each occurs."""
+        return np.unique(self.values[~np.isnan(self.values)], return_counts=True)
+
+
+@dataclass
+class Words:
+    """Text cells as positions in the list of distinct answers, with −1 for a blank."""
+
+    positions: np.ndarray
+    distinct: pa.Array
+
+    @cached_property
+    def answers(self) -> list[str]:
+        return self.distinct.to_pylist()
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.positions + 1, minlength=len(self.distinct) + 1)[1:]
+
+    def recode(self, codes: Sequence[float | None]) -> Numbers:
+        return Numbers(np.array([*codes, None], dtype=float)[self.positions])
+
+    def to_text(self) -> pa.Array:
+        return self.distinct.take(pa.array(self.positions, mask=self.positions < 0))
+
+
+@dataclass
+class Column:
+    name: str
+    #: Text that has not been looked at yet is an Arrow array.
+    cells: Numbers | Words | pa.Array
+    label: str = ""
+    value_labels: dict[float, str] = field(default_factory=dict)
+    #: Inclusive ranges that the file declares missing.
+    declared_missing: list[tuple[float, float]] = field(default_factory=list)
+    #: The answers of a text column from lowest to highest, where the file says so.
+    declared_order: list[str] = field(default_factory=list)
+    #: The survey program's own name for the column, which survives renaming.
+    export_id: str = ""
+
+
+@dataclass
+class Source:
+    """How the file was opened. A field is None where it does not apply to the format."""
+
+    format: str
+    sheet: str | None = None
+    sheets: list[str] = field(default_factory=list)
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None
+    header_rows: int | None = None
+
+
+@dataclass
+class Table:
+    columns: list[Column]
+    source: Source
+    notes: list[str] = field(default_factory=list)
+
+
+def text_cells(cells: Iterable[str | None]) -> pa.Array:
+    return pa.array(cells, type=pa.string())
+
+
+def choose_sheet(sizes: dict[str, int], wanted: str | None) -> str:
+    """The wanted sheet, or else the first that is not much smaller than the largest, as a codebook is."""
+    if wanted is None:
+        return next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
+    if wanted not in sizes:
+        raise InputError(f"The file holds no table called “{wanted}”. Choose from {quoted(sizes, 20)}.")
+    return wanted
