@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lc_core.dependence import STATISTICS
-from lc_core.direction import Direction
+from lc_core.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.errors import InputError
 from lc_core.items import ItemOptions, Items, prepare_items
 from lc_core.numeric import Floats, random_stream
@@ -51,10 +51,14 @@ class LCResult:
         return replace(self, alpha=alpha)
 
     def __str__(self) -> str:
+        return self.summary(DEFAULT_NAMES)
+
+    def summary(self, names: Names) -> str:
         low, high = self.ci
         undefined = f", undefined in {counted(self.n_undefined, 'resample')}" if self.n_undefined else ""
         return (
-            f"Latent Causation ({self.statistic}): {self.direction.describe()}; difference {number(self.difference)}, "
+            f"Published LC ({self.statistic}): {self.direction.describe(names)}; "
+            f"difference {number(self.difference)}, "
             f"{confidence(self.alpha)} interval [{number(low)}, {number(high)}], n = {self.n:,}{undefined}"
         )
 
@@ -85,11 +89,19 @@ def latent_causation(
 
 
 def bootstrap_differences(
-    items: Items, statistics: Sequence[str], alpha: float, n_boot: int, seed: int, p_threshold: float, runner: Runner
+    items: Items,
+    statistics: Sequence[str],
+    alpha: float,
+    n_boot: int,
+    seed: int,
+    p_threshold: float,
+    runner: Runner,
 ) -> dict[str, LCResult]:
     """LC with each of the statistics, on one set of resamples and scores."""
     check_settings(statistics, alpha, n_boot, seed, p_threshold)
     check_scores(items)
+    if not statistics:
+        return {}
 
     def dependence_both_ways(values: Floats, counts: Floats, rng: np.random.Generator) -> Floats:
         pairs = fit_pairs(items, values, counts)
@@ -104,7 +116,9 @@ def bootstrap_differences(
     }
 
 
-def check_settings(statistics: Sequence[str], alpha: float, n_boot: int, seed: int, p_threshold: float) -> None:
+def check_settings(
+    statistics: Sequence[str], alpha: float, n_boot: int, seed: int, p_threshold: float
+) -> None:
     for name in statistics:
         check_choice("statistic", name, STATISTICS)
     check_bootstrap(alpha, n_boot)
@@ -141,5 +155,13 @@ def _result(items: Items, name: str, both_ways: Floats, alpha: float, p_threshol
     forward, reverse = both_ways[0].tolist()
     defined = differences[1:][~undefined]
     return LCResult(
-        name, alpha, forward, reverse, float(differences[0]), defined, int(undefined.sum()), items.n, items.n_dropped
+        name,
+        alpha,
+        forward,
+        reverse,
+        float(differences[0]),
+        defined,
+        int(undefined.sum()),
+        items.n,
+        items.n_dropped,
     )

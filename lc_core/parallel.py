@@ -48,6 +48,9 @@ class Runner:
             return self
         return replace(self, progress=lambda done: report(start + done * (end - start)))
 
+    def split(self, count: int) -> list["Runner"]:
+        return [self.part(index / count, (index + 1) / count) for index in range(count)]
+
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         results: list[Result] = []
 

@@ -41,3 +41,9 @@ def p_statement(p: float) -> str:
 
 def confidence(alpha: float) -> str:
     return f"{100 * (1 - alpha):.4g}%"
+
+
+def sentence(clause: str, keep: tuple[str, ...] = ()) -> str:
+    """Add the capital and the full stop, but leave a name in `keep` as its owner wrote it."""
+    starts_with_name = clause.startswith(tuple(f"{name} " for name in keep))
+    return f"{clause if starts_with_name else clause[:1].upper() + clause[1:]}."

@@ -1,14 +1,14 @@
-"""The median pairwise distance, exactly and without listing the pairs. O(n) a pass, about six passes."""
+"""The median pairwise distance, exactly and without listing the pairs. O(n) a pass, about five passes."""
 
 import numpy as np
 
 from lc_core.dependence.lanes import WIDTH, count_at_most, load, spread
 from lc_core.dependence.pairs import Pairs
-from lc_core.numeric import Floats, Ints, kernel
+from lc_core.numeric import Floats, Ints, kernel, summing_kernel
 
 # What R's dHSIC uses when most pairs are tied, as they are under a floor effect.
 TIED_BANDWIDTH = float(np.sqrt(2e-6))
-_FEW_PAIRS = 24
+_SECANT_STEPS = 6  # smooth data need no more; after that every other step halves the bracket
 
 
 @kernel
@@ -40,37 +40,37 @@ def _median_distance(values: Floats, mass: Floats) -> float:
 
     # The median lies in (low, high]. For each level, its ends are the first levels beyond those distances.
     low, low_count, low_listed, low_ends = 0.0, tied, levels * (levels + 1) // 2, ends[0]
-    high, high_count, high_listed, high_ends = values[levels - 1] - values[0], n * (n - 1) / 2, levels**2, ends[1]
-    trial_ends = ends[2]
-    trial, misses = _first_guess(values, below), 0
-    while high_listed - low_listed > (_FEW_PAIRS if misses < 4 else levels):
-        if not low < trial < high or misses % 3 == 2:
-            trial = (low + high) / 2
+    high, high_listed, high_ends = values[levels - 1] - values[0], levels**2, ends[1]
+    trial, trial_ends = _first_guess(values, below), ends[2]
+    last, last_count, steps = 0.0, tied + (wanted - tied) / 5, 0
+    # Evenly spaced answers can put a pair for every level at exactly the median.
+    while high_listed - low_listed > (levels // 8 if steps < _SECANT_STEPS else levels):
+        if not low < trial < high or (steps >= _SECANT_STEPS and steps % 2 == 0):
+            trial = min((low + high) / 2, 4 * low) if low else high / 2
             if not low < trial < high:
                 return high
         count, listed = _pairs_within(values, mass, below, trial, low_ends, trial_ends)
         count += tied
-        before = high_listed - low_listed
         if count >= wanted:
-            high, high_count, high_listed, high_ends, trial_ends = trial, count, listed, trial_ends, high_ends
+            high, high_listed, high_ends, trial_ends = trial, listed, trial_ends, high_ends
         else:
             low, low_count, low_listed, low_ends, trial_ends = trial, count, listed, trial_ends, low_ends
-        misses = misses + 1 if 2 * (high_listed - low_listed) > before else 0
-        # Step a little past the estimate, so that the bracket closes from both sides.
-        step = 1.25 * (wanted - count) + (_FEW_PAIRS if count < wanted else -_FEW_PAIRS) / 2
-        trial += step * min((high - low) / (high_count - low_count), 1.5 * trial / count)
+        # Aim a little past the median, so that the bracket closes from both sides.
+        aim = wanted + (n * n if count < wanted else -n * n) / (48 * levels)
+        last, last_count, trial = trial, count, trial + (aim - count) * (trial - last) / (count - last_count)
+        steps += 1
     return _select(values, mass, low_ends, high_ends, high_listed - low_listed, wanted - low_count)
 
 
 @kernel
 def _first_guess(values: Floats, below: Floats) -> float:
-    """For normal data the median distance is the interquartile range over √2. Guess just under it."""
+    """For normal data the median distance is about 0.7 of the interquartile range."""
     lower, upper = 0, len(below) - 2
     while below[lower + 1] < below[-1] / 4:
         lower += 1
     while below[upper] > below[-1] * 3 / 4:
         upper -= 1
-    return 0.66 * (values[upper] - values[lower])
+    return 0.68 * (values[upper] - values[lower])
 
 
 @kernel
@@ -92,7 +92,7 @@ def _pairs_within(
     return count, listed
 
 
-@kernel
+@summing_kernel
 def _select(values: Floats, mass: Floats, starts: Ints, ends: Ints, size: int, wanted: float) -> float:
     """List the distances left in the bracket, and find the one at the wanted position."""
     distances, weights = np.empty(size), np.empty(size)
@@ -111,6 +111,7 @@ def _select(values: Floats, mass: Floats, starts: Ints, ends: Ints, size: int, w
         side, kept = (-1.0 if wanted <= smaller else 1.0), 0
         wanted -= (smaller + equal) * (side > 0)
         for index in range(size):
-            distances[kept], weights[kept] = distances[index], weights[index]
-            kept += side * (distances[kept] - pivot) > 0
+            distance = distances[index]
+            distances[np.uintp(kept)], weights[np.uintp(kept)] = distance, weights[index]
+            kept += side * (distance - pivot) > 0
         size = kept

@@ -22,7 +22,10 @@ def hsic_terms(pairs: Pairs, bandwidths: Floats) -> tuple[Floats, Floats, Floats
     result, means, row_squares = np.empty(count), np.zeros((count, 2)), np.zeros((count, 2))
     x_features, y_features = feature_space(pairs.mass.shape[2]), feature_space(pairs.mass.shape[2])
     for pair in range(count):
-        x_mass, y_mass = pairs.mass[pair, 0, : pairs.n_levels[pair, 0]], pairs.mass[pair, 1, : pairs.n_levels[pair, 1]]
+        x_mass, y_mass = (
+            pairs.mass[pair, 0, : pairs.n_levels[pair, 0]],
+            pairs.mass[pair, 1, : pairs.n_levels[pair, 1]],
+        )
         x_cells, x_sums = fill_features(pairs.values[pair, 0], x_mass, bandwidths[pair, 0], x_features)
         y_cells, y_sums = fill_features(pairs.values[pair, 1], y_mass, bandwidths[pair, 1], y_features)
         n, row_products, x_total, y_total, x_squares, y_squares = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
@@ -75,7 +78,10 @@ def _kernel_products(
         row_lines[rank], row_columns[rank] = line, column
         weight = spread(pairs.weight[pair, row])
         first, second = weight * load(y_features, start), weight * load(y_features, start + WIDTH)
-        third, fourth = weight * load(y_features, start + 2 * WIDTH), weight * load(y_features, start + 3 * WIDTH)
+        third, fourth = (
+            weight * load(y_features, start + 2 * WIDTH),
+            weight * load(y_features, start + 3 * WIDTH),
+        )
         for step in range(REACH):
             x = spread(x_features[np.uintp(x_level * STRIDE + WIDTH + step)])
             at = ((line + step) & (_RING - 1)) * width + column

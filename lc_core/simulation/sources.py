@@ -27,8 +27,10 @@ DISTRIBUTIONS = {
     "laplace": Distribution("Laplace", lambda rng, df, n: rng.laplace(0, np.sqrt(0.5), n)),
     "lognormal": Distribution(
         "Lognormal",
-        lambda rng, df, n: (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1)
-        / np.sqrt(np.expm1(_LOG_VARIANCE)),
+        lambda rng, df, n: (
+            (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1)
+            / np.sqrt(np.expm1(_LOG_VARIANCE))
+        ),
     ),
 }
 MAX_DF = 1000

@@ -1,0 +1,116 @@
+"""Do the data contradict "this one causes that one, and nothing else"?
+
+The check must both find no contradiction and be able to rule out a nearby common cause: weak data
+contradict nothing. docs/method.md gives the reasons for the levels.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+from scipy.special import ndtri
+
+from lc_core.checks.case import Case, Parties
+from lc_core.checks.source import SourceEstimate, estimate_source
+from lc_core.numeric import Floats
+from lc_core.wording import confidence, fraction
+
+# The rival is a common cause with a given path to the supposed cause. Up to the paper's n it is the paper's
+# most lopsided confounder. LC picks up ever fainter confounding as n grows, so the demands grow with it.
+_SAMPLE_SIZES = (500, 1500)
+_RIVAL_PATHS = (0.875, 0.92)
+_CONFIDENCE_AGAINST_RIVAL = (0.75, 0.90)
+_TOWARDS_RIVAL = ndtri(0.95)
+_AWAY_FROM_RIVAL = ndtri(0.995)
+
+
+class Finding(Enum):
+    AT_CAUSE = auto()
+    BETWEEN = auto()
+    BEYOND = auto()
+    UNCLEAR = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class CommonCauseEvidence:
+    sign: int
+    source: SourceEstimate
+    rival: float  # as an excess, 1/a² − 1
+    margin: float  # standard errors by which the data must fall short of the rival
+
+    @property
+    def finding(self) -> Finding:
+        source = self.source
+        z, is_sizeable = source.z(0), abs(source.excess) > self.rival / 2
+        if self.rival * source.carried <= self.margin * np.sqrt(source.covariance[0, 0]):
+            return Finding.UNCLEAR
+        if is_sizeable and z > _TOWARDS_RIVAL:
+            return Finding.BETWEEN
+        if is_sizeable and z < -_AWAY_FROM_RIVAL:
+            return Finding.BEYOND
+        return Finding.AT_CAUSE if source.z(self.rival) < -self.margin else Finding.UNCLEAR
+
+    def passes(self, alpha: float) -> bool:
+        return self.finding is Finding.AT_CAUSE
+
+    def position(self, excess: float) -> float:
+        """On the axis from −1 (η is the source) through 0 (an even common cause) to 1 (ξ is the source)."""
+        towards_cause = 1 + np.log1p(max(excess, 0)) / np.log(self.source.correlation)
+        return self.sign * float(max(towards_cause, -1))
+
+    def paths(self, position: Floats) -> tuple[Floats, Floats]:
+        """The source's standardised paths to ξ and η at a position."""
+        return self.source.correlation ** ((1 - position) / 2), self.source.correlation ** (
+            (1 + position) / 2
+        )
+
+    def interval(self, alpha: float) -> tuple[float, float] | None:
+        """The span of positions that the data do not reject; None if they reject all."""
+        positions = np.linspace(-1, 1, 801)
+        excess = self.source.correlation ** (self.sign * positions - 1) - 1
+        fitting = positions[np.abs(self.source.z(excess)) <= ndtri(1 - alpha / 2)]
+        return (float(fitting[0]), float(fitting[-1])) if len(fitting) else None
+
+    def explain(self, alpha: float, parties: Parties) -> tuple[str, str]:
+        cause, effect = parties.cause, parties.effect
+        measure_it = "If you measured a likely common cause, add it as a covariate."
+        if len(parties.cause_scale.items) == 1:
+            measure_it = f"Error in a single item looks the same; measure {cause} with three or more."
+        match self.finding:
+            case Finding.AT_CAUSE:
+                span = self.interval(alpha) or (self.sign, self.sign)
+                weakest = self.paths(np.min(self.sign * np.array(span)))[0]
+                if weakest > 0.995:
+                    return f"the data fit {cause} as the source of the correlation", ""
+                return (
+                    f"the data fit {cause} as the source of the correlation; a common cause would have to "
+                    f"correlate {fraction(weakest)} or more with {cause} ({confidence(alpha)} interval)",
+                    "",
+                )
+            case Finding.BETWEEN:
+                return (
+                    f"a third variable behind both fits the data better than {cause} alone causing {effect}",
+                    measure_it,
+                )
+            case Finding.BEYOND:
+                return (
+                    f"{cause} and {effect} share more than a straight effect of {cause} would explain",
+                    measure_it,
+                )
+            case Finding.UNCLEAR:
+                return (
+                    f"the data cannot tell an effect of {cause} from a third variable behind both",
+                    f"More respondents, or more items for {cause}, could settle it.",
+                )
+
+
+def gather(case: Case) -> CommonCauseEvidence:
+    items, sign = case.items, case.claim.sign
+    source = estimate_source(*(items.adjusted[own] for own in items.sides[::sign]))
+    path, certainty = (
+        float(np.interp(np.log(items.n), np.log(_SAMPLE_SIZES), ends))
+        for ends in (_RIVAL_PATHS, _CONFIDENCE_AGAINST_RIVAL)
+    )
+    # Between highly correlated constructs even an even-handed common cause is closer than that.
+    rival = min(path**-2, 1 / source.correlation) - 1
+    return CommonCauseEvidence(sign, source, rival, float(ndtri(certainty)))

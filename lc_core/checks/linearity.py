@@ -1,0 +1,44 @@
+"""Does LC's result survive when the two regressions may bend?"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lc_core.checks.bends import bends, standard
+from lc_core.checks.case import Case, Parties, differences
+from lc_core.dependence.pairs import unweighted_pairs
+from lc_core.numeric import Floats
+
+# A true skewed cause bends the reverse regression too, so curves may take away much of a real difference.
+SMALLEST_SHARE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class LinearityEvidence:
+    share: float  # of HSIC's difference that is left after fitting curves
+    curves: Floats = field(repr=False)  # (forward or reverse, respondent): what the bends add to the line
+
+    def passes(self, alpha: float) -> bool:
+        return self.share > SMALLEST_SHARE
+
+    def explain(self, alpha: float, parties: Parties) -> tuple[str, str]:
+        left = "all" if self.share >= 1 else f"{self.share:.0%}" if self.share > 0 else "none"
+        if self.passes(alpha):
+            return f"{left} of the difference remains when the regressions may bend", ""
+        return (
+            f"{left} of the difference remains when the regressions may bend, so a curved effect of "
+            f"{parties.effect} on {parties.cause} could explain it too",
+            "The method needs a straight-line relation; look at the scatter plot before relying on it.",
+        )
+
+
+def gather(case: Case) -> LinearityEvidence:
+    bent = case.fitted.copy()
+    for predictor, residual in bent:
+        score = standard(predictor)
+        terms = np.vstack([score, bends(score)[0]])
+        residual -= residual @ terms.T @ np.linalg.pinv(terms @ terms.T, 1e-10) @ terms
+    # Always HSIC: a rank correlation sees nothing but the bend, and would never survive.
+    straight, curved = case.claim.sign * differences("hsic", unweighted_pairs(np.vstack([case.fitted, bent])))
+    share = float(np.nan_to_num(curved / straight)) if straight > 0 else 0.0
+    return LinearityEvidence(share, case.fitted[:, 1] - bent[:, 1])

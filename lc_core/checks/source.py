@@ -1,0 +1,84 @@
+"""Estimate how close the non-normal source of the correlation is to the supposed cause.
+
+Let one source drive the cause with path a and the effect with path b. For a curve g of a score s, call
+N(v) = cov(v, g(s)) − cov(v, s)·E[g′(s)] the non-normal part of v; by Stein's lemma, normal parts add nothing
+to it. Then N(effect)/N(cause) = b/a, while the slope between the constructs is a·b. Their ratio is 1/a², so
+its excess over 1 is zero exactly when the cause is the source.
+
+Each item of the cause stands in for the construct in turn, with s scored from the other items. Their errors
+are independent of its own, so no reliability has to be estimated and the errors need not be normal.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lc_core.checks.bends import bends, standard
+from lc_core.numeric import Floats
+from lc_core.scoring import factor_loadings
+
+
+@dataclass(frozen=True, eq=False)
+class SourceEstimate:
+    surplus: float  # the effect's non-normal part beyond what the causal path would carry over
+    carried: float  # what the causal path would carry over
+    covariance: Floats  # of those two estimates
+    correlation: float  # between the constructs, corrected for unreliability; not signed
+
+    @property
+    def excess(self) -> float:
+        """1/a² − 1."""
+        return self.surplus / self.carried if self.carried > 0 else np.inf
+
+    def z(self, excess: Floats | float) -> Floats:
+        """How far the data lie above a supposed excess. Inverting this test gives Fieller's interval."""
+        (surplus, shared), (_, carried) = self.covariance
+        variance = surplus - 2 * excess * shared + excess**2 * carried
+        return (self.surplus - excess * self.carried) / np.sqrt(np.maximum(variance, 1e-30))
+
+
+def estimate_source(cause_items: Floats, effect_items: Floats) -> SourceEstimate:
+    cause_items, effect_items = standard(cause_items), standard(effect_items)
+    (weights, cause_reliability), (effect_weights, effect_reliability) = map(
+        _best_weights, (cause_items, effect_items)
+    )
+    cause, effect = weights @ cause_items, standard(effect_weights @ effect_items)
+    n = len(effect)
+    correlation = float(standard(cause) @ effect) / n
+    effect = effect * (np.sign(correlation) or 1)
+
+    # Each respondent's contribution, for each of the two curves.
+    surplus, carried, instruments = np.zeros((3, 2, n))
+    non_normality = np.zeros(2)
+    for item, weight in zip(cause_items, weights, strict=True):
+        # A lone item has to vouch for itself: its measurement error then counts against the direction.
+        others = standard(cause - weight * item) if len(weights) > 1 else item
+        curves, slopes = bends(others)
+        agreement = max(float(item @ others) / n, 0.01)
+        trust = agreement**2
+        slope = effect @ others / n / agreement
+        disturbance = effect - slope * item
+        surplus += trust * disturbance * (curves - np.outer(curves @ item / n / agreement, others))
+        stein = curves - np.outer(slopes.mean(axis=1), others)
+        slope_error = np.outer(stein @ item / n, disturbance * others / agreement)
+        stein_error = agreement * (slopes - slopes.mean(axis=1, keepdims=True))
+        carried += trust * (slope * (item * stein - stein_error) + slope_error)
+        instruments += trust * (curves - np.outer(curves @ others / n, others))
+        non_normality += trust * stein @ others / n
+
+    # Score matching: the mix of the curves that best follows how this cause departs from normal.
+    mix = np.linalg.pinv(instruments @ instruments.T / n + 1e-12 * np.eye(2), 1e-9) @ non_normality
+    contributions = np.array([mix @ surplus, mix @ carried])
+    corrected = abs(correlation) / np.sqrt(cause_reliability * effect_reliability)
+    return SourceEstimate(
+        *contributions.mean(axis=1).tolist(), np.cov(contributions) / n, float(np.clip(corrected, 0.02, 0.98))
+    )
+
+
+def _best_weights(items: Floats) -> tuple[Floats, float]:
+    """One-factor weights, and the reliability of the score that they give."""
+    if len(items) == 1:
+        return np.ones(1), 1.0
+    loadings = factor_loadings(items @ items.T / items.shape[1]).clip(0.05, 0.95)
+    weights = loadings / (1 - loadings**2)
+    return weights, float(weights @ loadings / (1 + weights @ loadings))

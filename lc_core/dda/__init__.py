@@ -1,0 +1,1 @@
+"""Direction Dependence Analysis (Wiedermann and colleagues), on the same scores as Latent Causation."""

@@ -1,0 +1,114 @@
+"""DDA's independence component: test each direction's residual against its predictor, once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from threading import Event
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from lc_core.algorithm import check_scores
+from lc_core.dependence.bandwidth import median_bandwidths
+from lc_core.dependence.dcor_p import count_as_large
+from lc_core.dependence.hsic import hsic_terms
+from lc_core.dependence.hsic_p import hsic_p
+from lc_core.dependence.pairs import unweighted_pairs
+from lc_core.direction import Direction
+from lc_core.items import ItemOptions, prepare_items
+from lc_core.numeric import Floats, random_stream
+from lc_core.parallel import Runner
+from lc_core.resampling import replicate
+from lc_core.validation import check_alpha, check_choice, check_seed
+
+REPLICATES = 500
+_PERMUTATIONS_IN_A_TASK = 50
+
+
+@dataclass(frozen=True)
+class DDAResult:
+    test: str
+    label: str
+    alpha: float
+    p_forward: float  # ξ against the residual of η
+    p_reverse: float
+
+    @property
+    def direction(self) -> Direction:
+        """Independence should hold in the true direction and fail in the other."""
+        if self.p_forward < self.alpha:
+            return Direction.CONFOUNDER if self.p_reverse < self.alpha else Direction.ETA_TO_XI
+        return Direction.XI_TO_ETA if self.p_reverse < self.alpha else Direction.UNDECIDED
+
+    def at(self, alpha: float) -> "DDAResult":
+        return replace(self, alpha=alpha)
+
+
+def _dcor(fitted: Floats, seed: int, runner: Runner) -> Floats:
+    pairs = unweighted_pairs(fitted)
+
+    def count(task: int) -> Floats:
+        return count_as_large(pairs, random_stream(seed, "dda dcor", task), _PERMUTATIONS_IN_A_TASK)
+
+    counts = runner.map(count, range(REPLICATES // _PERMUTATIONS_IN_A_TASK))
+    return (1 + np.sum(counts, axis=0)) / (1 + REPLICATES)
+
+
+def _hsic_gamma(fitted: Floats, seed: int, runner: Runner) -> Floats:
+    return hsic_p(unweighted_pairs(fitted), random_stream(seed, "dda gamma"))
+
+
+def _hsic_bootstrap(fitted: Floats, seed: int, runner: Runner) -> Floats:
+    """Sen & Sen (2014): draw predictors and residuals apart, refit, and keep the sample's bandwidths."""
+    n = fitted.shape[-1]
+    pairs = unweighted_pairs(fitted)
+    bandwidths = median_bandwidths(pairs)
+
+    def under_independence(rng: np.random.Generator, size: int) -> Floats:
+        rows = rng.integers(n, size=(2, size, n))
+        drawn = np.empty((2, size, 2, n))
+        predictor, error = drawn[:, :, 0], drawn[:, :, 1]
+        predictor[:], error[:] = fitted[:, 0].take(rows[0], axis=1), fitted[:, 1].take(rows[1], axis=1)
+        predictor -= predictor.mean(axis=-1, keepdims=True)
+        # The fitted line drops out of the new residual, which is the error less its own regression.
+        error -= (
+            predictor * (np.vecdot(predictor, error) / np.vecdot(predictor, predictor).clip(1e-12))[..., None]
+        )
+        statistics = hsic_terms(unweighted_pairs(drawn.reshape(-1, 2, n)), bandwidths.repeat(size, axis=0))[0]
+        return statistics.reshape(2, size).T
+
+    null = replicate(under_independence, REPLICATES, n, seed, "dda bootstrap", runner)
+    return (1 + (null >= hsic_terms(pairs, bandwidths)[0]).sum(axis=0)) / (1 + REPLICATES)
+
+
+TESTS: dict[str, tuple[str, Callable[[Floats, int, Runner], Floats]]] = {
+    "dcor": ("Distance correlation", _dcor),
+    "hsic_gamma": ("HSIC, gamma", _hsic_gamma),
+    "hsic_bootstrap": ("HSIC, bootstrap", _hsic_bootstrap),
+}
+
+
+def independence_test(fitted: Floats, test: str, alpha: float, seed: int, runner: Runner) -> DDAResult:
+    label, p_values = TESTS[test]
+    return DDAResult(test, label, alpha, *p_values(fitted, seed, runner).tolist())
+
+
+def dda_independence(
+    data: pd.DataFrame,
+    xi: Sequence[str],
+    eta: Sequence[str],
+    *,
+    test: str = "hsic_gamma",
+    alpha: float = 0.05,
+    seed: int = 0,
+    progress: Callable[[float], None] | None = None,
+    cancel: Event | None = None,
+    workers: int | None = None,
+    **options: Unpack[ItemOptions],
+) -> DDAResult:
+    """One of DDA's three independence tests. The other options are those of `latent_causation`."""
+    check_choice("DDA test", test, TESTS)
+    check_alpha(alpha)
+    check_seed(seed)
+    fitted = check_scores(prepare_items(data, xi, eta, **options))
+    return independence_test(fitted, test, alpha, seed, Runner(progress, cancel, workers))

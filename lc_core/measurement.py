@@ -1,0 +1,161 @@
+"""What can be said about the items before any run, and whether they can answer the question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from lc_core.algorithm import check_scores
+from lc_core.direction import DEFAULT_NAMES, Names
+from lc_core.items import ItemOptions, Items, prepare_items
+from lc_core.numeric import Floats
+from lc_core.scoring import factor_loadings
+from lc_core.shape import Shape, shape_of
+from lc_core.wording import fraction, p_statement, quoted
+
+SMALL_SAMPLE = 200  # the smallest n in the paper
+WEAK_LOADING = 0.5
+LOW_RELIABILITY = 0.7
+CROWDED_END = 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """One construct's items. Floors and ceilings are read after reversing."""
+
+    items: pd.DataFrame  # a row for each item: loading, reversed, mean, sd, floor, ceiling, missing
+    cronbach_alpha: float  # NaN for a single item, like omega and second_eigenvalue
+    omega: float
+    second_eigenvalue: float
+    is_one_dimensional: bool
+    shape: Shape
+
+    @property
+    def floor(self) -> float:
+        return float(self.items["floor"].mean())
+
+    @property
+    def ceiling(self) -> float:
+        return float(self.items["ceiling"].mean())
+
+    def crowding(self, name: str) -> str:
+        end = "lowest" if self.floor >= self.ceiling else "highest"
+        return f"{max(self.floor, self.ceiling):.0%} of answers on {name} are at the {end} option"
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    scales: tuple[Scale, Scale]
+    fitted: Floats  # (forward or reverse, predictor or residual, respondent)
+    correlation: float
+    correlation_p: float
+
+    @property
+    def scores(self) -> Floats:
+        """(ξ or η, respondent), standardised; high means high on most items."""
+        return self.fitted[:, 0] / self.fitted[:, 0].std(axis=1, ddof=1, keepdims=True)
+
+    @property
+    def looks_normal(self) -> bool:
+        return min(scale.shape.normality_p for scale in self.scales) > 0.05
+
+    def cautions(self, names: Names = DEFAULT_NAMES) -> list[str]:
+        """The obstacles, then weaknesses of each construct's items."""
+        weaknesses = map(_scale_cautions, self.scales, names)
+        return self.obstacles(names) + [caution for found in weaknesses for caution in found]
+
+    def obstacles(self, names: Names = DEFAULT_NAMES) -> list[str]:
+        """Why these data can hardly answer the question, the gravest reason first."""
+        found = []
+        if self.correlation_p > 0.05:
+            found.append(
+                f"{names[0]} and {names[1]} are not detectably correlated (r = {fraction(self.correlation)}, "
+                f"{p_statement(self.correlation_p)}). Without a relation there is no direction to find."
+            )
+        if self.looks_normal:
+            found.append(
+                "Both scores look normally distributed, and a direction leaves no trace in normal data."
+            )
+        if (n := self.fitted.shape[-1]) < SMALL_SAMPLE:
+            found.append(
+                f"With {n} respondents a direction is rarely detectable; it usually takes 500 or more."
+            )
+        return found
+
+
+def describe_items(
+    data: pd.DataFrame, xi: Sequence[str], eta: Sequence[str], **options: Unpack[ItemOptions]
+) -> Measurement:
+    """Loadings, reliability, floors and the shape of the scores."""
+    return measure(prepare_items(data, xi, eta, **options))
+
+
+def measure(items: Items) -> Measurement:
+    fitted = check_scores(items)
+    r = float(np.corrcoef(fitted[:, 0])[0, 1])
+    df = max(items.n - 2 - (len(items.values) - len(items.answers)), 1)
+    p = 2 * stdtr(df, -abs(r) * np.sqrt(df / (1 - r**2)))
+    return Measurement((_scale(items, 0, fitted[0, 0]), _scale(items, 1, fitted[1, 0])), fitted, r, float(p))
+
+
+def _scale(items: Items, side: int, score: Floats) -> Scale:
+    own, names = items.sides[side], (items.xi, items.eta)[side]
+    answers, count = items.answers[own], len(names)
+    correlation = np.atleast_2d(np.corrcoef(items.values[own]))
+    loadings = factor_loadings(correlation)
+    is_reversed = np.array([name in items.reversed for name in names])
+    answered = (~np.isnan(answers)).sum(axis=1)
+    lowest, highest = (
+        (answers == end.reduce(answers, axis=1)[:, None]).sum(axis=1) for end in (np.fmin, np.fmax)
+    )
+    table = pd.DataFrame(
+        {
+            "loading": loadings,
+            "reversed": is_reversed,
+            "mean": np.nanmean(answers, axis=1),
+            "sd": items.units[own] * np.sqrt(answered / (answered - 1)),
+            "floor": np.where(is_reversed, highest, lowest) / answered,
+            "ceiling": np.where(is_reversed, lowest, highest) / answered,
+            "missing": [items.missing.get(name, 0) for name in names],
+        },
+        index=list(names),
+    )
+    if count == 1:
+        return Scale(table, np.nan, np.nan, np.nan, True, shape_of(score))
+    units = items.units[own] / items.units[own].max()
+    covariance = correlation * np.outer(units, units)
+    alpha = count / (count - 1) * (1 - covariance.trace() / covariance.sum())
+    omega = loadings.sum() ** 2 / (loadings.sum() ** 2 + (1 - loadings**2).sum())
+    second = float(np.linalg.eigvalsh(correlation)[-2])
+    # Parallel analysis in closed form: the largest eigenvalue that noise gives the remaining dimensions.
+    noise = (1 + np.sqrt((count - 2) / items.n)) ** 2
+    return Scale(table, float(alpha), float(omega), second, bool(second <= noise), shape_of(score))
+
+
+def _scale_cautions(scale: Scale, name: str) -> list[str]:
+    found = []
+    if len(scale.items) == 1:
+        found.append(
+            f"{name} has one item, so its measurement error is unknown and a skewed construct is hard to tell "
+            "from a skewed response scale. The checks will be stricter."
+        )
+    if max(scale.floor, scale.ceiling) > CROWDED_END:
+        found.append(
+            f"{scale.crowding(name)}. That can fake a direction, which the response-scale check tests."
+        )
+    if not scale.is_one_dimensional:
+        found.append(
+            f"The items of {name} seem to measure more than one thing (second eigenvalue "
+            f"{scale.second_eigenvalue:.2f}). Consider splitting them."
+        )
+    if len(weak := scale.items.index[scale.items["loading"] < WEAK_LOADING]):
+        found.append(
+            f"Weak items in {name}: {quoted(weak)} (loadings under {fraction(WEAK_LOADING)}). "
+            "The method assumes about .70 or more."
+        )
+    elif scale.omega < LOW_RELIABILITY:
+        found.append(f"{name} is measured unreliably (ω = {fraction(scale.omega)}), which hides a direction.")
+    return found

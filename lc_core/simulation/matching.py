@@ -1,0 +1,58 @@
+"""A model that resembles the user's own data, to plan the next study with."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lc_core.analysis import Analysis
+from lc_core.checks import leaning
+from lc_core.checks.copula import latent_correlations
+from lc_core.numeric import Floats, random_stream
+from lc_core.scoring import factor_loadings
+from lc_core.shape import Shape, shape_of
+from lc_core.simulation.model import MAX_ITEMS, MAX_OPTIONS, Construct, Model
+from lc_core.simulation.sources import Source
+
+_CANDIDATES = [
+    *map(Source, ("normal", "uniform", "laplace")),
+    Source("t", 10),
+    *(Source("chi2", df, mirrored) for df in (1, 2, 4, 8, 16, 40) for mirrored in (False, True)),
+]
+_TRIAL_N = 8000
+
+
+def model_like(analysis: Analysis) -> Model:
+    """The data's correlation, loadings, answer distributions and skew, with the direction that LC leans to."""
+    items, direction = analysis.items, leaning(analysis.lc)
+    correlations = latent_correlations(items.adjusted if items.covariates else items.values)
+    loadings = [factor_loadings(correlations[own, own]).clip(0.1, 1) for own in items.sides]
+    path = correlations[items.sides].sum() / (loadings[0].sum() * loadings[1].sum())
+    constructs = [
+        _construct(items.values[own], each) for own, each in zip(items.sides, loadings, strict=True)
+    ]
+    cause = 0 if direction.sign > 0 else 1
+    observed = analysis.measurement.scales[cause].shape
+    trials = [replace(constructs[cause], source=source) for source in _CANDIDATES]
+    constructs[cause] = min(trials, key=lambda trial: _mismatch(trial, observed))
+    return Model(
+        round(float(np.clip(path, -0.95, 0.95)), 2), direction.value, xi=constructs[0], eta=constructs[1]
+    )
+
+
+def _construct(items: Floats, loadings: Floats) -> Construct:
+    rounded = tuple(loadings[:MAX_ITEMS].round(2).tolist())
+    counts = [np.unique(item, return_counts=True)[1] for item in items[:MAX_ITEMS]]
+    # Gaps filled with a respondent's own mean add rare values between the options.
+    counts = [each if len(each) <= MAX_OPTIONS else each[each > max(1, each.sum() / 100)] for each in counts]
+    if any(not 2 <= len(each) <= MAX_OPTIONS or each.sum() < 0.8 * items.shape[1] for each in counts):
+        return Construct(loadings=rounded)
+    shares = tuple(tuple((each.cumsum()[:-1] / each.sum()).round(4).tolist()) for each in counts)
+    return Construct(loadings=rounded, responses="custom", shares=shares)
+
+
+def _mismatch(construct: Construct, observed: Shape) -> float:
+    """Simulating the items keeps the skew that their floors give apart from the construct's own."""
+    rng = random_stream(0, "matching")
+    items = np.array(construct.draw_items(construct.source.draw(rng, _TRIAL_N), rng))
+    shape = shape_of((items / items.std(axis=1, keepdims=True).clip(1e-12)).sum(axis=0))
+    return (shape.skewness - observed.skewness) ** 2 / 6 + (shape.kurtosis - observed.kurtosis) ** 2 / 24

@@ -1,0 +1,80 @@
+"""Everything that a study can sweep, and how a value changes the conditions of a data set."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lc_core.simulation.model import MAX_ITEMS, Model
+from lc_core.simulation.sources import DISTRIBUTIONS
+from lc_core.validation import check_whole_number
+
+Value = int | float | str
+
+
+@dataclass(frozen=True)
+class Conditions:
+    model: Model
+    n: int
+    n_boot: int
+
+
+@dataclass(frozen=True)
+class Parameter:
+    label: str
+    path: str  # of attributes, from Conditions
+    usual: tuple[Value, ...]
+    convert: Callable[[Any, Any], Any] = lambda old, value: value
+
+    def apply(self, conditions: Conditions, value: Value) -> Conditions:
+        def changed(owner: Any, names: list[str]) -> Any:
+            old = getattr(owner, names[0])
+            return replace(
+                owner, **{names[0]: changed(old, names[1:]) if names[1:] else self.convert(old, value)}
+            )
+
+        return changed(conditions, self.path.split("."))
+
+
+def resized(loadings: tuple[float, ...], count: int) -> tuple[float, ...]:
+    check_whole_number("The number of items", count, 1, MAX_ITEMS)
+    return (loadings * count)[:count]
+
+
+def _source_parameters(key: str, path: str, name: str) -> dict[str, Parameter]:
+    return {
+        f"{key}_distribution": Parameter(
+            f"Distribution of {name}", f"{path}.distribution", tuple(DISTRIBUTIONS)
+        ),
+        f"{key}_df": Parameter(f"Degrees of freedom of {name}", f"{path}.df", (3, 5, 10, 30)),
+    }
+
+
+def _construct_parameters(key: str, name: str) -> dict[str, Parameter]:
+    path, scales = f"model.{key}", ("continuous", "even", "mild", "floor", "ceiling")
+    return _source_parameters(key, f"{path}.source", name) | {
+        f"{key}_items": Parameter(
+            f"Number of items of {name}", f"{path}.loadings", (1, 2, 3, 5, 10), resized
+        ),
+        f"{key}_loading": Parameter(
+            f"Loading of the items of {name}",
+            f"{path}.loadings",
+            (0.5, 0.6, 0.7, 0.8, 0.9),
+            lambda old, new: (new,) * len(old),
+        ),
+        f"{key}_responses": Parameter(f"Response scale of {name}", f"{path}.responses", scales),
+        f"{key}_options": Parameter(f"Answer options of {name}", f"{path}.options", (3, 4, 5, 7)),
+    }
+
+
+PARAMETERS = {
+    "n": Parameter("Respondents (n)", "n", (200, 300, 500, 1000)),
+    "path": Parameter("Causal path", "model.path", (0.1, 0.3, 0.5, 0.7)),
+    "direction": Parameter("Causal direction", "model.direction", ("xi->eta", "eta->xi")),
+    "curve": Parameter("Curve", "model.curve", (0.0, 0.3, 0.6, 0.9)),
+    "confounder_to_xi": Parameter("Confounder's path to ξ", "model.confounder_to_xi", (0.0, 0.3, 0.5, 0.7)),
+    "confounder_to_eta": Parameter("Confounder's path to η", "model.confounder_to_eta", (0.0, 0.2, 0.4, 0.6)),
+    **_source_parameters("confounder", "model.confounder", "the confounder"),
+    **_construct_parameters("xi", "ξ"),
+    **_construct_parameters("eta", "η"),
+    "n_boot": Parameter("Resamples (B)", "n_boot", (100, 300, 1000)),
+}

@@ -1,0 +1,99 @@
+"""The description of a Monte Carlo study: what to simulate, and which methods to try on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from lc_core import stored
+from lc_core.algorithm import check_settings
+from lc_core.dda.independence import TESTS
+from lc_core.errors import InputError
+from lc_core.missing import MIN_ROWS
+from lc_core.simulation.model import Model
+from lc_core.simulation.parameters import PARAMETERS, Conditions, Value
+from lc_core.validation import check_choice, check_whole_number
+
+FORMAT_VERSION = 1
+MAX_N = 50_000
+MAX_REPLICATIONS = 10_000
+MAX_CELLS = 100
+MAX_ALPHAS = 30
+MAX_DATA_SETS = 200_000
+
+
+@dataclass(frozen=True)
+class Cell:
+    label: str
+    value: Value | None  # of the swept parameter
+    conditions: Conditions
+
+
+@dataclass(frozen=True)
+class Study:
+    models: dict[str, Model]  # by label
+    n: int = 500
+    replications: int = 100  # data sets in each cell
+    statistics: tuple[str, ...] = ("hsic",)  # for published LC
+    dda_tests: tuple[str, ...] = ("hsic_gamma",)
+    verdicts: tuple[str, ...] = ("hsic",)  # statistics on which the verdict is tried
+    alphas: tuple[float, ...] = (0.05,)
+    n_boot: int = 1000
+    seed: int = 0
+    sweep: str | None = None  # a key of PARAMETERS
+    values: tuple[Value, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.methods:
+            raise InputError("Choose at least one method for the study.")
+        if (self.sweep is None) != (not self.values):
+            raise InputError("A sweep needs both a parameter and at least one value.")
+        if self.sweep is not None:
+            check_choice("parameter to sweep", self.sweep, PARAMETERS)
+        for what, entries in (("method", self.methods), ("α", self.alphas), ("swept value", self.values)):
+            if len(set(entries)) < len(entries):
+                raise InputError(f"A {what} is listed twice. List each once.")
+        for test in self.dda_tests:
+            check_choice("DDA test", test, TESTS)
+        check_whole_number("The number of α levels", len(self.alphas), 1, MAX_ALPHAS)
+        check_whole_number("The number of data sets", self.replications, 1, MAX_REPLICATIONS)
+        cells = len(self.models) * max(len(self.values), 1)
+        check_whole_number("The number of models times swept values", cells, 1, MAX_CELLS)
+        check_whole_number(
+            "The number of data sets in the whole study", cells * self.replications, 1, MAX_DATA_SETS
+        )
+        for cell in self.cells:
+            check_whole_number("The number of respondents in a study", cell.conditions.n, MIN_ROWS, MAX_N)
+            for alpha in self.alphas:
+                check_settings(self.bootstrapped, alpha, cell.conditions.n_boot, self.seed, 0)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        plain = [
+            Cell(label, None, Conditions(model, self.n, self.n_boot)) for label, model in self.models.items()
+        ]
+        if self.sweep is None:
+            return plain
+        apply = PARAMETERS[self.sweep].apply
+        return [
+            Cell(cell.label, value, apply(cell.conditions, value)) for cell in plain for value in self.values
+        ]
+
+    @property
+    def methods(self) -> list[tuple[str, str]]:
+        """("dda", "lc" or "verdict", and its test or statistic), in the order of a data set's outcomes."""
+        families = {"dda": self.dda_tests, "lc": self.statistics, "verdict": self.verdicts}
+        return [(family, name) for family, names in families.items() for name in names]
+
+    @property
+    def bootstrapped(self) -> list[str]:
+        return list(dict.fromkeys((*self.statistics, *self.verdicts)))
+
+    @property
+    def size(self) -> int:
+        return len(self.cells) * self.replications
+
+    def to_json(self) -> str:
+        return stored.dump(self, "study", FORMAT_VERSION)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Study":
+        return stored.load(text, cls, "study", FORMAT_VERSION)
