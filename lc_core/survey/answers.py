@@ -8,7 +8,7 @@ from lc_core.survey.answer_blocks import (
     answers_of,
     find_blocks,
 )
-from lc_core.survey.findings import AnswerBlock
+from lc_core.survey.findings import AnswerBlock, BlockState
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Words
@@ -62,29 +62,29 @@ def _decide(block: list[WordColumn], options: ReadOptions) -> AnswerBlock | None
     shown = {key: answer for key, answer in spellings.items() if as_number(answer) is None}
     is_certain = not doubt and all(key in known for key in shown)
 
-    def described(codes: Codes) -> Codes:
+    has_numbers = len(shown) < len(spellings)
+
+    def finding(codes: Codes, state: BlockState, doubt: str = "") -> AnswerBlock:
         in_order = sorted(shown, key=lambda key: (codes.get(key) is None, codes.get(key) or 0))
-        return {shown[key]: codes.get(key) for key in in_order}
+        return AnswerBlock(names, {shown[key]: codes.get(key) for key in in_order}, state, doubt, has_numbers)
 
     if not shown:
         return None
     if names[0] in options.text_columns:
-        return AnswerBlock(names, described(known), "text")
+        return finding(known, "text")
     if block[0].chosen:
         chosen: Codes = {key: None for key in shown if is_no_answer(shown[key])}
         chosen |= {normalise(answer): code for answer, code in block[0].chosen.items()}
         if left := [shown[key] for key in shown if key not in chosen]:
-            return AnswerBlock(names, described(chosen), "open", f"no number is set for {quoted(left)}")
-        _recode(block, chosen, spellings)
-        return AnswerBlock(names, described(chosen), "set")
+            return finding(chosen, "open", f"no number is set for {quoted(left)}")
+        _recode(block, chosen, shown)
+        return finding(chosen, "set")
     if is_certain:
-        _recode(block, known, spellings)
-        return AnswerBlock(names, described(known), "recognised")
-    if len(shown) < len(spellings):
-        doubt = f"there are words among the numbers: {quoted(shown.values())}"
-    elif not _is_closed_question(block):
-        return None
-    return AnswerBlock(names, described(known), "open", doubt)
+        _recode(block, known, shown)
+        return finding(known, "recognised")
+    if has_numbers:
+        return finding(known, "open", f"there are words among the numbers: {quoted(shown.values())}")
+    return finding(known, "open", doubt) if doubt or _is_closed_question(block) else None
 
 
 def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Codes, str]:
@@ -105,7 +105,8 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
     if answers <= set(order) and all(
         m.column.declared_order == block[0].column.declared_order for m in block
     ):
-        return codes | {key: position + 1.0 for position, key in enumerate(order)}, ""
+        doubt = "the file puts the answers in alphabetical order" if order == sorted(order) else ""
+        return codes | {key: position + 1.0 for position, key in enumerate(order)}, doubt
     if 3 < len(answers) <= MAX_ANSWERS:
         for odd_one in sorted(answers):
             if scale := recognise(answers - {odd_one}):
@@ -119,13 +120,13 @@ def _is_closed_question(block: list[WordColumn]) -> bool:
     return distinct >= 2 and answer_count(block) >= 1.5 * distinct and distinct <= MAX_ANSWERS
 
 
-def _recode(block: list[WordColumn], codes: Codes, spellings: dict[str, str]) -> None:
-    labels = {
-        code: spellings[key]
-        for key, code in codes.items()
-        if code is not None and key in spellings and as_number(spellings[key]) is None
-    }
+def _recode(block: list[WordColumn], codes: Codes, shown: dict[str, str]) -> None:
+    labels = {code: answer for key, answer in shown.items() if (code := codes[key]) is not None}
     for member in block:
         numbers = [codes.get(normalise(answer), as_number(answer)) for answer in member.words.answers]
+        own = zip(numbers, member.words.answers, strict=True)
+        spelled = labels | {
+            code: answer for code, answer in own if code in labels and as_number(answer) is None
+        }
         member.column.cells = member.words.recode(numbers)
-        member.column.value_labels = dict(sorted(labels.items()))
+        member.column.value_labels = dict(sorted(spelled.items()))

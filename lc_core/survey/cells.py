@@ -2,39 +2,36 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lc_core.survey.findings import UnclearDecimal
 from lc_core.survey.numerals import BLANK_SPELLINGS, evident_mark, is_blank, readings
-from lc_core.survey.table import Column, Numbers, Table, Words, text_cells
+from lc_core.survey.plain_numbers import read_plain
+from lc_core.survey.table import Numbers, Table, Words
 from lc_core.survey.vocabulary import is_no_answer
 from lc_core.survey.wording import listing, quoted
 
 _SAMPLE = 200
-_BLANKS = text_cells(sorted(BLANK_SPELLINGS))
-_USUAL_BLANKS = text_cells(["NA", "N/A", "NaN", "nan", ".", "#NULL!", " ", ""])
-# Beyond this a float cannot tell two identifiers apart.
-_LARGEST_EXACT = 2.0**53
+_BLANKS = pa.array(sorted(BLANK_SPELLINGS))
 
 
 def parse_cells(table: Table, decimal: str | None) -> list[UnclearDecimal]:
     """Replace every column of raw text by Numbers or Words."""
-    raw = [column for column in table.columns if isinstance(column.cells, pa.Array)]
+    raw = [(column, column.cells) for column in table.columns if isinstance(column.cells, pa.ChunkedArray)]
     if not raw:
         return []
-    mark = decimal or _file_mark([column.cells for column in raw], table.source.separator)
+    mark = decimal or _file_mark([cells for _, cells in raw], table.source.separator)
     parser = _Parser(mark, is_chosen=decimal is not None)
-    for column in raw:
-        column.cells = parser.parse(column)
+    for column, cells in raw:
+        column.cells = parser.parse(column.name, cells.combine_chunks())
     table.source.decimal = mark or "."
     table.notes += parser.notes()
     return [UnclearDecimal(parser.unclear)] if parser.unclear else []
 
 
-def _file_mark(columns: list[pa.Array], separator: str | None) -> str | None:
-    sample = pa.concat_arrays([cells[:_SAMPLE] for cells in columns])
+def _file_mark(columns: list[pa.ChunkedArray], separator: str | None) -> str | None:
+    sample = pa.concat_arrays([cells[:_SAMPLE].combine_chunks() for cells in columns])
     marked = sample.filter(pc.match_substring_regex(sample, r"^\W*[\d.,]*[.,]\d+\W*$"))
     found = [readings(text) for text in marked[:: len(marked) // 2000 + 1].to_pylist()]
     # Programs separate by semicolons because the comma is taken.
@@ -53,44 +50,24 @@ class _Parser:
     unclear: list[str] = field(default_factory=list)
     trimmed: bool = False
 
-    def parse(self, column: Column) -> Numbers | Words:
-        if numbers := self._plain_numbers(column.name, column.cells):
-            return numbers
-        words = self._words(column.cells)
-        return self._spelled_numbers(column.name, words) or words
-
-    def _plain_numbers(self, name: str, cells: pa.Array) -> Numbers | None:
-        """The usual column, in a few passes of Arrow and with no Python for each cell."""
-        # A cast that fails is slow, so words are found out on the first few cells.
-        if len(cells) > _SAMPLE and not self._plain_numbers(name, cells[:20]):
-            return None
-        blank = pc.is_in(cells, _USUAL_BLANKS)
-        filled = pc.if_else(blank, None, cells) if blank.true_count else cells
-        characters = bytes(filled.buffers()[2] or b"")
-        if self.mark == "," and b"," in characters:
-            filled = pc.replace_substring(filled, ",", ".")
-        if self.mark == "," and b"." in characters and pc.any(pc.match_substring(cells, ".")).as_py():
-            return None
-        try:
-            numbers = pc.cast(filled, pa.float64())
-        except pa.ArrowInvalid:
-            return None
-        values = numbers.to_numpy(zero_copy_only=False, writable=True)
-        if (np.abs(values) > _LARGEST_EXACT).any():
-            return None
-        self.blanks.update(cells.filter(blank).unique().to_pylist())
-        if self.mark == "," and b"," in characters:
-            self.with_commas.append(name)
-        return Numbers(values)
+    def parse(self, name: str, cells: pa.Array) -> Numbers | Words:
+        if plain := read_plain(cells, has_decimal_comma=self.mark == ","):
+            self.blanks.update(plain.blanks)
+            self.with_commas += [name] * plain.had_commas
+            return plain.numbers
+        words = self._words(cells)
+        return self._spelled_numbers(name, words) or words
 
     def _words(self, cells: pa.Array) -> Words:
-        encoded = cells.fill_null("").dictionary_encode()
+        encoded = cells.dictionary_encode()
         tidy = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), "\u200b\ufeff")
         self.trimmed |= not tidy.equals(encoded.dictionary)
         blank = pc.is_in(pc.utf8_lower(tidy), _BLANKS)
         self.blanks.update(tidy.filter(blank).to_pylist())
         merged = pc.if_else(blank, None, tidy).dictionary_encode()
-        return Words(merged.indices.fill_null(-1).to_numpy()[encoded.indices.to_numpy()], merged.dictionary)
+        return Words(
+            merged.indices.fill_null(-1).to_numpy().take(encoded.indices.to_numpy()), merged.dictionary
+        )
 
     def _spelled_numbers(self, name: str, words: Words) -> Numbers | None:
         if not all(readings(text) or is_no_answer(text) for text in words.distinct[:20].to_pylist()):

@@ -15,23 +15,37 @@ _LARGE += [10**length - below for length in range(2, 10) for below in (2, 3, 4)]
 _FAR_CODES = np.array([*_LARGE, *(-code for code in _LARGE), -9, -8, -7], dtype=float)
 
 
+def _is_far_code(values: np.ndarray) -> np.ndarray:
+    """`values` are distinct and in order, here as throughout."""
+    is_far = np.zeros(len(values), dtype=bool)
+    if len(values):
+        places = np.searchsorted(values, _FAR_CODES).clip(max=len(values) - 1)
+        is_far[places[values[places] == _FAR_CODES]] = True
+    return is_far
+
+
 def without_far_codes(values: np.ndarray) -> np.ndarray:
-    return values[~np.isin(values, _FAR_CODES)]
+    return values[~_is_far_code(values)]
+
+
+def _are_whole(values: np.ndarray) -> bool:
+    # Data that once passed through a SAS transport file often have 5.4e-79 for zero.
+    return bool((values - np.floor(values) < 1e-9).all())
 
 
 def is_rating(values: np.ndarray) -> bool:
-    return len(values) > 0 and bool(np.abs(values).max() <= SCALE_TOP and (values % 1 == 0).all())
+    return len(values) > 0 and bool(np.abs(values).max() <= SCALE_TOP and _are_whole(values))
 
 
 def judge(values: np.ndarray, *, is_age: bool = False, is_block: bool = False) -> Verdicts:
     """`is_block`: the values are pooled over enough items and answers to trust a gap among them."""
     core = without_far_codes(values)
-    far = values[np.isin(values, _FAR_CODES)].tolist()
+    far = values[_is_far_code(values)].tolist()
     if not len(core):
         return {code: True for code in far if code <= -99}
     verdicts = {code: _judge_far(code, core[0], core[-1], is_age) for code in far}
     found = {code: clear for code, clear in verdicts.items() if clear is not None}
-    if (core % 1 == 0).all():
+    if _are_whole(core):
         found |= _small_negatives(core) | ({} if is_age else _single_digits(core, is_block))
     elif core[0] == -1 and len(core) > 20 and core[1] >= 0:
         found[-1.0] = False
@@ -57,10 +71,11 @@ def _small_negatives(core: np.ndarray) -> Verdicts:
         return {}
     depth, top = -negatives[0], rest[-1]
     # A scale around zero reaches about as far down as up.
-    if top <= depth or (depth > 1 and top <= 5 and rest[0] == 0):
+    if top <= depth or (depth > 1 and top <= 5 and rest[0] < 1):
         return {}
     is_clear = rest[0] >= 1 and top >= 4 and (depth == 1 or rest[0] > SCALE_TOP)
-    return dict.fromkeys(negatives.tolist(), bool(is_clear)) if is_clear or top >= depth + 1 else {}
+    is_lopsided = top >= 2 * depth or rest[0] >= 1
+    return dict.fromkeys(negatives.tolist(), bool(is_clear)) if is_lopsided else {}
 
 
 def _single_digits(core: np.ndarray, is_block: bool) -> Verdicts:
@@ -78,11 +93,10 @@ def _single_digits(core: np.ndarray, is_block: bool) -> Verdicts:
 
 def strays(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """A rare value far beyond a rating scale, such as 44 typed for 4."""
-    ordinary = ~np.isin(values, _FAR_CODES)
+    ordinary = ~_is_far_code(values)
     values, counts = values[ordinary], counts[ordinary]
     beyond = np.abs(values) > SCALE_TOP - 1
     scale = values[~beyond]
-    if is_rating(scale) and 0 < beyond.sum() <= 3 and counts[beyond].sum() <= 0.05 * counts.sum():
-        if np.abs(values[beyond]).min() > 2 * np.abs(scale).max():
-            return values[beyond]
-    return values[:0]
+    is_rare = 0 < beyond.sum() <= 3 and counts[beyond].sum() <= 0.05 * counts.sum()
+    is_far = is_rare and is_rating(scale) and np.abs(values[beyond]).min() > 2 * np.abs(scale).max()
+    return values[beyond & is_far]

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lc_core.survey.wording import coding, count, listing, number_text, quoted
+from lc_core.survey.wording import coding, listing, number_text, quoted
+from lc_core.wording import counted
+
+BlockState = Literal["recognised", "set", "text", "open"]
 
 
 @dataclass
@@ -13,9 +16,11 @@ class AnswerBlock:
     columns: list[str]
     #: The numbers in use or, while the block is open, the suggested ones. None is missing.
     codes: dict[str, float | None]
-    state: Literal["recognised", "set", "text", "open"]
+    state: BlockState
     #: Why an open block is open, if there is more to say than that the order is unknown.
     doubt: str = ""
+    #: Some cells are numbers already, and stay what they are.
+    has_numbers: bool = False
 
     @property
     def is_open(self) -> bool:
@@ -61,7 +66,7 @@ class MissingCode:
 
     @property
     def subject(self) -> str:
-        return f"{number_text(self.code)} in {listing(self.columns)} ({count(self.cells, 'cell')})"
+        return f"{number_text(self.code)} in {listing(self.columns)} ({counted(self.cells, 'cell')})"
 
     @property
     def sentence(self) -> str:

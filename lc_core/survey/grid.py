@@ -11,7 +11,8 @@ from lc_core.survey.header import find_header
 from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Source, Table
-from lc_core.survey.wording import count, quoted
+from lc_core.survey.wording import quoted
+from lc_core.wording import counted
 
 HEAD_ROWS = MAX_HEADER_LINES + 50
 _SUMMARY = re.compile(
@@ -19,16 +20,17 @@ _SUMMARY = re.compile(
     r"summe|gesamt|mittelwert):?",
     re.IGNORECASE,
 )
+_ORNAMENT = re.compile(r"\W{3,}")
 _FOOTER_ROWS = 10
 
 
-def grid_table(grid: list[pa.Array], source: Source, options: ReadOptions) -> Table:
+def grid_table(grid: list[pa.ChunkedArray], source: Source, options: ReadOptions) -> Table:
     """`grid` holds the sheet column by column, with "" in empty cells."""
     if not grid or not len(grid[0]):
         raise InputError("The file holds no data. Export it again, or choose another sheet.")
     header = find_header(_rows(grid, 0, HEAD_ROWS), options)
     source.header_row, source.header_rows = header.start + 1, header.rows
-    notes = [f"Skipped {count(header.start, 'row')} above the table."] if header.start else []
+    notes = [f"Skipped {counted(header.start, 'row')} above the table."] if header.start else []
     notes.append(header.description)
 
     body = [cells[header.start + header.rows :] for cells in grid]
@@ -40,11 +42,13 @@ def grid_table(grid: list[pa.Array], source: Source, options: ReadOptions) -> Ta
     footer = _footer(body, empty)
     drop[list(footer)] = True
     if empty.any():
-        notes.append(f"Skipped {count(int(empty.sum()), 'empty row')}.")
+        notes.append(f"Skipped {counted(int(empty.sum()), 'empty row')}.")
     if repeated.any():
-        notes.append(f"Skipped {count(int(repeated.sum()), 'row')} where the header is repeated.")
+        notes.append(f"Skipped {counted(int(repeated.sum()), 'row')} where the header is repeated.")
     if footer:
-        notes.append(f"Skipped {count(len(footer), 'row')} of totals or remarks: {quoted(footer.values())}.")
+        notes.append(
+            f"Skipped {counted(len(footer), 'row')} of totals or remarks: {quoted(footer.values())}."
+        )
     if drop.any():
         keep = pa.array(~drop)
         body = [cells.filter(keep) for cells in body]
@@ -57,43 +61,42 @@ def grid_table(grid: list[pa.Array], source: Source, options: ReadOptions) -> Ta
         if name or label or not _rows_equal_to([cells], [""]).all()
     ]
     if len(columns) < len(grid):
-        notes.append(f"Skipped {count(len(grid) - len(columns), 'empty column')} without a name.")
+        notes.append(f"Skipped {counted(len(grid) - len(columns), 'empty column')} without a name.")
     return Table(columns, source, notes)
 
 
-def _rows(grid: list[pa.Array], start: int, rows: int) -> list[list[str]]:
+def _rows(grid: list[pa.ChunkedArray], start: int, rows: int) -> list[list[str]]:
     columns = [pc.utf8_trim_whitespace(cells[start : start + rows]).to_pylist() for cells in grid]
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _rows_equal_to(body: list[pa.Array], row: list[str]) -> np.ndarray:
+def _rows_equal_to(body: list[pa.ChunkedArray], row: list[str]) -> np.ndarray:
     equal = np.ones(len(body[0]), dtype=bool)
     for cells, wanted in zip(body, row, strict=True):
         candidates = np.flatnonzero(equal)
         if not len(candidates):
             break
-        trimmed = pc.utf8_trim_whitespace(cells.take(candidates))
+        trimmed = pc.utf8_trim_whitespace(cells if equal.all() else cells.take(candidates))
         equal[candidates] = pc.equal(trimmed, wanted).to_numpy(zero_copy_only=False)
     return equal
 
 
-def _footer(body: list[pa.Array], empty: np.ndarray) -> dict[int, str]:
+def _footer(body: list[pa.ChunkedArray], empty: np.ndarray) -> dict[int, str]:
     """The last rows, if they are totals or remarks and no respondents: position → first cell."""
     footer: dict[int, str] = {}
     last_rows = np.flatnonzero(~empty)[1:][-_FOOTER_ROWS:].tolist()
     for position in reversed(last_rows):
         filled = [cell for cell in _rows(body, position, 1)[0] if cell]
         is_set_off = empty[last_rows[0] : position].any()
-        is_sentence = len(filled[0].split()) >= (2 if is_set_off else 4) and filled[0][0] not in "0123456789"
-        is_remark = len(filled) == 1 and len(body) > 2 and is_sentence and _is_only(body, position, filled[0])
-        is_summary = _SUMMARY.fullmatch(filled[0]) and _is_only(body, position, filled[0])
-        if not (is_remark or is_summary):
+        is_sentence = len(filled[0].split()) >= (2 if is_set_off else 5) and not filled[0][0].isdigit()
+        is_remark = len(filled) == 1 and len(body) > 2 and (is_sentence or _ORNAMENT.fullmatch(filled[0]))
+        if not ((is_remark or _SUMMARY.fullmatch(filled[0])) and _is_only(body, position, filled[0])):
             break
         footer[position] = filled[0]
     return dict(reversed(footer.items()))
 
 
-def _is_only(body: list[pa.Array], position: int, text: str) -> bool:
+def _is_only(body: list[pa.ChunkedArray], position: int, text: str) -> bool:
     """An answer such as "Average" comes up in other rows too."""
     cells = next(cells for cells in body if cells[position].as_py().strip())
     return _rows_equal_to([cells], [text]).sum() == 1

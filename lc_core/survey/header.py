@@ -14,6 +14,7 @@ from lc_core.survey.vocabulary import is_no_answer
 Row = list[str]
 
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:\s*["']([^"']*)""")
+_RULE = re.compile(r"[-=:]*")
 _UNNAMED = re.compile(r"Unnamed: \d+")
 _PLAIN_RESPONSE = {"Response", "Open-Ended Response"}
 _ROWS_COMPARED = 40
@@ -38,7 +39,7 @@ def find_header(head: list[Row], options: ReadOptions) -> Header:
     lines = head[start : start + rows]
     ids = next((line for line in lines[1:] if _is_import_ids(line)), blank)
     export_ids = [match[1] if (match := _IMPORT_ID.match(cell)) else "" for cell in ids]
-    names, *others = [line for line in lines if line is not ids and any(line)] or [blank]
+    names, *others = [line for line in lines if line is not ids and _has_text(line)] or [blank]
     second = others[0] if others else blank
 
     description = f"Took the column names from row {start + 1}"
@@ -62,6 +63,10 @@ def _is_value(cell: str) -> bool:
 
 def _filled(row: Row) -> int:
     return sum(map(bool, row))
+
+
+def _has_text(row: Row) -> bool:
+    return not all(_RULE.fullmatch(cell) for cell in row)
 
 
 def _is_import_ids(row: Row) -> bool:
@@ -97,7 +102,8 @@ def _count_rows(head: list[Row]) -> int:
         if _is_import_ids(row):
             return position + 1
         is_second = rows == 1 and (_is_item_row(head[0], row, below) or any(map(_is_import_ids, head[2:3])))
-        if not (is_second or _is_text_row(row, below)):
+        is_rule = not _has_text(row) and set(row) != {"-"}
+        if not (is_second or is_rule or _is_text_row(row, below)):
             break
         rows = position + 1
     return rows

@@ -15,7 +15,9 @@ from lc_core.survey.roles import Role, find_roles
 from lc_core.survey.rows import find_respondents
 from lc_core.survey.survey import Survey
 from lc_core.survey.table import Column, Numbers, Table, Words
-from lc_core.survey.wording import count, listing, quoted
+from lc_core.survey.word_scales import contradicts_labels
+from lc_core.survey.wording import listing, quoted
+from lc_core.wording import counted
 
 MAX_CATEGORIES = 100
 
@@ -30,6 +32,12 @@ def interpret(table: Table, options: ReadOptions) -> Survey:
     limits.check_shape(rows, len(columns))
     _check_corrected_columns(columns, options)
 
+    if uneven := [column.name for column in columns if contradicts_labels(column.value_labels)]:
+        table.notes.append(
+            f"Kept the stored codes of {listing(uneven)}, but going by their labels they are out of order "
+            "or unevenly spaced. Check them, and recode them before you analyse these items."
+        )
+
     roles = find_roles(columns)
     content = [column for column in columns if column.name not in roles]
     families = find_families(content)
@@ -41,13 +49,13 @@ def interpret(table: Table, options: ReadOptions) -> Survey:
     numeric = [c.name for c in content if isinstance(c.cells, Numbers) and len(c.cells.tally[0])]
     offered = {*numeric, *(name for block in blocks if block.is_open for name in block.columns)}
     data = pd.DataFrame({column.name: _as_pandas(column) for column in columns}, copy=False)
-    # Gender or country have no order either; only a block of items is worth a note before it is chosen.
-    unsaid = [block for block in blocks if block.is_open and len(block.columns) == 1]
-    notes = [f"Read {count(rows, 'row')} and {count(len(columns), 'column')} ({table.source.format})."]
+    # Gender and country have no order either, so such columns get one note between them.
+    unsaid = [block for block in blocks if block.is_open and not block.doubt]
+    notes = [f"Read {counted(rows, 'row')} and {counted(len(columns), 'column')} ({table.source.format})."]
     notes += table.notes + [found.sentence for found in findings if found not in unsaid]
     if unsaid:
-        names = listing(block.columns[0] for block in unsaid)
-        notes.append(f"The answers in {names} need an order from you before they can be used as items.")
+        names = listing(name for block in unsaid for name in block.columns)
+        notes.append(f"Kept the answers in {names} as text: to use them as items, set their order.")
     return Survey(
         data=data,
         labels={column.name: column.label for column in columns if column.label},

@@ -35,7 +35,7 @@ def remove_missing_codes(
                 entry.cells += cells
                 missing += [code] if entry.is_missing else []
         if missing:
-            column.cells = Numbers(np.where(np.isin(numbers.values, missing), np.nan, numbers.values))
+            column.cells = numbers.without(missing)
     return list(found.values())
 
 
@@ -47,7 +47,7 @@ def _judge_families(
     for column, numbers in numeric:
         if column.name in families and code_rules.is_rating(code_rules.without_far_codes(numbers.tally[0])):
             ratings.setdefault(families[column.name], {})[column.name] = numbers
-    verdicts = {}
+    verdicts: dict[str, code_rules.Verdicts] = {}
     for items in ratings.values():
         values = np.unique(np.concatenate([numbers.tally[0] for numbers in items.values()]))
         answers = sum(numbers.tally[1].sum() for numbers in items.values())
@@ -70,16 +70,18 @@ def _states(
     strays = code_rules.strays(values[undecided], counts[undecided])
     yield from ((code, "open") for code in strays.tolist())
     is_age = bool(_AGE.search(f"{column.name} {column.label}"))
-    for code, is_clear in code_rules.judge(np.setdiff1d(values[undecided], strays), is_age=is_age).items():
-        is_small = abs(code) < 9
+    # Labelled codes show how far the scale reaches, even where nobody chose them.
+    offered = [code for code in column.value_labels if code not in labelled and -7 < code < 7]
+    scale = values[undecided & ~np.isin(values, strays)]
+    scale = np.union1d(scale, offered) if offered else scale
+    for code, is_clear in code_rules.judge(scale, is_age=is_age).items():
         if pooled is not None:
-            if code not in pooled and not is_clear:
+            # Other items of the scale reach this value. With many answers, a gap below it is still odd.
+            if code not in pooled and not is_clear and (code < 0 or counts.sum() < MANY_ANSWERS):
                 continue
             is_clear = pooled.get(code, False)
         # Whoever declared or labelled this column's codes may have meant a small one as an answer.
-        if is_small and (column.declared_missing or code in column.value_labels):
-            if code in column.value_labels and not column.declared_missing and not is_clear:
-                continue
+        if -7 < code <= 9 and (column.declared_missing or code in column.value_labels):
             is_clear = False
         yield code, "off scale" if is_clear else "open"
     yield from ((code, "labelled") for code in labelled)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 BLANK_SPELLINGS = frozenset(
     {"", ".", "..", "...", "-", "--", "---", "–", "—", "?", "na", "n/a", "n.a.", "n.a", "nan", "<na>", "null"}
@@ -10,11 +11,11 @@ BLANK_SPELLINGS = frozenset(
     | {f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"}
 )
 
-_SIGNS = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "’": "'"})
+_SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _DRESSING = re.compile(r"""^="(.*)"$|^'?[$€£]? ?(.*?) ?[%$€£]?$""", re.DOTALL)
 _NUMBER = {
     mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+        rf"[+-]?((\d+|[1-9]\d{{0,2}}([{other} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"
     )
     for mark, other in (".,", ",.")
 }
@@ -26,7 +27,7 @@ def is_blank(text: str) -> bool:
 
 def readings(text: str) -> dict[str, float]:
     """The number that the text is under each decimal mark that fits: 1,5 has one reading and 1,234 two."""
-    dressed = _DRESSING.match(text.strip().translate(_SIGNS))
+    dressed = _DRESSING.match(unicodedata.normalize("NFKC", text).strip().translate(_SIGNS))
     bare = (dressed[1] or dressed[2] or "") if dressed else ""
     found = {
         mark: float(re.sub(rf"[^\deE+\-{mark}]", "", bare).replace(mark, "."))

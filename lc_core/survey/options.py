@@ -1,5 +1,8 @@
 """The corrections that a user can make, in a form that can be saved as JSON."""
 
+# _setting returns a dataclass field.
+# ruff: noqa: RUF009
+
 import codecs
 import json
 import math
@@ -140,6 +143,13 @@ class ReadOptions(_Settings):
     kept_codes: dict[str, tuple[float, ...]] = _setting(
         _by_name(_list_of(_is_number)), "a list of numbers for each column", default_factory=dict
     )
+
+    def with_layout(self, setting: str, value: str | int) -> Self:
+        """Change the sheet, encoding, separator or header. That renames columns, so their corrections go."""
+        kept = ["sheet", "encoding", "separator", "decimal", "header_row", "header_rows"]
+        if setting in {"sheet", "header_row"}:
+            kept = [] if setting == "sheet" else kept[:-1]
+        return self.from_dict({name: getattr(self, name) for name in kept} | {setting: value})
 
     def with_code(self, columns: list[str], code: float, *, missing: bool) -> Self:
         """Settle whether a number is a missing code in these columns."""

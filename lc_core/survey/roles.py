@@ -28,7 +28,7 @@ _PATTERNS = {
     Role.SUBMITTED: r"submitdate|datesubmitted",
     Role.OTHER: (
         r"(start|end|recorded|submit|completion)(date|time)|date(started|lastaction|created|modified|stamp)|"
-        r"started|lastdata|(.*)timestamp|zeitstempel|duration(inseconds|sec|seconds)?|ip(addr|address)?|"
+        r"date|started|lastdata|(.*)timestamp|zeitstempel|duration(inseconds|sec|seconds)?|ip(addr|address)?|"
         r"recipient.*|external(data)?reference|location(latitude|longitude|accuracy)|(user|start)language|"
         r"responseset|collectorid|customdata\d*|email(address)?|(first|last)name|q(recaptcha|relevantid).*|"
         r".*(firstclick|lastclick|pagesubmit|clickcount)|lastpage|maxpage|seed|token|refurl|referrerurl|"

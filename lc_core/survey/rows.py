@@ -11,7 +11,8 @@ from lc_core.survey.options import RowFilter
 from lc_core.survey.roles import Role, keys_of
 from lc_core.survey.table import Column
 from lc_core.survey.vocabulary import normalise
-from lc_core.survey.wording import clip, count, number_text, quoted
+from lc_core.survey.wording import clip, number_text, quoted
+from lc_core.wording import counted
 
 _PREVIEW_WORDS = r"(survey |offline survey )?(preview|test)( spam)?|pretest|debug|admin"
 _QUALTRICS_PREVIEW_CODES = [1, 2, 9, 17]
@@ -36,7 +37,7 @@ class Respondents:
             notes.append(note)
 
         if previews := int((keep & self.is_preview).sum()):
-            subject = count(previews, "preview or test row")
+            subject = counted(previews, "preview or test row")
             if previews == keep.sum():
                 notes.append(f"Kept {subject}, since there is nothing else. These are not real respondents.")
             elif wanted.keep_previews:
@@ -48,11 +49,12 @@ class Respondents:
         if unfinished := int((keep & self.is_unfinished).sum()):
             keep &= ~(self.is_unfinished & wanted.drop_unfinished)
             verb = "Left out" if wanted.drop_unfinished else "The rows include"
-            notes.append(f"{verb} {count(unfinished, 'unfinished response')}.")
+            notes.append(f"{verb} {counted(unfinished, 'unfinished response')}.")
 
         repeats = self.repeats(keep)
         if repeats.any():
-            subject = f"{count(int(repeats.sum()), 'row')} with the same {clip(self.id_column or '')} as an earlier row"
+            rows = counted(int(repeats.sum()), "row")
+            subject = f"{rows} with the same {clip(self.id_column or '')} as an earlier row"
             keep &= ~(repeats & wanted.drop_repeats)
             warning = f"The rows include {subject}. The analysis assumes one row for each person."
             notes.append(f"Left out {subject}." if wanted.drop_repeats else warning)

@@ -20,7 +20,17 @@ class Numbers:
     @cached_property
     def tally(self) -> tuple[np.ndarray, np.ndarray]:
         """The distinct values in order, and how often each occurs."""
-        return np.unique(self.values[~np.isnan(self.values)], return_counts=True)
+        values, counts = np.unique(self.values, return_counts=True)
+        return values[~np.isnan(values)], counts[~np.isnan(values)]
+
+    def without(self, codes: Sequence[float]) -> Numbers:
+        remaining = Numbers(self.values.copy())
+        for code in codes:
+            remaining.values[self.values == code] = np.nan
+        values, counts = self.tally
+        kept = ~np.isin(values, codes)
+        remaining.tally = values[kept], counts[kept]
+        return remaining
 
 
 @dataclass
@@ -39,7 +49,7 @@ class Words:
         return np.bincount(self.positions + 1, minlength=len(self.distinct) + 1)[1:]
 
     def recode(self, codes: Sequence[float | None]) -> Numbers:
-        return Numbers(np.array([*codes, None], dtype=float)[self.positions])
+        return Numbers(np.array([*codes, None], dtype=float).take(self.positions))
 
     def to_text(self) -> pa.Array:
         return self.distinct.take(pa.array(self.positions, mask=self.positions < 0))
@@ -49,7 +59,7 @@ class Words:
 class Column:
     name: str
     #: Text that has not been looked at yet is an Arrow array.
-    cells: Numbers | Words | pa.Array
+    cells: Numbers | Words | pa.ChunkedArray
     label: str = ""
     value_labels: dict[float, str] = field(default_factory=dict)
     #: Inclusive ranges that the file declares missing.
@@ -81,8 +91,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
 
-def text_cells(cells: Iterable[str | None]) -> pa.Array:
-    return pa.array(cells, type=pa.string())
+def text_cells(cells: Iterable[str]) -> pa.ChunkedArray:
+    return pa.chunked_array([pa.array(cells, type=pa.string())])
 
 
 def choose_sheet(sizes: dict[str, int], wanted: str | None) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from lc_core.survey import vocabulary
 from lc_core.survey.numerals import as_number
@@ -35,6 +36,19 @@ def recognise(answers: frozenset[str]) -> WordScale | None:
         if scale := _on_ladder(short, ladder):
             return scale
     return _two_sided(answers, both_poles=True) or _around_a_word(answers) or _two_sided(answers)
+
+
+def contradicts_labels(value_labels: dict[float, str]) -> bool:
+    """Whether labelled codes are out of order or unevenly spaced, as after edits in Qualtrics."""
+    codes = {
+        normalise(words): code for code, words in value_labels.items() if not vocabulary.is_no_answer(words)
+    }
+    scale = recognise(frozenset(codes)) if 4 <= len(codes) <= 11 else None
+    if scale is None or scale.has_doubtful_gap:
+        return False
+    in_order = [codes[answer] for answer in sorted(codes, key=scale.codes.__getitem__)]
+    steps = {after - before for before, after in pairwise(in_order)}
+    return min(steps) < 0 < max(steps) or (len(steps) > 1 and len(codes) >= 5)
 
 
 def numbered(answers: Iterable[str]) -> dict[str, tuple[float, str]] | None:

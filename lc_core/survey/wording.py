@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+from lc_core.wording import listed
 
 
 def number_text(number: float) -> str:
@@ -17,10 +15,7 @@ def clip(text: str, width: int = 50) -> str:
 
 
 def listing(names: Iterable[str], limit: int = 6) -> str:
-    shown = [clip(name) for name in names]
-    if len(shown) > limit:
-        shown = [*shown[: limit - 1], f"{len(shown) - limit + 1} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return listed(map(clip, names), limit)
 
 
 def quoted(words: Iterable[str], limit: int = 6) -> str:

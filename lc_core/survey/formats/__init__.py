@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def _read_from_zip(content: bytes, options: ReadOptions) -> Table:
     format_name = format_of(inner)
     if format_name == "zip":
         raise InputError("The zip archive holds another archive. Unpack it, and open the data file inside.")
-    inner_options = ReadOptions(**{**vars(options), "sheet": None}) if len(sizes) > 1 else options
+    inner_options = replace(options, sheet=None) if len(sizes) > 1 else options
     table = _read(inner, format_name, member, inner_options)
     table.notes.insert(0, f"Unpacked “{member}” from the zip archive.")
     if len(sizes) > 1:

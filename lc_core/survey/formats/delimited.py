@@ -1,7 +1,7 @@
 """CSV, TSV and other tables in text."""
 
+import codecs
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -16,61 +16,65 @@ from lc_core.survey import limits
 from lc_core.survey.grid import HEAD_ROWS, grid_table
 from lc_core.survey.options import ENCODINGS, SEPARATORS, ReadOptions
 from lc_core.survey.table import Source, Table, text_cells
-from lc_core.survey.wording import count
+from lc_core.wording import counted
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_EXCEL_HINT = re.compile(r'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])')
-_SAMPLE_CHARACTERS = 500_000
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])')
+_SAMPLE_BYTES = 500_000
 
 # Consent forms with embedded pictures end up in Qualtrics headers, and exceed the default.
 csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
 def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
-    text, encoding = _decode(content, options.encoding)
+    text, encoding = _as_utf8(content, options.encoding)
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
-    separator = options.separator or (hint[1] if hint else _find_separator(text[:_SAMPLE_CHARACTERS]))
+    separator = options.separator or (hint[1].decode() if hint else _find_separator(text[:_SAMPLE_BYTES]))
     grid, widths = _split(text, separator)
-    source = Source(format_name, encoding=encoding, separator=separator)
-    table = grid_table(grid, source, options)
-    table.notes.insert(0, f"Cells are separated by a {SEPARATORS[separator]}; the encoding is {encoding}.")
-    _check_row_lengths(table, widths, ends_with_line_break=text.endswith(("\n", "\r")))
+    table = grid_table(grid, Source(format_name, encoding=encoding, separator=separator), options)
+    alphabet = ENCODINGS.get(encoding, encoding)
+    table.notes.insert(0, f"Cells are separated by a {SEPARATORS[separator]}; the encoding is {alphabet}.")
+    _check_row_lengths(table, widths, ends_with_line_break=text.endswith((b"\n", b"\r")))
     return table
 
 
-def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     candidates = [encoding] if encoding else list(ENCODINGS)
     match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=1.0).best()
-    if match is None and encoding:
-        raise InputError(f"The file is not text in the encoding {encoding}. Choose another encoding.")
-    if match is None or re.search(r"[\x00-\x08]", str(match)[:_SAMPLE_CHARACTERS]):
+    if match is None or "\0" in str(match):
         raise InputError(
-            "The file is damaged, or is neither text nor a known kind of data file. "
-            "Export the answers as CSV, xlsx or SPSS sav."
+            f"The file is not text in the encoding {encoding}. Choose another encoding."
+            if encoding
+            else "The file has binary bytes where text should be: it is damaged, or no known kind of data "
+            "file. Export the answers as CSV, xlsx or SPSS sav."
         )
-    return str(match).lstrip("\ufeff").rstrip("\x1a"), match.encoding
+    text = content if match.encoding == "utf_8" else str(match).encode()
+    return text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), match.encoding
 
 
 class _Lines:
     """The lines of a text, remembering how far they have been read."""
 
-    def __init__(self, text: str, separator: str) -> None:
+    def __init__(self, text: bytes, separator: str) -> None:
         self.text, self.separator, self.offset, self.is_used_up = text, separator, 0, False
 
     def __iter__(self) -> Iterator[str]:
         for match in _LINE.finditer(self.text):
             self.offset = match.end()
-            if match.end() - match.start() > _SAMPLE_CHARACTERS and self.separator != " ":
-                limits.check_shape(0, match[0].count(self.separator) // 10)
-            yield f"{match[0].strip()}\n" if self.separator == " " else match[0]
+            # A sample can end in the middle of a letter.
+            line = match[0].decode(errors="ignore")
+            if len(line) > _SAMPLE_BYTES and self.separator != " ":
+                # Separators inside quotation marks are counted too, hence the allowance.
+                limits.check_shape(0, line.count(self.separator) // 10)
+            yield f"{line.strip()}\n" if self.separator == " " else line
         self.is_used_up = True
 
     def rows(self) -> Iterator[list[str]]:
         return csv.reader(self, delimiter=self.separator, skipinitialspace=True)
 
 
-def _find_separator(sample: str) -> str:
+def _find_separator(sample: bytes) -> str:
     """The one that cuts most rows into the same number of cells, and leaves no other inside them."""
 
     def fit(separator: str) -> float:
@@ -88,29 +92,35 @@ def _find_separator(sample: str) -> str:
     return max(fits, key=fits.__getitem__) if any(fits.values()) else ","
 
 
-def _split(text: str, separator: str) -> tuple[list[pa.Array], list[int]]:
+def _split(text: bytes, separator: str) -> tuple[list[pa.ChunkedArray], list[int]]:
     """The columns, and the number of cells in each row (0 for an empty one)."""
     lines = _Lines(text, separator)
     reader = _checked_rows(lines)
     rows = list(islice(reader, HEAD_ROWS))
     width = max(map(len, rows), default=0)
     # Arrow is quick, but takes neither rows of unequal length nor a space before a quotation mark.
-    is_regular = separator != " " and width and f'{separator} "' not in text[: lines.offset]
-    rest = _split_regular(text[lines.offset :], separator, width) if is_regular else None
+    is_regular = separator != " " and width and f'{separator} "'.encode() not in text[: lines.offset]
+    rest = _split_regular(text, lines.offset, separator, width) if is_regular else None
     if rest is None:
         rows += reader
-    if (
-        rows
-        and 1 < len(rows[0]) == width - 1
-        and all(len(row) in {0, width} and row[-1:] != [""] for row in rows[1:])
-    ):
-        rows[0].insert(0, "row names")  # R's write.table gives them no heading.
+    # Among commas, one cell too many is more likely a decimal comma, unless R's quotation marks are there.
+    if (separator != "," or text.startswith(b'"')) and _has_row_names(rows, width):
+        rows[0].insert(0, "row names")
     grid = [text_cells(cells) for cells in zip_longest(*rows, fillvalue="")]
     widths = [len(row) if any(row) else 0 for row in rows]
     if rest is None:
         return grid, widths
-    grid = [pa.concat_arrays([top, *below.chunks]) for top, below in zip(grid, rest.columns, strict=True)]
+    grid = [
+        pa.chunked_array(top.chunks + below.chunks) for top, below in zip(grid, rest.columns, strict=True)
+    ]
     return grid, widths + [width] * rest.num_rows
+
+
+def _has_row_names(rows: list[list[str]], width: int) -> bool:
+    """R's write.table starts each row with a name of its own, and gives those names no heading."""
+    body = [row for row in rows[1:] if row]
+    is_one_short = len(body) > 1 and 1 < len(rows[0]) == width - 1 and all(len(row) == width for row in body)
+    return is_one_short and any(row[-1] for row in body) and len({row[0] for row in body}) == len(body)
 
 
 def _checked_rows(lines: _Lines) -> Iterator[list[str]]:
@@ -127,12 +137,12 @@ def _checked_rows(lines: _Lines) -> Iterator[list[str]]:
         yield row
 
 
-def _split_regular(text: str, separator: str, width: int) -> pa.Table | None:
+def _split_regular(text: bytes, start: int, separator: str, width: int) -> pa.Table | None:
     names = [str(position) for position in range(width)]
     batches, rows = [], 0
     try:
         for batch in pyarrow.csv.open_csv(
-            io.BytesIO(text.encode()),
+            pa.BufferReader(pa.py_buffer(text)[start:]),
             pyarrow.csv.ReadOptions(column_names=names, block_size=2**22, use_threads=False),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
@@ -143,8 +153,9 @@ def _split_regular(text: str, separator: str, width: int) -> pa.Table | None:
     except pa.ArrowInvalid:
         return None
     table = pa.Table.from_batches(batches)
+    # Arrow takes an unclosed quotation mark to run to the end of the file.
     last_cell = table.columns[-1][-1].as_py().replace('"', '""')
-    return None if text.endswith(f'"{last_cell}') and last_cell else table
+    return None if last_cell and text.endswith(f'"{last_cell}'.encode()) else table
 
 
 def _check_row_lengths(table: Table, widths: list[int], *, ends_with_line_break: bool) -> None:
@@ -154,11 +165,13 @@ def _check_row_lengths(table: Table, widths: list[int], *, ends_with_line_break:
     lengths = Counter(filter(None, widths[first:]))
     usual = lengths.most_common(1)[0][0] if lengths else 0
     unnamed_last = bool(table.columns) and not table.columns[-1].name
-    if unnamed_last and max(lengths, default=0) > max(usual, header_width):
-        row = next(n for n, width in enumerate(widths, 1) if n > first and width > max(usual, header_width))
+    if unnamed_last and table.source.header_rows and max(lengths, default=0) > header_width:
+        row = next(
+            number for number, width in enumerate(widths, 1) if number > first and width > header_width
+        )
         raise InputError(
-            f"Row {row:,} has {widths[row - 1]} cells, but there are {header_width} column names. An answer "
-            "may contain the separator without quotation marks. Correct that row, or export the file again."
+            f"Row {row:,} has {widths[row - 1]} cells, but there are {header_width} column names. "
+            "An answer may hold the separator without quotation marks. Correct that row, or export again."
         )
     short = [
         number
@@ -172,6 +185,6 @@ def _check_row_lengths(table: Table, widths: list[int], *, ends_with_line_break:
         )
     if short:
         table.notes.append(
-            f"Found {count(len(short), 'row')} with fewer cells than the others (the first is row {short[0]:,}), "
-            "and treated the last answers there as missing."
+            f"Found {counted(len(short), 'row')} with fewer cells than the others (the first is row "
+            f"{short[0]:,}), and treated the last answers there as missing."
         )

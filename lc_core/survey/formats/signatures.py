@@ -71,7 +71,7 @@ def _zip_format(content: bytes) -> str:
 
 def refuse_other_kinds(content: bytes, named_format: str | None) -> None:
     """Raise unless the content can be a table in text. A text export named .xls is one."""
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError("The file is empty. Export or download it again.")
     for kind, start in _OTHER_KINDS.items():
         if re.match(start, content[:2000]):

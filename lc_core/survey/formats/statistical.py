@@ -3,7 +3,6 @@
 import io
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyreadstat
 
@@ -49,11 +48,9 @@ def _column(name: str, cells: pd.Series, meta: Any) -> Column:
         cells = cells.mask(cells.isin([lowest for lowest, _ in ranges]))
         return Column(name, text_cells(["" if pd.isna(cell) else str(cell) for cell in cells]), label)
     value_labels = meta.variable_value_labels.get(name, {})
-    values = cells.to_numpy(dtype=float)
     return Column(
         name,
-        # ReadStat gives the zero of some transport files as the smallest number that the format has.
-        Numbers(np.where(np.abs(values) < 1e-78, 0.0, values)),
+        Numbers(cells.to_numpy(dtype=float)),
         label,
         {float(code): words for code, words in value_labels.items() if not isinstance(code, str)},
         [(lowest, highest) for lowest, highest in ranges if not isinstance(lowest, str)],
