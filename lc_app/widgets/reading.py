@@ -113,8 +113,10 @@ def _value_filter(survey: Survey, current: RowFilter, key: str) -> RowFilter:
         ),
         placeholder="All rows",
     )
-    if column is None or column != current.column:
-        return replace(current, column=column, values=())
+    if column != current.column:
+        current = replace(current, column=column, values=())
+    if column is None:
+        return current
     rows, labels = survey.categories.get(column, {}), survey.value_labels.get(column, {})
 
     def describe(value: str | float) -> str:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from lc_core.survey.code_rules import is_far_code
+from lc_core.survey.numerals import as_number
 from lc_core.survey.table import Column, Words
 from lc_core.survey.vocabulary import is_no_answer, normalise
 from lc_core.survey.word_scales import recognise
@@ -24,7 +26,13 @@ class WordColumn:
 
     @classmethod
     def of(cls, column: Column, words: Words) -> "WordColumn":
-        return cls(column, words, frozenset(normalise(a) for a in words.answers if not is_no_answer(a)))
+        answers = [answer for answer in words.answers if not is_no_answer(answer)]
+        numbers = {answer: number for answer in answers if (number := as_number(answer)) is not None}
+        # Qualtrics writes −99 among the words. Such codes stay numbers, for the search for missing codes.
+        codes = {
+            a for a, number in numbers.items() if is_far_code(number) or (number == -1 and len(numbers) < 3)
+        }
+        return cls(column, words, frozenset(normalise(a) for a in answers if a not in codes))
 
 
 def answers_of(block: list[WordColumn]) -> frozenset[str]:

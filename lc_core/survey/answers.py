@@ -62,7 +62,7 @@ def _decide(block: list[WordColumn], options: ReadOptions) -> AnswerBlock | None
     shown = {key: answer for key, answer in spellings.items() if as_number(answer) is None}
     is_certain = not doubt and all(key in known for key in shown)
 
-    has_numbers = len(shown) < len(spellings)
+    has_numbers = not answers_of(block) <= shown.keys()
 
     def finding(codes: Codes, state: BlockState, doubt: str = "") -> AnswerBlock:
         in_order = sorted(shown, key=lambda key: (codes.get(key) is None, codes.get(key) or 0))
@@ -90,7 +90,7 @@ def _decide(block: list[WordColumn], options: ReadOptions) -> AnswerBlock | None
 def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Codes, str]:
     """Codes for the answers that are understood, and a doubt if they are only a suggestion."""
     answers = answers_of(block)
-    codes: Codes = {key: None for key in spellings if key not in answers}
+    codes: Codes = {key: None for key, answer in spellings.items() if is_no_answer(answer)}
     if with_numbers := numbered(spellings[key] for key in answers):
         for answer, (number, words) in with_numbers.items():
             codes[normalise(answer)] = None if is_no_answer(words or answer) else number

@@ -15,7 +15,11 @@ _LARGE += [10**length - below for length in range(2, 10) for below in (2, 3, 4)]
 _FAR_CODES = np.array([*_LARGE, *(-code for code in _LARGE), -9, -8, -7], dtype=float)
 
 
-def _is_far_code(values: np.ndarray) -> np.ndarray:
+def is_far_code(number: float) -> bool:
+    return number in _FAR_CODES
+
+
+def _far_codes_among(values: np.ndarray) -> np.ndarray:
     """`values` are distinct and in order, here as throughout."""
     is_far = np.zeros(len(values), dtype=bool)
     if len(values):
@@ -25,7 +29,7 @@ def _is_far_code(values: np.ndarray) -> np.ndarray:
 
 
 def without_far_codes(values: np.ndarray) -> np.ndarray:
-    return values[~_is_far_code(values)]
+    return values[~_far_codes_among(values)]
 
 
 def _are_whole(values: np.ndarray) -> bool:
@@ -40,7 +44,7 @@ def is_rating(values: np.ndarray) -> bool:
 def judge(values: np.ndarray, *, is_age: bool = False, is_block: bool = False) -> Verdicts:
     """`is_block`: the values are pooled over enough items and answers to trust a gap among them."""
     core = without_far_codes(values)
-    far = values[_is_far_code(values)].tolist()
+    far = values[_far_codes_among(values)].tolist()
     if not len(core):
         return {code: True for code in far if code <= -99}
     verdicts = {code: _judge_far(code, core[0], core[-1], is_age) for code in far}
@@ -93,7 +97,7 @@ def _single_digits(core: np.ndarray, is_block: bool) -> Verdicts:
 
 def strays(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """A rare value far beyond a rating scale, such as 44 typed for 4."""
-    ordinary = ~_is_far_code(values)
+    ordinary = ~_far_codes_among(values)
     values, counts = values[ordinary], counts[ordinary]
     beyond = np.abs(values) > SCALE_TOP - 1
     scale = values[~beyond]

@@ -5,7 +5,7 @@
 
 import codecs
 import json
-import math
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
@@ -22,6 +22,7 @@ ENCODINGS = {
     "utf_16_be": "UTF-16, big-endian",
     "utf_32": "UTF-32",
     "cp1252": "Western European (Windows)",
+    "latin_1": "Western European (Latin-1)",
     "cp1250": "Central European (Windows)",
     "cp1251": "Cyrillic (Windows)",
     "cp1253": "Greek (Windows)",
@@ -48,7 +49,7 @@ def _is_flag(value: object) -> bool:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not _is_flag(value) and math.isfinite(value)
+    return isinstance(value, int | float) and not _is_flag(value) and abs(value) <= sys.float_info.max
 
 
 def _is_encoding(value: Any) -> bool:

@@ -129,6 +129,10 @@ LADDERS = (
         ),
         first_code=0,
     ),
+    Ladder(
+        ranked("unimportant", "of little importance", "moderately important", "important", "very important"),
+        usual=((0, 1, 2, 3, 4),),
+    ),
     FREQUENCY,
     INTENSITY,
     Ladder(

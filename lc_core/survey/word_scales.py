@@ -32,10 +32,14 @@ def recognise(answers: frozenset[str]) -> WordScale | None:
         return _labelled_ends(answers.difference(numbers), numbers)
     # Explanations in brackets: "Rarely or none of the time (less than 1 day)".
     short = {answer: re.sub(r" (less than )?\d[\d\-– ]* days?$", "", answer) for answer in answers}
-    for ladder in vocabulary.LADDERS:
-        if scale := _on_ladder(short, ladder):
-            return scale
-    return _two_sided(answers, both_poles=True) or _around_a_word(answers) or _two_sided(answers)
+    on_ladders = (_on_ladder(short, ladder) for ladder in vocabulary.LADDERS)
+    readings = [
+        *on_ladders,
+        _two_sided(answers, both_poles=True),
+        _around_a_word(answers),
+        _two_sided(answers),
+    ]
+    return min(filter(None, readings), key=lambda scale: scale.has_doubtful_gap, default=None)
 
 
 def contradicts_labels(value_labels: dict[float, str]) -> bool:
@@ -94,7 +98,7 @@ def _on_ladder(steps: dict[str, str], ladder: Ladder) -> WordScale | None:
 
     usual = ladder.usual or (tuple(sorted(set(ladder.ranks.values()))),)
     fitting = [offered for offered in usual if set(used) <= set(offered)]
-    offered = min(fitting, key=gaps, default=tuple(used))
+    offered = min(fitting, key=lambda offered: gaps(offered) > 0, default=tuple(used))
     doubtful = bool(ladder.usual) and (gaps(offered) > 0 or (not fitting and len(used) < 5))
     codes = {answer: float(ladder.first_code + offered.index(rank)) for answer, rank in ranks.items()}
     return WordScale(codes, doubtful)

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -21,12 +22,17 @@ from lc_core.wording import counted
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])')
 _SAMPLE_BYTES = 500_000
+# A table of numbers has too few letters to tell the one-byte encodings apart, so the others are only offered.
+_DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
 
 # Consent forms with embedded pictures end up in Qualtrics headers, and exceed the default.
 csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
 def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+    if len(content) > limits.MAX_FILE_BYTES:
+        # Unpacked text is too large to decode first. Answers hold line breaks too, hence the allowance.
+        limits.check_shape(content.count(b"\n") // 10, 0)
     text, encoding = _as_utf8(content, options.encoding)
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
@@ -40,8 +46,8 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
 
 
 def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    candidates = [encoding] if encoding else list(ENCODINGS)
-    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=1.0).best()
+    candidates = [encoding] if encoding else _DETECTED_ENCODINGS
+    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=math.inf).best()
     if match is None or "\0" in str(match):
         raise InputError(
             f"The file is not text in the encoding {encoding}. Choose another encoding."
@@ -86,7 +92,7 @@ def _find_separator(sample: bytes) -> str:
         clean = sum(not re.search(r'[;\t|"]', cell) for cell in cells) / len(cells)
         score = (widths.total() + max(widths.values())) / len(rows) + clean
         # Spaces occur in any text, so they count only where nothing else fits.
-        return score if separator != " " else 1.6 * (score > 2.8)
+        return score if separator != " " else 1.6 * (score > 2.6)
 
     fits = {separator: fit(separator) for separator in SEPARATORS}
     return max(fits, key=fits.__getitem__) if any(fits.values()) else ","

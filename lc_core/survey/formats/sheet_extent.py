@@ -1,10 +1,11 @@
 """Measure sheets before they are loaded.
 
 Calamine lays a sheet out as a full rectangle, and ends the whole process if the memory for that is
-refused. One stray cell in the far corner of a tiny file is enough.
+refused. One stray cell far out in a tiny file can ask for gigabytes.
 """
 
 import re
+import struct
 import zipfile
 from collections.abc import Iterator
 from xml.parsers import expat
@@ -18,11 +19,14 @@ _FILLED = rb"""["'][^<>]*(?<!/)>(?!</)"""
 _CELL_ROW = re.compile(rb"""r=["'][A-Z]+(\d+)""" + _FILLED)
 _WIDE_CELL_COLUMN = re.compile(rb"""r=["']([A-Z]{2,})\d+""" + _FILLED)
 _ONE_LETTER_COLUMNS = 26
+# The DIMENSIONS record: first row, row after the last, first column, column after the last, two zeros.
+_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
+_HARMLESS_CELLS = 4_000_000
 
 
 def check_extent(content: bytes) -> None:
-    # The old xls format is no zip archive, and ends at 65,536 rows and 256 columns.
     if not content.startswith(b"PK"):
+        _check_old_excel(content)
         return
     archive = open_zip(content)
     for member in archive.namelist():
@@ -41,6 +45,16 @@ def _check(rows: int, columns: int) -> None:
         limits.check_unpacked_size(_CELL_BYTES * rows * columns)
     except InputError as error:
         raise InputError(f"{error} A stray cell far from the table counts too.") from None
+
+
+def _check_old_excel(content: bytes) -> None:
+    """An xls sheet is within the limits by its format, but a nearly empty one can still fill the memory."""
+    for rows, columns in map(struct.Struct("<4xI2xH").unpack, _XLS_DIMENSIONS.findall(content)):
+        if rows * columns > max(_HARMLESS_CELLS, len(content)):
+            raise InputError(
+                f"A sheet reaches to row {rows:,} and column {columns}, but is nearly empty. "
+                "Delete the stray cells far from the table, or save the table as CSV."
+            )
 
 
 def _chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:

@@ -1,0 +1,72 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from lc_core.survey import ReadOptions, RowFilter
+from tests.survey.files import csv_bytes
+
+ROWS = [["nie", -1, 99, "a"], ["oft", 0, 2, "b"], ["nie", 2, 3, "a"], ["oft", 3, 1, "b"]]
+CONTENT = csv_bytes([["![x](y)", "mood", "calm", "arm"], *ROWS])
+
+
+def page(content):
+    import streamlit as st
+
+    from lc_app.widgets.reading import question_panel, reading_panel, row_filter_panel
+    from lc_core.survey import read_survey
+
+    state = st.session_state
+    survey = read_survey(content, options=state.options)
+    options = question_panel(survey, reading_panel(survey, state.options, "k"), list(survey.data)[:2], "k")
+    state.rows = row_filter_panel(survey, state.rows, "k")
+    if options != state.options:
+        state.options = options
+        st.rerun()
+
+
+@pytest.fixture
+def app():
+    app = AppTest.from_function(page, args=(CONTENT,), default_timeout=30)
+    app.session_state.options, app.session_state.rows = ReadOptions(), RowFilter()
+    return app.run()
+
+
+def labelled(widgets, label):
+    return [widget for widget in widgets if widget.label == label][-1]
+
+
+def test_drawing_changes_nothing_and_escapes_names(app):
+    assert not app.exception
+    assert (app.session_state.options, app.session_state.rows) == (ReadOptions(), RowFilter())
+    assert "\\!\\[x\\]\\(y\\)" in app.warning[0].value
+
+
+def test_answering_the_questions_closes_them(app):
+    app.radio(key="k-question-mood-meaning--1.0").set_value(True).run()
+    labelled(app.number_input, "nie").set_value(1)
+    labelled(app.number_input, "oft").set_value(2)
+    labelled(app.button, "Use these numbers").click().run()
+    assert app.session_state.options == ReadOptions(
+        missing_codes={"mood": (-1,)}, answer_codes={"![x](y)": {"nie": 1, "oft": 2}}
+    )
+    assert not app.warning
+    labelled(app.button, "Undo all my corrections").click().run()
+    assert len(app.warning) == 2
+
+
+def test_a_missing_code_can_be_undone(app):
+    app.selectbox(key="k-codes-found").select("99 in calm").run()
+    app.radio(key="k-codes-meaning-99.0").set_value(False).run()
+    assert app.session_state.options == ReadOptions(kept_codes={"calm": (99,)})
+
+
+def test_the_controls_follow_the_options_passed_in(app):
+    app.selectbox(key="k-layout-header_rows").select(2).run()
+    assert app.session_state.options == ReadOptions(header_rows=2)
+    app.session_state.options = ReadOptions()
+    assert app.run().selectbox(key="k-layout-header_rows").value == 1
+
+
+def test_rows_are_chosen_by_value(app):
+    app.selectbox(key="k-rows-column").select("arm").run()
+    app.multiselect(key="k-rows-values-arm").select("b").run()
+    assert app.session_state.rows == RowFilter(column="arm", values=("b",))
