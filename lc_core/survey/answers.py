@@ -1,5 +1,7 @@
 """Turn answers in words into numbers, block by block."""
 
+from string import digits
+
 from lc_core.survey.answer_blocks import (
     MANY_ANSWERS,
     MAX_ANSWERS,
@@ -107,6 +109,9 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
     ):
         doubt = "the file puts the answers in alphabetical order" if order == sorted(order) else ""
         return codes | {key: position + 1.0 for position, key in enumerate(order)}, doubt
+    if len({key.rstrip(digits) for key in answers}) == 1 and all(key[-1] in digits for key in answers):
+        endings = {key: float(key.removeprefix(key.rstrip(digits))) for key in answers}
+        return codes | endings, "the answers end in numbers that may or may not be their order"
     if 3 < len(answers) <= MAX_ANSWERS:
         for odd_one in sorted(answers):
             if scale := recognise(answers - {odd_one}):

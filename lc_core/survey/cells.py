@@ -65,9 +65,10 @@ class _Parser:
         blank = pc.is_in(pc.utf8_lower(tidy), _BLANKS)
         self.blanks.update(tidy.filter(blank).to_pylist())
         merged = pc.if_else(blank, None, tidy).dictionary_encode()
-        return Words(
-            merged.indices.fill_null(-1).to_numpy().take(encoded.indices.to_numpy()), merged.dictionary
-        )
+        positions = encoded.indices.to_numpy()
+        if len(merged.dictionary) < len(tidy):
+            positions = merged.indices.fill_null(-1).to_numpy().take(positions)
+        return Words(positions, merged.dictionary)
 
     def _spelled_numbers(self, name: str, words: Words) -> Numbers | None:
         if not all(readings(text) or is_no_answer(text) for text in words.distinct[:20].to_pylist()):

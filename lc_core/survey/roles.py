@@ -5,7 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
+from lc_core.survey.answer_blocks import MAX_ANSWERS, WordColumn
 from lc_core.survey.table import Column, Words
+from lc_core.survey.word_scales import recognise
 
 
 class Role(Enum):
@@ -56,7 +58,7 @@ def find_roles(columns: list[Column]) -> dict[str, Role]:
     is_redcap = any(column.name.startswith("redcap_") for column in columns)
     roles = {}
     for position, column in enumerate(columns):
-        keys = keys_of(column)
+        keys = [] if _holds_a_word_scale(column) else keys_of(column)
         named = (role for key in keys for role, pattern in _ROLES.items() if pattern.fullmatch(key))
         if role := Role.PERSON if is_redcap and position == 0 else next(named, None):
             roles[column.name] = role
@@ -67,6 +69,13 @@ def find_roles(columns: list[Column]) -> dict[str, Role]:
         ):
             roles[column.name] = Role.OTHER
     return roles
+
+
+def _holds_a_word_scale(column: Column) -> bool:
+    """An item can be called "Status" or "Progress" too."""
+    if not isinstance(column.cells, Words) or not 3 <= len(column.cells.distinct) <= MAX_ANSWERS:
+        return False
+    return recognise(WordColumn.of(column, column.cells).answers) is not None
 
 
 def _holds_dates_or_row_numbers(column: Column) -> bool:

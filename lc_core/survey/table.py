@@ -49,7 +49,13 @@ class Words:
         return np.bincount(self.positions + 1, minlength=len(self.distinct) + 1)[1:]
 
     def recode(self, codes: Sequence[float | None]) -> Numbers:
-        return Numbers(np.array([*codes, None], dtype=float).take(self.positions))
+        numbers = np.array([*codes, None], dtype=float)
+        recoded = Numbers(numbers.take(self.positions))
+        # Counting the answers is quicker than sorting the cells.
+        values = np.unique(numbers[~np.isnan(numbers)])
+        counts = np.bincount(np.searchsorted(values, numbers[:-1]), self.counts, len(values) + 1)
+        recoded.tally = values, counts[: len(values)].astype(int)
+        return recoded
 
     def to_text(self) -> pa.Array:
         return self.distinct.take(pa.array(self.positions, mask=self.positions < 0))

@@ -156,5 +156,15 @@ def test_words_among_many_numbers_can_be_settled():
     ]
 
 
+def test_answer_codes_of_limesurvey_are_suggested():
+    survey = read_columns({"q": ["A2", "A10", "A1"] * 3})
+    assert survey.answer_blocks[0].codes == {"A1": 1, "A2": 2, "A10": 10}
+    assert len(survey.open_questions(["q"])) == 1
+
+
+def test_an_item_may_have_the_name_of_a_metadata_column():
+    assert read_columns({"Status": FIVE, "Progress": FIVE}).items == ["Status", "Progress"]
+
+
 def test_free_text_is_no_item():
     assert read_columns({"remark": ["Too long", "Thanks!", "I liked the second part"]}).items == []

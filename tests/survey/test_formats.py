@@ -149,17 +149,27 @@ def test_older_jasp():
     )
 
 
-def test_jasp_gives_values_and_not_the_keys_of_their_levels():
-    content = files.jasp_archive("""
+@pytest.mark.parametrize(
+    ("columns", "rows"),
+    [
+        (
+            "Column_1_DBL, Column_1_INT, Column_2_DBL, Column_2_INT",
+            "(1, 1, 'nan', 0, 4.0, 2), (2, 0, 'nan', 1, 0.0, 1), (3, 1, 'nan', 0, 6.0, 3)",
+        ),
+        ("Column_1, Column_2", "(1, 1, 'Bern', 4.0), (2, 0, 'none', 0.0), (3, 1, 'Bern', 6.0)"),
+    ],
+)
+def test_jasp_gives_values_and_not_the_keys_of_their_levels(columns, rows):
+    content = files.jasp_archive(f"""
         CREATE TABLE DataSets (id, emptyValuesJson);
-        INSERT INTO DataSets VALUES (1, '{"strings": ["none", "6"]}');
+        INSERT INTO DataSets VALUES (1, '{{"strings": ["none", "6"]}}');
         CREATE TABLE Columns (id, dataSet, name, columnType, colIdx);
         INSERT INTO Columns VALUES (1, 1, 'town', 'nominal', 1), (2, 1, 'q', 'ordinal', 0);
         CREATE TABLE Labels (columnId, value, ordering, label, originalValueJson);
         INSERT INTO Labels VALUES (1, 0, 0, '', '"Bern"'), (1, 1, 1, '', '"none"'),
             (2, 1, 0, 'low', '0'), (2, 2, 1, '', '4'), (2, 3, 2, '', '6');
-        CREATE TABLE DataSet_1 (rowNumber, Filter_1, Column_1_DBL, Column_1_INT, Column_2_DBL, Column_2_INT);
-        INSERT INTO DataSet_1 VALUES (1, 1, 'nan', 0, 4.0, 2), (2, 0, 'nan', 1, 0.0, 1), (3, 1, 'nan', 0, 6.0, 3);
+        CREATE TABLE DataSet_1 (rowNumber, Filter_1, {columns});
+        INSERT INTO DataSet_1 VALUES {rows};
     """)
     survey = read_survey(content)
     assert list(survey.data) == ["q", "town"]

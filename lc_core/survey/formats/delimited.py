@@ -145,12 +145,15 @@ def _checked_rows(lines: _Lines) -> Iterator[list[str]]:
 
 def _split_regular(text: bytes, start: int, separator: str, width: int) -> pa.Table | None:
     names = [str(position) for position in range(width)]
+    has_quotes = text.find(b'"', start) >= 0
     batches, rows = [], 0
     try:
         for batch in pyarrow.csv.open_csv(
             pa.BufferReader(pa.py_buffer(text)[start:]),
             pyarrow.csv.ReadOptions(column_names=names, block_size=2**22, use_threads=False),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         ):
             batches.append(batch)

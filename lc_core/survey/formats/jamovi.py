@@ -1,4 +1,4 @@
-"""jamovi files, and JASP files up to version 0.17, whose layout jamovi took over.
+"""jamovi files, and older JASP files, whose layout jamovi took over.
 
 metadata.json lists the columns, data.bin holds them one after another as little-endian doubles or 32-bit
 integers, xdata.json has the levels, and strings.bin has the text of ID columns.
@@ -19,7 +19,7 @@ from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Numbers, Source, Table, text_cells
 
 FILTER_NOTE = "Row filters set in {} were not applied: every row was read."
-MISSING_INTEGER = -(2**31)
+_MISSING_INTEGER = -(2**31)
 _MISSING_RULE = re.compile(r"""\s*(==|<=|>=|<|>)\s*["']?(.*?)["']?\s*""")
 
 
@@ -60,11 +60,11 @@ def _column(field: dict[str, Any], stored: np.ndarray, levels: list[Any], string
     declared = [_span(relation, code) for relation, text in rules if (code := as_number(text)) is not None]
     words = {level[0]: str(level[1]) for level in levels}
     if field.get("dataType") != "Text" and field["measureType"] != "NominalText":
-        values = np.where(stored == MISSING_INTEGER, np.nan, stored)
+        values = np.where(stored == _MISSING_INTEGER, np.nan, stored)
         value_labels = {float(code): text for code, text in words.items() if as_number(text) != code}
         return Column(name, Numbers(values), label, value_labels, declared)
     if field["measureType"] == "ID":
-        starts = set(stored.tolist()) - {MISSING_INTEGER}
+        starts = set(stored.tolist()) - {_MISSING_INTEGER}
         words = {at: strings[at : strings.index(0, at)].decode() if strings else str(at) for at in starts}
     missing = {text for relation, text in rules if relation == "==" and as_number(text) is None}
     words = {code: text for code, text in words.items() if text not in missing}

@@ -1,4 +1,4 @@
-"""JASP files, which from version 0.18 keep their data in an SQLite database."""
+"""JASP files, whose newer versions keep their data in an SQLite database."""
 
 import json
 import sqlite3
@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from lc_core.errors import InputError
 from lc_core.survey import limits
 from lc_core.survey.formats import jamovi
 from lc_core.survey.formats.archives import open_zip
-from lc_core.survey.numerals import as_number
+from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Numbers, Source, Table, text_cells
 
 Record = dict[str, Any]
+Value = float | str
 
 
 def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
@@ -47,9 +49,7 @@ def _read_database(database: sqlite3.Connection, format_name: str) -> Table:
     number = int(dataset["id"])
     entries = _records(database, f"SELECT * FROM Columns WHERE dataSet = {number} ORDER BY colIdx")
     source = f"FROM DataSet_{number} ORDER BY rowNumber"
-    if database.execute(f"SELECT rowNumber {source} LIMIT 1 OFFSET {limits.MAX_ROWS}").fetchone():
-        limits.check_shape(limits.MAX_ROWS + 1, len(entries))
-    rows = len(database.execute(f"SELECT rowNumber {source}").fetchall())
+    rows = len(database.execute(f"SELECT rowNumber {source} LIMIT {limits.MAX_ROWS + 1}").fetchall())
     limits.check_shape(rows, len(entries))
     cursor = database.execute(f"SELECT * {source}")
     names = [description[0] for description in cursor.description]
@@ -77,14 +77,8 @@ def _empty_values(record: Record, *, is_column: bool) -> set[str]:
 def _column(
     entry: Record, stored: dict[str, tuple[Any, ...]], levels: list[Record], empty: set[str]
 ) -> Column:
-    """A cell is the key of a level, a number, or both. The level's own value is what JASP analyses."""
-    prefix = f"Column_{entry['id']}"
-    numbers = stored.get(f"{prefix}_DBL") or stored.get(prefix, ())
-    keys = stored.get(f"{prefix}_INT") or stored.get(prefix, ())
     values = {level["value"]: _level_value(level) for level in levels}
-    cells = [
-        _cell(values, key, number, entry["columnType"]) for key, number in zip(keys, numbers, strict=True)
-    ]
+    cells = _cells(entry, stored, values)
     cells = [None if isinstance(cell, str) and cell in empty else cell for cell in cells]
 
     name, title = entry["name"], entry.get("title") or ""
@@ -104,15 +98,23 @@ def _column(
     return Column(name, Numbers(np.array(cells, dtype=float)), label, value_labels, declared)
 
 
-def _level_value(level: Record) -> float | str:
+def _level_value(level: Record) -> Value:
     value = json.loads(level["originalValueJson"] or "null")
     return level["label"] or "" if value is None else value
 
 
-def _cell(values: dict[int, float | str], key: Any, number: Any, column_type: str) -> float | str | None:
-    if isinstance(number, int | float) and column_type == "scale" and number != jamovi.MISSING_INTEGER:
-        return number
-    if key in values:
-        return values[key]
-    # "nan" and "inf" are stored as text.
-    return number if isinstance(number, int | float) and number != jamovi.MISSING_INTEGER else None
+def _cells(entry: Record, stored: dict[str, tuple[Any, ...]], values: dict[int, Value]) -> list[Value | None]:
+    """Versions store a cell either as its value, or twice: as a number and as the key of its level."""
+    name = f"Column_{entry['id']}"
+    if name in stored:
+        # "nan" and "inf" are stored as text.
+        return [None if isinstance(cell, str) and is_blank(cell) else cell for cell in stored[name]]
+    if f"{name}_INT" not in stored:
+        raise InputError(
+            "This version of JASP stores its data in an unknown way. Export them from JASP as CSV."
+        )
+    numbers = [None if isinstance(cell, str) else cell for cell in stored[f"{name}_DBL"]]
+    return [
+        number if number is not None and entry["columnType"] == "scale" else values.get(key, number)
+        for key, number in zip(stored[f"{name}_INT"], numbers, strict=True)
+    ]
