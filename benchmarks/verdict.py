@@ -63,6 +63,12 @@ def likert(options: int) -> Callable[[Model], Model]:
     return change
 
 
+def unequal_scales(model: Model) -> Model:
+    if model.xi.responses != "continuous":
+        return model
+    return replace(model, xi=replace(model.xi, responses="even"), eta=replace(model.eta, responses="mild"))
+
+
 def negative(model: Model) -> Model:
     return replace(model, path=-model.path, confounder_to_eta=-model.confounder_to_eta)
 
@@ -70,6 +76,7 @@ def negative(model: Model) -> Model:
 VARIANTS: dict[str, tuple[Callable[[Model], Model], dict[str, Any]]] = {
     "Likert, 4 options": (likert(4), {}),
     "Likert, 7 options": (likert(7), {}),
+    "Likert, mild floor on η alone": (unequal_scales, {}),
     "1 item a side": (with_items((0.9,), 1), {}),
     "2 items a side": (with_items((0.8, 0.9), 2), {}),
     "10 items a side, a third reversed": (with_items((0.7, -0.8, 0.75), 10), {}),
@@ -91,10 +98,14 @@ def measure(cases: dict[str, Case], change: Callable[[Model], Model], **settings
 
 def main_table(replications: int, seed: int) -> None:
     shares = measure(CASES, replace, replications=replications, seed=seed)
-    print("| case | LC ξ → η | LC η → ξ | verdict ξ → η | verdict η → ξ | target | met |\n" + "|---" * 7 + "|")
+    print(
+        "| case | LC ξ → η | LC η → ξ | verdict ξ → η | verdict η → ξ | target | met |\n" + "|---" * 7 + "|"
+    )
     for name, case in CASES.items():
         row, judged = shares.loc[name], shares["judged"][name]
-        cells = [f"{row[method, side]:.1f}" for method in ("lc", "verdict") for side in ("xi->eta", "eta->xi")]
+        cells = [
+            f"{row[method, side]:.1f}" for method in ("lc", "verdict") for side in ("xi->eta", "eta->xi")
+        ]
         sign, is_met = ("≥", judged >= case.target) if case.family == POWER else ("≤", judged <= case.target)
         target = f"{case.family.split(',')[0]} {sign} {case.target}"
         print(f"| {name} | {' | '.join(cells)} | {target} | {'yes' if is_met else '**no**'} |")
@@ -113,7 +124,9 @@ def variants_table(replications: int, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--variants", action="store_true")
     parser.add_argument("--data-sets", type=int, help="for each case (500; for the variants 200)")
     parser.add_argument("--seed", type=int, default=2027)

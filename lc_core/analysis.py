@@ -50,7 +50,7 @@ class Analysis:
                 status = Status.PASS if evidence.passes(self.lc.alpha) else Status.FAIL
                 seen, advice = evidence.explain(self.lc.alpha, self._parties)
             checks.append(
-                Check(key, CHECKS[key][0], status, sentence(seen, keep=self.names), advice, evidence)
+                Check(key, CHECKS[key][0], status, seen, sentence(seen, keep=self.names), advice, evidence)
             )
         return checks
 
@@ -75,14 +75,13 @@ class Analysis:
             )
         if self.failed:
             first, *others = self.failed
-            seen, advice = first.evidence.explain(self.lc.alpha, self._parties)
             titles = listed(check.title.lower() for check in others)
             also = (
                 f" It also fails the {'checks' if len(others) > 1 else 'check'} for {titles}."
                 if others
                 else ""
             )
-            return f"LC points to {claim}, but {seen}.{also} {advice}"
+            return f"LC points to {claim}, but {first.finding}.{also} {first.advice}"
         hints = self.measurement.obstacles(self.names) or [
             "More respondents or more reliable items could decide it."
         ]

@@ -92,7 +92,8 @@ def prepare_items(
     A row is used if it has every covariate and at least the share `min_answered` of each construct's items.
     """
     xi, eta, covariates, categorical, reverse = map(_as_names, (xi, eta, covariates, categorical, reverse))
-    _check_options(data, scoring, min_answered)
+    _check_table(data)
+    check_item_options(scoring, min_answered)
     check_roles(data, xi, eta, covariates)
     names = (*xi, *eta)
     if stray := [*(set(reverse) - set(names)), *(set(categorical) - set(covariates))]:
@@ -139,13 +140,16 @@ def _as_names(names: Iterable[str] | None) -> Sequence[str]:
     return [names] if isinstance(names, str) else [] if names is None else list(names)
 
 
-def _check_options(data: pd.DataFrame, scoring: str, min_answered: float) -> None:
+def _check_table(data: pd.DataFrame) -> None:
     if not isinstance(data, pd.DataFrame):
         raise InputError("The data must be a table (a pandas DataFrame), such as read_survey(path).data.")
     if len(data) > MAX_ROWS:
         raise InputError(
             f"The data have {len(data):,} rows; the limit is {MAX_ROWS:,}. Analyse a random sample."
         )
+
+
+def check_item_options(scoring: str, min_answered: float) -> None:
     check_choice("scoring method", scoring, SCORINGS)
     check_number("The share of items to be answered", min_answered, 0.01, 1)
 

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from lc_core.errors import InputError
 
 MAX_RESAMPLES = 100_000
-MAX_SEED = 2**63 - 1
+MAX_SEED = 2**53 - 1  # the largest that a browser holds exactly
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:

@@ -54,12 +54,14 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         for text in given:
             columns, codes = _sides(text, flag, "q1,q2=-1,9")
             for code in codes.split(","):
-                options = options.with_code(_names(columns), _number(code, flag), missing=flag == "--missing")
+                options = options.with_code(
+                    column_names(columns), _number(code, flag), missing=flag == "--missing"
+                )
     for text in args.order:
         columns, answers = _sides(text, "--order", "q1=never|sometimes|often")
-        options = options.with_answers(_names(columns), _answer_codes(answers))
+        options = options.with_answers(column_names(columns), _answer_codes(answers))
     for text in args.text:
-        options = options.with_answers(_names(text), None)
+        options = options.with_answers(column_names(text), None)
     return options
 
 
@@ -87,7 +89,7 @@ def _partition(text: str) -> tuple[str, str, str]:
     return left.replace("\0", "="), sign, right.replace("\0", "\\=")
 
 
-def _names(text: str) -> list[str]:
+def column_names(text: str) -> list[str]:
     """Split at commas; a backslash keeps one inside a name that is a whole question."""
     return [name.replace("\0", ",").strip() for name in text.replace("\\,", "\0").split(",")]
 

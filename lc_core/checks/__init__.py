@@ -33,6 +33,7 @@ class Check:
     key: str
     title: str
     status: Status
+    finding: str  # a clause, to build sentences with
     sentence: str
     advice: str
     evidence: Evidence = field(repr=False)

@@ -83,7 +83,7 @@ class CommonCauseEvidence:
                 if weakest > 0.995:
                     return f"the data fit {cause} as the source of the correlation", ""
                 return (
-                    f"the data fit {cause} as the source of the correlation; a common cause would have to "
+                    f"the data fit {cause} as the source of the correlation, as a common cause would have to "
                     f"correlate {fraction(weakest)} or more with {cause} ({confidence(alpha)} interval)",
                     "",
                 )

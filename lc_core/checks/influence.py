@@ -24,7 +24,7 @@ class InfluenceEvidence:
     def explain(self, alpha: float, parties: Parties) -> tuple[str, str]:
         share = self.shares[-1]
         left = "all" if share >= 1 else f"{share:.0%}" if share > 0 else "none"
-        seen = f"{left} of the difference remains without the {self.removed[-1]:,} most unusual respondents"
+        seen = f"without the {self.removed[-1]:,} most unusual respondents {left} of the difference remains"
         advice = "Look at those respondents for typing errors, missing-value codes or careless answers."
         return seen, "" if self.passes(alpha) else advice
 

@@ -24,9 +24,9 @@ class LinearityEvidence:
     def explain(self, alpha: float, parties: Parties) -> tuple[str, str]:
         left = "all" if self.share >= 1 else f"{self.share:.0%}" if self.share > 0 else "none"
         if self.passes(alpha):
-            return f"{left} of the difference remains when the regressions may bend", ""
+            return f"with curves in place of straight lines {left} of the difference remains", ""
         return (
-            f"{left} of the difference remains when the regressions may bend, so a curved effect of "
+            f"with curves in place of straight lines {left} of the difference remains, so a curved effect of "
             f"{parties.effect} on {parties.cause} could explain it too",
             "The method needs a straight-line relation; look at the scatter plot before relying on it.",
         )

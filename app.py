@@ -1,0 +1,28 @@
+"""Navigation. Start with `latent-causation`, or with `streamlit run app.py` in a checkout."""
+
+import streamlit as st
+
+from lc_app import server
+
+
+def main() -> None:
+    st.set_page_config(page_title="Latent Causation", page_icon=server.ICON, layout="wide")
+    st.html(server.STYLE)
+    pages = [
+        st.Page("pages/analyse.py", title="Analyse", url_path="start", default=True),
+        st.Page("pages/simulate.py", title="Simulate"),
+        st.Page("pages/learn.py", title="Learn"),
+        # The default page has no address of its own, but people type one.
+        st.Page(
+            lambda: st.switch_page("pages/analyse.py"),
+            title="Analyse",
+            url_path="analyse",
+            visibility="hidden",
+        ),
+    ]
+    st.navigation(pages, position="top").run()
+    server.first_page_shown.set()
+
+
+# Without st.App, a deep link as the first request would skip this file.
+app = st.App(main, lifespan=server.lifespan, on_script_error=server.apologise)

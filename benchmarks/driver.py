@@ -1,0 +1,87 @@
+"""Start the dashboard and use it through a real browser, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    process: "subprocess.Popen[bytes]"
+
+
+def find_browser() -> str | None:
+    """LC_BROWSER, or a Chromium or Chrome on the PATH."""
+    names = [os.environ.get("LC_BROWSER", ""), "chromium", "chromium-browser", "google-chrome", "chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
+
+
+@contextmanager
+def serve(*flags: str, log: IO[bytes] | None = None, **environment: str) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "lc_app", "--no-browser", "--port", str(port), *flags]
+    process = subprocess.Popen(
+        command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log
+    )
+    try:
+        for _ in range(3000):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
+                    break
+            time.sleep(0.02)
+        yield Server(f"http://127.0.0.1:{port}", process)
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+def settle(page: Page) -> None:
+    """Wait until the page has been redrawn after a click."""
+    page.wait_for_timeout(150)
+    page.locator('[data-test-script-state="notRunning"]').wait_for()
+
+
+def upload(page: Page, name: str, content: bytes) -> None:
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+
+
+def pick(page: Page, label: str, options: Sequence[str]) -> None:
+    """Type into a select box and take the first match, for each option."""
+    for option in options:
+        box = page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        page.get_by_role("option").filter(has_text=option).first.click()
+        settle(page)
+    page.keyboard.press("Escape")
+
+
+def button(page: Page, name: str) -> Locator:
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def answer(page: Page) -> Locator:
+    return page.locator(".st-key-answer")

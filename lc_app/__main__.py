@@ -1,0 +1,3 @@
+from lc_app.cli.main import main
+
+raise SystemExit(main())

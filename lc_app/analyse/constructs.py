@@ -1,0 +1,228 @@
+"""Choose each construct's items, and see at once what they are like."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from os.path import commonprefix
+
+import streamlit as st
+
+from lc_app import visit
+from lc_app.analyse import state
+from lc_app.analyse.data import panel_key, reread
+from lc_app.analyse.state import SIDES, Dataset
+from lc_app.charts.items import items_chart, score_chart
+from lc_app.report.tables import items_table, scales_table
+from lc_app.text import markdown, shorten
+from lc_app.widgets.common import chart, kept, panel, refusal, table
+from lc_app.widgets.reading import question_panel
+from lc_core import InputError, Survey
+from lc_core.direction import DEFAULT_NAMES, Names
+from lc_core.items import Items, prepare_items
+from lc_core.measurement import Measurement, Scale, measure
+from lc_core.recipe import Recipe
+from lc_core.scoring import SCORINGS
+from lc_core.wording import counted, fraction, listed, p_statement
+
+
+@dataclass(frozen=True, eq=False)
+class _Description:
+    items: Items
+    measurement: Measurement
+    notes: list[str]
+
+
+def section(data: Dataset) -> bool:
+    """True once the chosen columns can be analysed."""
+    cards = [column.container(border=True) for column in st.columns(2)]
+    for card, side, letter in zip(cards, SIDES, DEFAULT_NAMES, strict=True):
+        with card:
+            _picker(data.survey, side, letter)
+    _item_options(data.survey)
+
+    recipe = state.recipe(data)
+    settings = recipe.settings
+    chosen = [*settings.xi, *settings.eta, *settings.covariates]
+    if data.survey.open_questions(chosen):
+        reread(data, question_panel(data.survey, data.options, chosen, panel_key(data)))
+        return False
+    if not (settings.xi and settings.eta):
+        st.info(
+            "Choose at least one item for each construct. Which one is ξ makes no difference to the answer."
+        )
+        return False
+    subject = data.identity, recipe.rows, settings.item_keywords
+    found = visit.current().remember("description", subject, lambda: _describe(data.survey, recipe))
+    if isinstance(found, str):
+        refusal(found)
+        return False
+    for index, card in enumerate(cards):
+        with card:
+            _construct_summary(found, index, settings.names[index])
+    _joint_summary(found, settings.names)
+    return True
+
+
+def column_label(survey: Survey, name: str) -> str:
+    label = survey.labels.get(name, name)
+    return name if label == name else f"{name}: {shorten(label, 200)}"
+
+
+def _picker(survey: Survey, side: str, letter: str) -> None:
+    name, scale = st.columns(2)
+    kept(
+        name.text_input,
+        f"Name of {letter}",
+        f"{side}_name",
+        "",
+        placeholder="such as Stress" if side == "xi" else "such as Insomnia",
+        max_chars=60,
+    )
+    scale.selectbox(
+        f"A whole scale for {letter}",
+        list(survey.scales),
+        index=None,
+        key=f"{side}_scale",
+        format_func=lambda title: _scale_label(survey, title),
+        placeholder="Choose a scale" if survey.scales else "None found",
+        disabled=not survey.scales,
+        on_change=_take_scale,
+        args=(survey, side),
+    )
+    offered = list(survey.data.columns) if st.session_state.get("all_columns") else survey.items
+    state.setting(
+        st.multiselect,
+        f"Items of {letter}",
+        side,
+        options=list(dict.fromkeys([*offered, *st.session_state.get(side, [])])),
+        format_func=lambda column: column_label(survey, column),
+        placeholder="Search by name or question",
+        filter_mode="contains",
+        wrap=True,
+    )
+
+
+def _scale_label(survey: Survey, title: str) -> str:
+    columns = survey.scales[title]
+    question = survey.labels.get(columns[0])
+    return f"{title} ({counted(len(columns), 'item')})" + (f": {shorten(question, 120)}" if question else "")
+
+
+def _take_scale(survey: Survey, side: str) -> None:
+    columns = survey.scales.get(st.session_state[f"{side}_scale"])
+    st.session_state[f"{side}_scale"] = None
+    if columns:
+        earlier = _stem(st.session_state.get(side, []))
+        st.session_state[side] = list(columns)
+        if st.session_state.get(f"{side}_name", "").casefold() in ("", earlier.casefold()):
+            st.session_state[f"{side}_name"] = _stem(columns)
+
+
+def _stem(columns: list[str]) -> str:
+    stem = re.sub(r"[\W\d_]+$", "", commonprefix(columns))
+    return stem if 1 < len(stem) <= 24 else ""
+
+
+def _item_options(survey: Survey) -> None:
+    if not (options := panel("Reversed items, missing answers and scoring", "item_options")):
+        return
+    chosen = state.choices()
+    left, right = options.columns(2, gap="large")
+    st.session_state["reverse"] = list(chosen.reverse)
+    state.setting(
+        left.multiselect,
+        "Reverse these items",
+        "reverse",
+        options=list(dict.fromkeys([*chosen.xi, *chosen.eta])),
+        placeholder="None",
+        help="Items that run against most of their scale are reversed for you. Mark items here to decide which "
+        "end of the scale counts as high. This changes signs, never the direction.",
+    )
+    shares = sorted({1.0, 0.8, 0.75, 2 / 3, 0.5, chosen.min_answered}, reverse=True)
+    state.setting(
+        right.selectbox,
+        "Use respondents who answered",
+        "min_answered",
+        options=shares,
+        format_func=lambda share: (
+            "every item" if share == 1 else f"at least {share:.0%} of each construct's items"
+        ),
+        help="Scores of people with gaps come from the items that they answered.",
+    )
+    state.setting(
+        left.selectbox,
+        "Scoring",
+        "scoring",
+        options=list(SCORINGS),
+        format_func=lambda key: SCORINGS[key].label,
+    )
+    hidden = survey.data.shape[1] - len(survey.items)
+    kept(
+        right.checkbox,
+        f"Also offer identifiers, timings and text as items ({hidden:,})",
+        "all_columns",
+        False,
+    )
+
+
+def _describe(survey: Survey, recipe: Recipe) -> _Description | str:
+    try:
+        rows, notes = recipe.select(survey)
+        items = prepare_items(rows, **recipe.settings.item_keywords)
+        return _Description(items, measure(items), notes)
+    except InputError as error:
+        return str(error)
+
+
+def _construct_summary(found: _Description, index: int, name: str) -> None:
+    scale, score = found.measurement.scales[index], found.measurement.scores[index]
+    chart(
+        f"score-{SIDES[index]}",
+        (found, name),
+        lambda: score_chart(score, name),
+        f"Histogram of the {name} score",
+    )
+    st.caption(markdown(" · ".join(_facts(scale))))
+
+
+def _facts(scale: Scale) -> list[str]:
+    facts = []
+    if len(scale.items) > 1:
+        loadings = scale.items["loading"]
+        facts += [
+            f"α = {fraction(scale.cronbach_alpha)}, ω = {fraction(scale.omega)}",
+            f"loadings {fraction(loadings.min())} to {fraction(loadings.max())}",
+            "one dimension" if scale.is_one_dimensional else "more than one dimension",
+        ]
+    facts.append(f"floor {scale.floor:.0%}, ceiling {scale.ceiling:.0%}")
+    facts.append(
+        f"{'non-normal' if scale.shape.normality_p <= 0.05 else 'close to normal'} ({p_statement(scale.shape.normality_p)})"
+    )
+    if len(reversed_items := scale.items.index[scale.items["reversed"]]):
+        facts.append(f"reversed: {listed(map(shorten, reversed_items))}")
+    return facts
+
+
+def _joint_summary(found: _Description, names: Names) -> None:
+    items, measurement = found.items, found.measurement
+    lost = (
+        f"{counted(items.n_dropped, 'row')} left out for missing answers"
+        if items.n_dropped
+        else "none left out for missing answers"
+    )
+    held = " with the covariates held constant" if items.covariates else ""
+    st.markdown(
+        f"**{items.n:,} respondents**, {lost}. The scores correlate *r* = {fraction(measurement.correlation)}{held}."
+    )
+    if found.notes:
+        st.caption(markdown(" ".join(found.notes)))
+    if cautions := measurement.cautions(names):
+        st.warning("\n".join(f"{'- ' * (len(cautions) > 1)}{markdown(caution)}" for caution in cautions))
+    if details := panel("Item histograms, loadings and reliability", "items"):
+        with details:
+            for column, side, own in zip(st.columns(2), SIDES, items.sides, strict=True):
+                with column:
+                    build = partial(items_chart, items.answers[own], list(getattr(items, side)))
+                    chart(f"items-{side}", found, build, "Histograms of the items")
+            table(scales_table(measurement, names))
+            table(items_table(measurement, names))

@@ -1,0 +1,118 @@
+"""Upload or example, a saved analysis, the preview, and how the file was read."""
+
+import pandas as pd
+import streamlit as st
+
+from lc_app import visit
+from lc_app.analyse import state
+from lc_app.analyse.state import Dataset
+from lc_app.examples import EXAMPLES
+from lc_app.report.spreadsheets import to_csv
+from lc_app.text import markdown
+from lc_app.widgets.common import download, panel, refusal
+from lc_app.widgets.reading import reading_panel, row_filter_panel
+from lc_core import InputError, ReadOptions
+from lc_core.recipe import SavedAnalysis
+from lc_core.wording import counted
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
+
+
+def section() -> Dataset | None:
+    upload, examples = st.columns([3, 2], gap="large")
+    upload.file_uploader(
+        "Your survey, as it was exported: CSV, Excel, SPSS, JASP, jamovi, R, Stata or SAS",
+        key="upload",
+        on_change=_open_upload,
+    )
+    with examples:
+        st.markdown(":small[Or start with an example]")
+        with st.container(horizontal=True, gap="xsmall"):
+            for example in EXAMPLES:
+                st.button(example.title, on_click=state.open_example, args=(example,))
+            with st.popover("Repeat a saved analysis", type="tertiary"):
+                st.file_uploader(
+                    "The saved analysis (JSON)", key="saved_upload", on_change=_open_saved, max_upload_size=5
+                )
+    if error := st.session_state.get("file_error"):
+        refusal(error)
+    data = state.dataset()
+    _saved_status(data)
+    if data is not None:
+        _summary(data)
+    return data
+
+
+def reread(data: Dataset, options: ReadOptions) -> None:
+    if options != data.options:
+        state.open_file(data.name, data.content, options, data.example)
+        st.rerun()
+
+
+def panel_key(data: Dataset) -> str:
+    """The panels' half-filled forms belong to one file."""
+    return f"file-{id(data.content)}"
+
+
+def _open_upload() -> None:
+    if (file := st.session_state["upload"]) is None:
+        st.session_state["file_error"] = None
+    elif saved := st.session_state.get("saved"):
+        state.apply_saved(saved, file.name, file.getvalue())
+    else:
+        state.open_file(file.name, file.getvalue())
+
+
+def _open_saved() -> None:
+    st.session_state.update(saved=None, file_error=None)
+    if (file := st.session_state["saved_upload"]) is None:
+        return
+    try:
+        st.session_state["saved"] = saved = SavedAnalysis.from_json(file.getvalue())
+    except InputError as error:
+        st.session_state["file_error"] = f"{file.name}: {error}"
+        return
+    if data := state.dataset():
+        state.apply_saved(saved, data.name, data.content, data.example)
+
+
+def _saved_status(data: Dataset | None) -> None:
+    if (saved := st.session_state.get("saved")) is None:
+        return
+    if data is None:
+        st.info(markdown(f"The saved analysis is loaded. Now upload its data, “{saved.file_name}”."))
+    elif warning := st.session_state.get("saved_warning"):
+        st.warning(markdown(warning))
+    elif state.recipe(data) == saved.recipe:
+        st.success("The saved analysis is loaded, and these are its data. Press Run to repeat it.")
+
+
+def _summary(data: Dataset) -> None:
+    rows, columns = data.survey.data.shape
+    st.markdown(f"**{markdown(data.name)}** · {counted(rows, 'row')}, {counted(columns, 'column')}")
+    if data.example:
+        st.caption(markdown(data.example.notice))
+    with st.container(gap="xxsmall"):
+        _panels(data)
+
+
+def _panels(data: Dataset) -> None:
+    survey, key = data.survey, panel_key(data)
+    if preview := panel("Preview", "preview"):
+        with preview:
+            st.dataframe(
+                visit.current().remember("preview", data.identity, lambda: _first_rows(data)), height=250
+            )
+            if data.example:
+                download("Download these data", data.name, lambda: to_csv(survey.data))
+    if reading := panel(f"How your file was read ({counted(len(survey.notes), 'note')})", "reading"):
+        with reading:
+            reread(data, reading_panel(survey, data.options, key))
+    if choosing := panel("Choose rows", "choose_rows"):
+        with choosing:
+            st.session_state["rows"] = row_filter_panel(survey, state.row_filter(), key)
+
+
+def _first_rows(data: Dataset) -> pd.DataFrame:
+    rows = data.survey.data.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+    return rows.set_axis(rows.index + 1)

@@ -1,0 +1,51 @@
+"""The result: the answer first, then the evidence one click deeper."""
+
+from functools import partial
+from time import monotonic
+
+import streamlit as st
+
+from lc_app.analyse import details, export
+from lc_app.charts.diagram import result_diagram
+from lc_app.text import markdown
+from lc_app.widgets.common import chart, open_tab
+from lc_app.widgets.verdict import check_rows, published_lc, residuals
+from lc_core.recipe import Run
+
+# The comment makes each script differ from the last, so that the browser runs it again.
+_SCROLL_TO_RESULT = """<script>/* {} */
+setTimeout(() => document.getElementById("result")?.scrollIntoView({{behavior: "smooth"}}), 150)</script>"""
+
+
+def section(run: Run, is_current: bool) -> None:
+    analysis = run.analysis
+    st.header("4. Result", anchor="result")
+    with st.container(gap=None):
+        if not is_current:
+            st.warning(
+                f"**Out of date.** This result is for earlier data or choices ({markdown(run.saved.file_name)}). "
+                "Press Run to update it."
+            )
+    with st.container(border=True, key="answer"):
+        words, diagram = st.columns([3, 2], vertical_alignment="center", gap="medium")
+        words.subheader(markdown(analysis.headline), anchor=False)
+        words.markdown(markdown(analysis.reason))
+        with diagram:
+            chart("path-diagram", analysis, lambda: result_diagram(analysis), analysis.headline)
+    left, right = st.columns(2, gap="large")
+    with left:
+        published_lc(analysis, "lc")
+    with right:
+        check_rows(analysis, "checks")
+    contents = {
+        "Residuals": partial(residuals, analysis, "lc"),
+        "DDA tests": partial(details.dda_tests, analysis),
+        "All of DDA": partial(details.all_of_dda, analysis),
+        "All five statistics": partial(details.all_statistics, analysis),
+        "By group": partial(details.by_group, run),
+        "Report and save": partial(export.section, run),
+        "Technical details": partial(details.technical, run),
+    }
+    open_tab(contents, "result_tab")
+    if st.session_state.pop("is_result_new", False):
+        st.html(_SCROLL_TO_RESULT.format(monotonic()), unsafe_allow_javascript=True)

@@ -1,0 +1,92 @@
+"""The statistic, α, B, the seed, covariates and groups."""
+
+import streamlit as st
+
+from lc_app.analyse import state
+from lc_app.analyse.constructs import column_label
+from lc_app.analyse.state import Dataset
+from lc_app.widgets.common import panel
+from lc_core.dependence import STATISTICS
+from lc_core.validation import MAX_SEED
+from lc_core.wording import counted
+
+
+def section(data: Dataset) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    statistic = state.setting(
+        left.radio,
+        "Statistic",
+        "statistic",
+        options=list(STATISTICS),
+        format_func=lambda name: f"{STATISTICS[name].label} :gray[· {STATISTICS[name].explanation}]",
+    )
+    with right, st.container(horizontal=True):
+        state.setting(
+            st.number_input, "α", "alpha", step=0.01, format="%g", help="Changing α needs no new run."
+        )
+        state.setting(st.number_input, "Resamples (B)", "n_boot", step=500, help="The paper uses 1,000.")
+        state.setting(
+            st.number_input,
+            "Seed",
+            "seed",
+            min_value=0,
+            max_value=MAX_SEED,
+            help="The same seed gives the same numbers.",
+        )
+    if STATISTICS[statistic].p_value_of:
+        state.setting(
+            right.number_input,
+            "Count differences of p-values as 0 below",
+            "p_threshold",
+            step=0.01,
+            format="%g",
+        )
+    chosen = state.choices()
+    in_use = [counted(len(chosen.covariates), "covariate")] * bool(chosen.covariates) + ["by group"] * bool(
+        chosen.group
+    )
+    if more := panel("Covariates and groups", "covariates"):
+        with more:
+            _covariates_and_groups(data)
+    elif in_use:
+        st.caption(f"In use: {', '.join(in_use)}.")
+
+
+def _covariates_and_groups(data: Dataset) -> None:
+    survey, chosen = data.survey, state.choices()
+    categories = [name for name, values in survey.categories.items() if len(values) > 1]
+    taken = {*chosen.xi, *chosen.eta}
+    left, right = st.columns(2, gap="large")
+    covariates = state.setting(
+        left.multiselect,
+        "Covariates to hold constant",
+        "covariates",
+        options=list(
+            dict.fromkeys(
+                [*(name for name in (*survey.items, *categories) if name not in taken), *chosen.covariates]
+            )
+        ),
+        format_func=lambda name: column_label(survey, name),
+        placeholder="None",
+        select_all=False,
+        help="Measured common causes, such as age or gender. Do not add anything that either construct causes.",
+    )
+    if numeric := [name for name in covariates if survey.data[name].dtype.kind in "if"]:
+        st.session_state["categorical"] = [name for name in chosen.categorical if name in numeric]
+        label = "Of these, the numbers stand for categories in"
+        state.setting(
+            left.multiselect, label, "categorical", options=numeric, placeholder="None", select_all=False
+        )
+    state.setting(
+        right.selectbox,
+        "Also analyse each group of",
+        "group",
+        options=list(
+            dict.fromkeys(
+                [*(name for name in categories if name not in taken), *filter(None, [chosen.group])]
+            )
+        ),
+        index=None,
+        format_func=lambda name: column_label(survey, name),
+        placeholder="No groups",
+    )

@@ -1,0 +1,129 @@
+"""The Analyse page's data and choices, which live in the session state under the names of `Settings`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import streamlit as st
+
+from lc_app.examples import Example
+from lc_app.widgets.common import kept
+from lc_core import InputError, ReadOptions, RowFilter, Survey, read_survey
+from lc_core.direction import DEFAULT_NAMES
+from lc_core.recipe import Recipe, SavedAnalysis, Settings
+
+SIDES = ("xi", "eta")
+_BLANK = Settings((), ())
+_COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    content: bytes = field(repr=False)
+    options: ReadOptions
+    survey: Survey
+    example: Example | None
+    # Stands for this reading of this file in comparisons, without keeping the data alive.
+    identity: object = field(default_factory=object)
+
+
+def dataset() -> Dataset | None:
+    return st.session_state.get("dataset")
+
+
+def open_file(
+    name: str, content: bytes, options: ReadOptions | None = None, example: Example | None = None
+) -> bool:
+    """Make this the current data. If it cannot be read, leave the earlier data and a message."""
+    options = options or ReadOptions()
+    try:
+        survey = read_survey(content, name=name, options=options)
+    except InputError as error:
+        st.session_state["file_error"] = f"{name}: {error}"
+        return False
+    survey.labels.update(example.labels() if example else {})
+    earlier = dataset()
+    st.session_state.update(dataset=Dataset(name, content, options, survey, example), file_error=None)
+    if earlier is None or earlier.content is not content or row_filter().column not in {None, *survey.data}:
+        st.session_state["rows"] = RowFilter()
+    _keep_choices_that_fit(survey)
+    return True
+
+
+def open_example(example: Example) -> None:
+    st.session_state["saved"] = None
+    open_file(example.file_name, example.content(), example=example)
+    chosen = choices()
+    choose(
+        replace(
+            example.settings,
+            statistic=chosen.statistic,
+            alpha=chosen.alpha,
+            n_boot=chosen.n_boot,
+            seed=chosen.seed,
+        )
+    )
+
+
+def apply_saved(saved: SavedAnalysis, name: str, content: bytes, example: Example | None = None) -> None:
+    """Read the data as the saved analysis did, take over its choices, and note any difference."""
+    if not open_file(name, content, saved.recipe.reading, example):
+        return
+    survey = st.session_state["dataset"].survey
+    choose(saved.recipe.settings)
+    st.session_state["rows"] = saved.recipe.rows
+    try:
+        warning = saved.mismatch(survey)
+    except InputError as error:
+        warning = f"The saved analysis does not fit this file. {error}"
+        _keep_choices_that_fit(survey)
+    st.session_state["saved_warning"] = warning
+
+
+def row_filter() -> RowFilter:
+    return st.session_state.get("rows", RowFilter())
+
+
+def choices() -> Settings:
+    values = {
+        each.name: st.session_state.get(each.name, getattr(_BLANK, each.name)) for each in fields(Settings)
+    }
+    values |= {name: tuple(values[name]) for name in _COLUMN_LISTS}
+    values["reverse"] = tuple(name for name in values["reverse"] if name in values["xi"] + values["eta"])
+    values["categorical"] = tuple(name for name in values["categorical"] if name in values["covariates"])
+    names = [
+        st.session_state.get(f"{side}_name", "").strip() or letter
+        for side, letter in zip(SIDES, DEFAULT_NAMES, strict=True)
+    ]
+    if names[0] == names[1]:
+        names = [f"{name} ({letter})" for name, letter in zip(names, DEFAULT_NAMES, strict=True)]
+    return Settings(**values | {"names": tuple(names)})
+
+
+def choose(settings: Settings) -> None:
+    for name, value in vars(settings).items():
+        st.session_state[name] = list(value) if name in _COLUMN_LISTS else value
+    for side, name in zip(SIDES, settings.names, strict=True):
+        st.session_state[f"{side}_name"] = "" if name in DEFAULT_NAMES else name
+
+
+def recipe(data: Dataset) -> Recipe:
+    return Recipe(choices(), data.options, row_filter())
+
+
+def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> Any:
+    """The widget for one field of `Settings`."""
+    default = getattr(_BLANK, name)
+    return kept(widget, label, name, list(default) if name in _COLUMN_LISTS else default, **options)
+
+
+def _keep_choices_that_fit(survey: Survey) -> None:
+    columns, before = set(survey.data.columns), choices()
+    for name in _COLUMN_LISTS:
+        st.session_state[name] = [column for column in getattr(before, name) if column in columns]
+    for side in SIDES:
+        if getattr(before, side) and not st.session_state[side]:
+            st.session_state[f"{side}_name"] = ""  # it named items that are gone
+    if before.group not in columns:
+        st.session_state["group"] = None

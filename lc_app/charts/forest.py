@@ -1,0 +1,166 @@
+"""Forest charts: many results on one axis, each with the direction that it favours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+
+from lc_app.charts.style import (
+    COLOURS,
+    GREY,
+    SYMBOLS,
+    Spec,
+    arrow_text,
+    axis,
+    faded,
+    figure,
+    note,
+    side_labels,
+    upright,
+)
+from lc_app.report.tables import COMPONENTS
+from lc_app.text import chart_text
+from lc_core import Analysis, DDAResult, Direction, LCResult
+from lc_core.dda.full import FullDDA
+from lc_core.dda.moments import INDEPENDENCE
+from lc_core.dependence import STATISTICS
+from lc_core.direction import Names
+from lc_core.groups import GroupAnalysis
+from lc_core.numeric import Floats
+from lc_core.wording import number
+
+_STANDARDISED = "Difference, in bootstrap standard errors"
+_FURTHEST = 12  # standard errors; beyond this the rest of the chart would be unreadable
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    direction: Direction | None = None  # None for a heading
+    value: float | None = None  # None for a test, which has an outcome but no size
+    ci: tuple[float, float] = (0.0, 0.0)
+    hover: str = ""
+
+
+def statistics_chart(results: dict[str, LCResult], names: Names) -> go.Figure:
+    rows = [
+        _standardised(STATISTICS[name].label, lc.difference, lc.ci, lc.differences)
+        for name, lc in results.items()
+    ]
+    return _forest(rows, names, _STANDARDISED)
+
+
+def evidence_chart(analysis: Analysis, dda: FullDDA) -> go.Figure:
+    lc = analysis.lc
+    rows = [
+        Row("<b>Latent Causation</b>"),
+        _standardised(STATISTICS[lc.statistic].label, lc.difference, lc.ci, lc.differences),
+    ]
+    for component, title in COMPONENTS.items():
+        rows.append(Row(f"<b>DDA: {title.lower()}</b>"))
+        rows += [
+            _standardised(each.label, each.value, each.ci, each.replicates)
+            for (own, _), each in dda.indicators.items()
+            if own == component
+        ]
+        if component == INDEPENDENCE:
+            tests: list[DDAResult] = [*analysis.dda.values(), *dda.tests.values()]
+            rows += [Row(test.label, test.direction) for test in tests]
+    checks = "<br>".join(check.title.lower() for check in analysis.failed)
+    warning = f"<b>Failed, and applies to every row:</b><br>{checks.replace('<br>', ', ')}" if checks else ""
+    return _forest(rows, analysis.names, _STANDARDISED, warning)
+
+
+def groups_chart(groups: GroupAnalysis) -> go.Figure:
+    """Coloured by the verdict, so an interval clear of zero stays grey where a check failed."""
+    rows = []
+    for name, each in groups.groups.items():
+        row = _standardised(
+            f"{chart_text(name, 24)} (n = {each.n:,})", each.lc.difference, each.lc.ci, each.lc.differences
+        )
+        failed = "<br><i>a check failed</i>" if each.failed else ""
+        rows.append(Row(row.label + failed, each.direction, row.value, row.ci, row.hover))
+    return _forest(rows, next(iter(groups.groups.values())).names, _STANDARDISED, row_height=40)
+
+
+def _standardised(label: str, value: float, ci: tuple[float, float], replicates: Floats) -> Row:
+    error = float(replicates.std()) or 1.0
+    value_z, low, high = np.clip(np.array([value, *ci]) / error, -_FURTHEST, _FURTHEST).tolist()
+    return Row(
+        label,
+        Direction.from_interval(*ci),
+        value_z,
+        (low, high),
+        f"{number(value)} [{number(ci[0])}, {number(ci[1])}]",
+    )
+
+
+def _forest(
+    rows: Sequence[Row], names: Names, title: str, warning: str = "", row_height: int = 25
+) -> go.Figure:
+    reach = max(4.0, *(abs(end) for row in rows for end in (*row.ci, row.value or 0))) * 1.08
+    traces: list[Spec] = []
+    notes = side_labels(names)
+    for direction, colour in COLOURS.items():
+        own = {y: row for y, row in enumerate(rows) if row.direction is direction}
+        sized = {y: row for y, row in own.items() if row.value is not None}
+        spans = {
+            "x": [x for row in sized.values() for x in (*row.ci, None)],
+            "y": [each for y in sized for each in (y, y, None)],
+        }
+        traces.append(spans | {"mode": "lines", "line": {"color": colour, "width": 2.5}, "hoverinfo": "skip"})
+        outcome = arrow_text(direction, names, 12)
+        traces.append(
+            {
+                "x": [row.value for row in sized.values()],
+                "y": list(sized),
+                "mode": "markers",
+                "marker": {
+                    "color": colour,
+                    "symbol": SYMBOLS[direction],
+                    "size": 13 if direction.sign else 9,
+                },
+                "hovertext": [f"{row.hover}: {outcome}" for row in sized.values()],
+                "hoverinfo": "text",
+            }
+        )
+        place = {"x": direction.sign * reach / 50, "xanchor": ("center", "left", "right")[direction.sign]}
+        notes += [
+            note(outcome, colour, y=y, bgcolor=faded(colour, 0.14), **place)
+            for y in own.keys() - sized.keys()
+        ]
+    if warning:
+        notes.append(
+            note(
+                warning,
+                xref="paper",
+                x=0.5,
+                yref="paper",
+                y=1,
+                yanchor="bottom",
+                yshift=26,
+                bgcolor=faded(GREY, 0.2),
+                borderpad=4,
+            )
+        )
+    top = 90 if warning else 44
+    zero = upright(0, dash="dash") | {
+        "yref": "y",
+        "y0": -0.6,
+        "y1": max(y for y, row in enumerate(rows) if row.value is not None) + 0.5,
+    }
+    return figure(
+        traces,
+        top + 60 + row_height * len(rows),
+        margin={"l": 10, "r": 10, "t": top, "b": 10},
+        annotations=notes,
+        shapes=[zero],
+        xaxis=axis(title, range=[-reach, reach]),
+        yaxis=axis(
+            range=[len(rows) - 0.4, -0.6],
+            tickvals=list(range(len(rows))),
+            ticktext=[row.label for row in rows],
+            showgrid=False,
+        ),
+    )

@@ -1,0 +1,225 @@
+"""Charts of LC's own result: the bootstrap, the residuals, and DDA's tests beside them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import plotly.graph_objects as go
+
+from lc_app.charts.style import (
+    BLUE,
+    COLOURS,
+    GREY,
+    ORANGE,
+    Spec,
+    arrow_text,
+    axis,
+    faded,
+    figure,
+    in_panel,
+    note,
+    panel_title,
+    panels,
+    side_labels,
+    upright,
+)
+from lc_app.text import chart_text
+from lc_core import DDAResult, Direction, LCResult
+from lc_core.dependence import STATISTICS
+from lc_core.direction import Names
+from lc_core.numeric import Floats
+from lc_core.wording import confidence, number, p_value
+
+MOST_POINTS = 800
+_BINS = 44
+_SMALLEST_P_SHOWN = 1e-4
+_DIRECTIONS = (Direction.XI_TO_ETA, Direction.ETA_TO_XI)
+
+
+def difference_title(statistic: str) -> str:
+    chosen = STATISTICS[statistic]
+    return f"{chosen.label}: {'forward − reverse' if chosen.p_value_of else 'reverse − forward'}"
+
+
+def span_with_zero(*values: float) -> tuple[float, float]:
+    """An axis range that leaves some room on both sides of zero."""
+    low, high = min(0, *values), max(0, *values)
+    width = (high - low) or 1
+    return min(low - 0.08 * width, -0.15 * width), max(high + 0.08 * width, 0.15 * width)
+
+
+def histogram(values: Floats, span: tuple[float, float], colour: str | None = None) -> tuple[Spec, int]:
+    """Bars with an edge at zero, coloured by the side they favour; and the tallest bar's height."""
+    width = (span[1] - span[0]) / _BINS
+    bins, counts = np.unique(np.floor(values / width), return_counts=True)
+    centres = (bins + 0.5) * width
+    colours = colour or [faded(BLUE if centre > 0 else ORANGE, 0.75) for centre in centres]
+    hover = "%{y} near %{x:.3g}<extra></extra>"
+    bars = {"type": "bar", "x": centres, "y": counts, "width": 0.92 * width, "hovertemplate": hover}
+    return bars | {"marker": {"color": colours}}, int(counts.max())
+
+
+def observed_marker(value: float, height: float, colour: str) -> tuple[Spec, Spec]:
+    line = {
+        "x": [value] * 2,
+        "y": [0, height],
+        "mode": "lines+markers",
+        "line": {"color": colour, "width": 2.5},
+    }
+    line |= {"marker": {"symbol": "diamond", "size": [0, 11], "opacity": 1}, "hoverinfo": "skip"}
+    return line, note(f"observed {number(value)}", x=value, y=height, yshift=14)
+
+
+def bootstrap_chart(lc: LCResult, names: Names, shown: int | None = None) -> go.Figure:
+    """With `shown`, only the first so many resamples, and the interval once there are enough for one."""
+    span = span_with_zero(lc.differences.min(), lc.differences.max(), lc.difference)
+    bars, tallest = histogram(lc.differences[:shown], span)
+    if zeros := int((lc.differences[:shown] == 0).sum()):  # ties of p-values favour neither side
+        others = lc.differences[:shown][lc.differences[:shown] != 0]
+        tie = {"type": "bar", "x": [0], "y": [zeros], "width": bars["width"] / 2, "marker": {"color": GREY}}
+        traces = [
+            *([histogram(others, span)[0]] if len(others) else []),
+            tie | {"hovertemplate": "%{y} at 0<extra></extra>"},
+        ]
+    else:
+        traces = [bars]
+    tallest = max(tallest, 4)
+    colour = COLOURS[lc.direction]
+    line, label = observed_marker(lc.difference, 1.08 * tallest, colour)
+    notes = [*side_labels(names), label]
+    if shown is None or shown >= len(lc.differences):
+        level = -0.07 * tallest
+        ends = {"x": lc.ci, "y": [level] * 2, "mode": "lines", "line": {"color": colour, "width": 6}}
+        traces.append(ends | {"hovertemplate": "%{x:.3g}<extra></extra>"})
+        notes.append(note(f"{confidence(lc.alpha)} interval", x=sum(lc.ci) / 2, y=level, yshift=-13))
+    return figure(
+        [*traces, line],
+        300,
+        barmode="overlay",
+        annotations=notes,
+        shapes=[upright(0, dash="dash")],
+        xaxis=axis(difference_title(lc.statistic), range=span),
+        yaxis=axis(visible=False, range=[-0.24 * tallest, 1.28 * tallest]),
+    )
+
+
+def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.Figure:
+    """Each direction's residuals against its predictor. Without `points` it shows no single respondent."""
+    traces, titles = [], []
+    for index, (direction, pair) in enumerate(zip(_DIRECTIONS, fitted, strict=True)):
+        predictor, residual = pair / pair.std(axis=1, keepdims=True)
+        own = [_points(predictor, residual)] * points + _band(predictor, residual, COLOURS[direction])
+        traces += [trace | in_panel(index) for trace in own]
+        titles.append(panel_title(index, f"If {arrow_text(direction, names, 14)}", COLOURS[direction]))
+    x_axes = [axis(f"{chart_text(name, 22)} score") for name in names]
+    y_axes = [axis(f"Residual of {chart_text(name, 18)}") for name in names[::-1]]
+    y_axes[1]["matches"] = "y"
+    return figure(traces, 340, annotations=titles, **panels(x_axes, y_axes, 0.12))
+
+
+def scatter_chart(scores: Floats, names: Names, curves: Floats | None = None) -> go.Figure:
+    """The two scores with each direction's line; with `curves` (in the scores' units), the bent fit too."""
+    traces = [_points(*scores) | {"showlegend": False}]
+    r = np.corrcoef(scores)[0, 1]
+    for index, direction in enumerate(_DIRECTIONS):
+        rows = np.argsort(scores[index])[np.linspace(0, scores.shape[1] - 1, 80).astype(int)]
+        along = scores[index, rows]
+        fits = (
+            [(r * along, "solid")]
+            if curves is None
+            else [(r * along, "dot"), (r * along + curves[index, rows], "solid")]
+        )
+        for fit, dash in fits:
+            x, y = (along, fit)[:: direction.sign]
+            line = {"color": COLOURS[direction], "dash": dash, "width": 2.5}
+            name = {"name": f"If {arrow_text(direction, names)}", "showlegend": dash == "solid"}
+            traces.append({"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"} | name)
+    x_axis, y_axis = (axis(f"{chart_text(name, 30)} score") for name in names)
+    return figure(traces, 340, showlegend=True, xaxis=x_axis, yaxis=y_axis)
+
+
+def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
+    tests = list(tests)
+    traces = []
+    for direction, symbol, shift in zip(_DIRECTIONS, ("circle", "square"), (-0.13, 0.13), strict=True):
+        p_values = [test.p_forward if direction.sign > 0 else test.p_reverse for test in tests]
+        traces.append(
+            {
+                "x": np.maximum(p_values, _SMALLEST_P_SHOWN),
+                "y": np.arange(len(tests)) + shift,
+                "mode": "markers",
+                "name": f"If {arrow_text(direction, names)}",
+                "marker": {"color": COLOURS[direction], "symbol": symbol, "size": 12},
+                "hovertext": [chart_text(f"p: {p_value(p)}") for p in p_values],
+                "hoverinfo": "text",
+            }
+        )
+    alpha, left = tests[0].alpha, _SMALLEST_P_SHOWN / 1.6
+    rejected = {
+        "type": "rect",
+        "x0": left,
+        "x1": alpha,
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+        "line": {"width": 0},
+    }
+    ticks = {"tickvals": [1e-4, 1e-3, 1e-2, 0.1, 1], "ticktext": ["≤ .0001", ".001", ".01", ".1", "1"]}
+    rows = {"tickvals": list(range(len(tests))), "ticktext": [test.label for test in tests]}
+    return figure(
+        traces,
+        240,
+        showlegend=True,
+        margin={"l": 10, "r": 10, "t": 56, "b": 10},
+        shapes=[rejected | {"fillcolor": faded(GREY, 0.13)}, upright(alpha, dash="dash")],
+        annotations=[
+            note(
+                f"dependent ◀ α = {alpha:g}",
+                x=np.log10(alpha),
+                xanchor="right",
+                yref="paper",
+                y=1,
+                yanchor="bottom",
+            )
+        ],
+        xaxis=axis("p-value", type="log", range=[np.log10(left), 0.15], **ticks),
+        yaxis=axis(range=[len(tests) - 0.5, -0.5], showgrid=False, **rows),
+    )
+
+
+def _points(x: Floats, y: Floats) -> Spec:
+    rows = np.arange(len(x))
+    if len(x) > MOST_POINTS:
+        extremes = [x.argmin(), x.argmax(), y.argmin(), y.argmax()]
+        rows = np.union1d(np.random.default_rng(0).choice(len(x), MOST_POINTS, replace=False), extremes)
+    marker = {"color": faded(GREY, 0.45), "size": 5}
+    return {
+        "x": x[rows].astype("f4"),
+        "y": y[rows].astype("f4"),
+        "mode": "markers",
+        "marker": marker,
+        "hoverinfo": "skip",
+    }
+
+
+def _band(predictor: Floats, residual: Floats, colour: str) -> list[Spec]:
+    """The residuals' mean and deviation in slices of the predictor: level and even under independence."""
+    slices = int(np.clip(len(predictor) // 75, 3, 14))
+    edges = np.unique(np.quantile(predictor, np.linspace(0, 1, slices + 1)[1:-1]))
+    which = np.searchsorted(edges, predictor)
+    sizes = np.bincount(which)
+    x, mean, squares = (
+        np.bincount(which, each)[sizes >= 5] / sizes[sizes >= 5]
+        for each in (predictor, residual, residual**2)
+    )
+    spread = np.sqrt((squares - mean**2).clip(0))
+    outline = {
+        "x": np.r_[x, x[::-1]],
+        "y": np.r_[mean + spread, (mean - spread)[::-1]],
+        "mode": "lines",
+        "hoverinfo": "skip",
+    }
+    middle = {"x": x, "y": mean, "mode": "lines", "hovertemplate": "mean %{y:.2f}<extra></extra>"}
+    return [
+        outline | {"fill": "toself", "fillcolor": faded(colour, 0.22), "line": {"width": 0}},
+        middle | {"line": {"color": colour, "width": 3}},
+    ]

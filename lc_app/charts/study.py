@@ -1,0 +1,256 @@
+"""Charts of a study's tidy table."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from lc_app.charts.style import (
+    BLUE,
+    COLOURS,
+    GREY,
+    SERIES,
+    SYMBOLS,
+    Spec,
+    axis,
+    faded,
+    figure,
+    in_panel,
+    intervals,
+    note,
+    panel_title,
+    panels,
+    upright,
+)
+from lc_app.text import chart_text
+from lc_core import Direction, Plan
+from lc_core.dda.independence import TESTS
+from lc_core.dependence import STATISTICS
+from lc_core.simulation.outcomes import wilson_interval
+from lc_core.simulation.planning import SAMPLE_SIZES, TARGET_POWER
+
+_FAMILIES = {
+    "dda": ("DDA", "dot", "square"),
+    "lc": ("LC", "dash", "circle"),
+    "verdict": ("Verdict", "solid", "diamond"),
+}
+_SHARE = {"tickformat": ".0%", "range": [-0.03, 1.03]}
+_DIRECTIONS = [Direction.XI_TO_ETA, Direction.ETA_TO_XI]
+_LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
+
+
+def method_label(family: str, name: str) -> str:
+    label = TESTS[name][0] if family == "dda" else STATISTICS[name].label
+    return f"{_FAMILIES[family][0]}: {label}".replace("Distance correlation", "dCor")
+
+
+def shares_chart(table: pd.DataFrame) -> go.Figure:
+    """A row for each method, a panel for each model, and a mark for each outcome."""
+    methods = [
+        method_label(*key) for key in table[["method", "statistic"]].drop_duplicates().itertuples(index=False)
+    ]
+    traces, titles = [], []
+    for panel, (model, own) in enumerate(table.groupby("model", sort=False)):
+        titles.append(panel_title(panel, chart_text(model)))
+        for shift, direction in enumerate(Direction):
+            rows = own[own["outcome"] == direction]
+            labels = map(method_label, rows["method"], rows["statistic"])
+            y = [methods.index(label) + 0.17 * (shift - 1.5) for label in labels]
+            marker = {"color": COLOURS[direction], "symbol": SYMBOLS[direction], "size": 11}
+            mark = {
+                "x": rows["share"],
+                "y": y,
+                "mode": "markers",
+                "marker": marker,
+                "error_x": _errors(rows, COLOURS[direction]),
+            }
+            legend = {"name": direction.describe(), "showlegend": panel == 0, "hovertemplate": "%{x:.1%}"}
+            traces.append(mark | legend | in_panel(panel))
+            if "published" in rows:
+                ring = {
+                    "color": COLOURS[direction],
+                    "symbol": "line-ns-open",
+                    "size": 15,
+                    "line": {"width": 2},
+                }
+                published = {
+                    "x": rows["published"] / 1000,
+                    "y": y,
+                    "mode": "markers",
+                    "marker": ring,
+                    "name": "published",
+                }
+                traces.append(legend | published | {"showlegend": panel == shift == 0} | in_panel(panel))
+    y_axes = [
+        axis(
+            range=[len(methods) - 0.5, -0.5],
+            tickvals=list(range(len(methods))),
+            ticktext=methods,
+            showticklabels=not panel,
+            showgrid=False,
+        )
+        for panel in range(len(titles))
+    ]
+    stripes = [
+        {
+            "type": "rect",
+            "xref": "paper",
+            "x0": 0,
+            "x1": 1,
+            "y0": y - 0.5,
+            "y1": y + 0.5,
+            "fillcolor": faded(GREY, 0.1),
+            "line": {"width": 0},
+        }
+        for y in range(0, len(methods), 2)
+    ]
+    x_axes = [axis("Share of data sets", showgrid=True, **_SHARE)] * len(titles)
+    return figure(
+        traces,
+        150 + 52 * len(methods),
+        annotations=titles,
+        shapes=stripes,
+        showlegend=True,
+        legend=_LEGEND_BELOW,
+        **panels(x_axes, y_axes, 0.06),
+    )
+
+
+def sweep_chart(table: pd.DataFrame, x: str, title: str) -> go.Figure:
+    """A line for each method, in a panel for each outcome."""
+    outcomes = [direction for direction in Direction if (table["outcome"] == direction).any()]
+    return _line_panels({each.describe(): table[table["outcome"] == each] for each in outcomes}, x, title)
+
+
+def power_chart(table: pd.DataFrame) -> go.Figure:
+    return _line_panels({"True direction found": _true_positives(table)}, "value", "Respondents (n)")
+
+
+def errors_chart(table: pd.DataFrame) -> go.Figure:
+    return _line_panels(
+        {
+            "True positives, Model 1": _true_positives(table),
+            "False positives, Model 0": _false_positives(table),
+        },
+        "alpha",
+        "α",
+    )
+
+
+def roc_chart(table: pd.DataFrame) -> go.Figure:
+    both = _true_positives(table).merge(
+        _false_positives(table), on=["method", "statistic", "alpha"], suffixes=("", "_false")
+    )
+    traces = [
+        {
+            "x": rows["share_false"],
+            "y": rows["share"],
+            "customdata": rows["alpha"],
+            "hovertemplate": "α = %{customdata}: %{y:.0%} against %{x:.0%}",
+        }
+        | style
+        for rows, style in _by_method(both)
+    ]
+    chance = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": {"color": GREY, "width": 1}}
+    x_axis, y_axis = axis("False positives, Model 0", **_SHARE), axis("True positives, Model 1", **_SHARE)
+    return figure(
+        traces, 520, shapes=[chance], showlegend=True, legend=_LEGEND_BELOW, xaxis=x_axis, yaxis=y_axis
+    )
+
+
+def cells_chart(table: pd.DataFrame) -> go.Figure:
+    """False directions in each confounder cell, by direction."""
+    table = table.assign(cell=table["model"].str.extract(r"Model (\w+: \S+)", expand=False))
+    shown = {f"False {each.describe()}": table[table["outcome"] == each] for each in _DIRECTIONS}
+    return _line_panels(shown, "cell", "Model and confounder")
+
+
+def plan_chart(plan: Plan) -> go.Figure:
+    curve = plan.curve()
+    line = {
+        "x": curve["n"],
+        "y": curve["share"],
+        "line": {"color": BLUE, "width": 3},
+        "error_y": _errors(curve, BLUE),
+    }
+    target = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": TARGET_POWER, "y1": TARGET_POWER}
+    shapes = [
+        target | {"line": {"color": GREY, "dash": "dot"}},
+        *([upright(plan.n_needed, dash="dot")] if plan.n_needed else []),
+    ]
+    return figure(
+        [line | {"mode": "lines+markers", "hovertemplate": "%{y:.0%} at n = %{x}<extra></extra>"}],
+        360,
+        shapes=shapes,
+        annotations=[
+            note(f"{TARGET_POWER:.0%} power", xref="paper", x=0, xanchor="left", y=TARGET_POWER, yshift=11)
+        ],
+        xaxis=axis("Respondents (n)", type="log", tickvals=SAMPLE_SIZES),
+        yaxis=axis("Right verdicts", **_SHARE),
+    )
+
+
+def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figure:
+    traces = []
+    is_category = not all(
+        isinstance(value, int | float) for table in tables.values() for value in table[x].tolist()
+    )
+    for panel, table in enumerate(tables.values()):
+        for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
+            values = rows[x].map(chart_text) if is_category else rows[x]
+            line = {
+                "x": values,
+                "y": rows["share"],
+                "error_y": _errors(rows, faded(style["line"]["color"], 0.45)),
+            }
+            own = {"showlegend": panel == 0, "hovertemplate": "%{y:.1%} at %{x}"} | (
+                {"mode": "markers"} if is_category else {}
+            )
+            traces.append(line | style | own | in_panel(panel))
+    y_axes = [
+        axis("" if panel else "Share of data sets", showticklabels=not panel, **_SHARE)
+        for panel in range(len(tables))
+    ]
+    titles = [panel_title(panel, name) for panel, name in enumerate(tables)]
+    layout = panels([axis(title)] * len(tables), y_axes, 0.04)
+    return figure(
+        traces,
+        470,
+        annotations=titles,
+        showlegend=True,
+        legend=_LEGEND_BELOW,
+        scattermode="group" if is_category else "overlay",
+        **layout,
+    )
+
+
+def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:
+    for (family, name), rows in table.groupby(["method", "statistic"], sort=False):
+        _, dash, symbol = _FAMILIES[str(family)]
+        colour = SERIES[list(dict.fromkeys([*STATISTICS, *TESTS])).index(str(name)) % len(SERIES)]
+        label, width = method_label(str(family), str(name)), 4 if family == "verdict" else 2
+        line, marker = (
+            {"color": colour, "dash": dash, "width": width},
+            {"symbol": symbol, "size": 4 + 2 * width, "color": colour},
+        )
+        yield (
+            rows,
+            {"name": label, "legendgroup": label, "mode": "lines+markers", "line": line, "marker": marker},
+        )
+
+
+def _errors(rows: pd.DataFrame, colour: str) -> Spec:
+    return intervals(rows["share"].tolist(), rows["ci_low"].tolist(), rows["ci_high"].tolist(), colour)
+
+
+def _true_positives(table: pd.DataFrame) -> pd.DataFrame:
+    return table[(table["outcome"] == table["truth"]) & (table["truth"] != Direction.UNDECIDED)]
+
+
+def _false_positives(table: pd.DataFrame) -> pd.DataFrame:
+    named = table[(table["truth"] == Direction.UNDECIDED) & table["outcome"].isin(_DIRECTIONS)]
+    summed = named.groupby(["method", "statistic", "alpha"], sort=False).agg(
+        {"share": "sum", "data_sets": "first"}
+    )
+    low, high = wilson_interval(summed["share"].to_numpy().clip(0, 1), summed["data_sets"].to_numpy())
+    return summed.assign(ci_low=low, ci_high=high).reset_index()

@@ -1,0 +1,126 @@
+"""Colours and layout that all charts share. Text and grid colours are left to the light or dark theme."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from lc_app.text import chart_text
+from lc_core import Direction
+from lc_core.direction import Names
+
+# After Okabe and Ito, at a lightness that shows on white and on near-black. Colour is never the only cue.
+BLUE, ORANGE, PURPLE, GREEN, GREY = "#2F86C9", "#DD7E0E", "#BE6BA0", "#139C78", "#8A9099"
+SERIES = (BLUE, ORANGE, GREEN, PURPLE, "#56B4E9", "#C9B400", "#C1442A", GREY)
+COLOURS = {
+    Direction.XI_TO_ETA: BLUE,
+    Direction.ETA_TO_XI: ORANGE,
+    Direction.CONFOUNDER: PURPLE,
+    Direction.UNDECIDED: GREY,
+}
+SYMBOLS = {
+    Direction.XI_TO_ETA: "triangle-right",
+    Direction.ETA_TO_XI: "triangle-left",
+    Direction.CONFOUNDER: "diamond",
+    Direction.UNDECIDED: "circle",
+}
+Spec = dict[str, Any]
+
+
+def figure(traces: Sequence[Spec], height: int, **layout: Any) -> go.Figure:
+    base = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 44, "b": 10},
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1.0, "yref": "container", "yanchor": "top"},
+        "dragmode": False,
+        "font": {"size": 13},
+    }
+    return go.Figure(list(traces), base | layout)
+
+
+def toolbar(name: str) -> Spec:
+    return {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": "svg", "filename": name},
+    }
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def axis(title: str = "", **settings: Any) -> Spec:
+    return {"title": {"text": title, "standoff": 8}, "automargin": True, "zeroline": False} | settings
+
+
+def panels(x_axes: Sequence[Spec], y_axes: Sequence[Spec], gap: float = 0.08) -> Spec:
+    """Layout for panels side by side. Traces choose theirs with `in_panel`."""
+    width = (1 - gap * (len(x_axes) - 1)) / len(x_axes)
+    layout = {}
+    for index, (x_axis, y_axis) in enumerate(zip(x_axes, y_axes, strict=True)):
+        start, own = index * (width + gap), in_panel(index)
+        layout[f"xaxis{own['xaxis'][1:]}"] = x_axis | {
+            "domain": [start, min(start + width, 1)],
+            "anchor": own["yaxis"],
+        }
+        layout[f"yaxis{own['yaxis'][1:]}"] = y_axis | {"anchor": own["xaxis"]}
+    return layout
+
+
+def in_panel(index: int) -> dict[str, str]:
+    number = str(index + 1) if index else ""
+    return {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+
+
+def panel_title(index: int, text: str, colour: str | None = None) -> Spec:
+    position = {
+        "xref": f"{in_panel(index)['xaxis']} domain",
+        "x": 0.5,
+        "yref": "paper",
+        "y": 1,
+        "yanchor": "bottom",
+    }
+    return note(text, colour, **position)
+
+
+def note(text: str, colour: str | None = None, **position: Any) -> Spec:
+    return {"text": text, "showarrow": False, "font": {"color": colour, "size": 13}} | position
+
+
+def upright(x: float, colour: str = GREY, dash: str = "solid", width: float = 1.5, panel: int = 0) -> Spec:
+    line = {"color": colour, "dash": dash, "width": width}
+    return {
+        "type": "line",
+        "xref": in_panel(panel)["xaxis"],
+        "x0": x,
+        "x1": x,
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+        "line": line,
+    }
+
+
+def arrow_text(direction: Direction, names: Names, width: int = 16) -> str:
+    return direction.describe((chart_text(names[0], width), chart_text(names[1], width)))
+
+
+def side_labels(names: Names, panel: int = 0) -> list[Spec]:
+    """Which direction each side of zero favours."""
+    top = {"xref": f"{in_panel(panel)['xaxis']} domain", "yref": "paper", "y": 1, "yanchor": "bottom"}
+    return [
+        note(f"◀ {arrow_text(Direction.ETA_TO_XI, names)}", ORANGE, x=0, xanchor="left", **top),
+        note(f"{arrow_text(Direction.XI_TO_ETA, names)} ▶", BLUE, x=1, xanchor="right", **top),
+    ]
+
+
+def intervals(middle: Sequence[float], low: Sequence[float], high: Sequence[float], colour: str) -> Spec:
+    above, below = (
+        [h - m for h, m in zip(high, middle, strict=True)],
+        [m - w for m, w in zip(middle, low, strict=True)],
+    )
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.5, "width": 0}

@@ -1,0 +1,46 @@
+"""Parse the command line, and turn every refusal into one message and exit status 2."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+_COMMANDS = {"run": "analyse a file", "study": "run a simulation study from a file"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise choke on ξ and →
+    name = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else None
+    # Each command is imported on its own, so that the dashboard starts without the engine.
+    command = import_module(f"lc_app.cli.{name or 'dashboard'}")
+    others = "; ".join(f"“latent-causation {key} --help”: {text}" for key, text in _COMMANDS.items())
+    parser = _Parser(
+        " ".join(filter(None, ["latent-causation", name])),
+        description=command.__doc__,
+        epilog=None if name else f"Also {others}.",
+    )
+    command.add_arguments(parser)
+    args = parser.parse_args(arguments)
+    try:
+        command.execute(args)
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        parser.error(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except ValueError as error:
+        from lc_core import InputError
+
+        if not isinstance(error, InputError):
+            raise
+        parser.error(str(error))
+    return 0

@@ -1,0 +1,148 @@
+"""Analyse a survey file: LC, the checks and DDA, as on the dashboard."""
+
+import argparse
+import json
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter
+from lc_core import Analysis, InputError, ReadOptions, RowFilter, read_survey
+from lc_core.dependence import STATISTICS
+from lc_core.recipe import Recipe, Run, SavedAnalysis, Settings
+from lc_core.scoring import SCORINGS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="the survey")
+    for flag, text in (
+        ("--xi", "items of the first construct, such as a,b,c"),
+        ("--eta", "items of the second construct"),
+        ("--covariates", "columns to partial out"),
+        ("--categorical", "numeric covariates that are categories"),
+        ("--reverse", "reverse-keyed items"),
+    ):
+        parser.add_argument(flag, type=_columns, metavar="COLUMNS", help=text)
+    parser.add_argument("--names", type=_columns, metavar="XI,ETA", help="names of the two constructs")
+    parser.add_argument("--statistic", choices=STATISTICS, help=f"default: {Settings.statistic}")
+    parser.add_argument("--alpha", type=float, help=f"default: {Settings.alpha}")
+    parser.add_argument("--n-boot", type=int, metavar="B", help=f"resamples; default: {Settings.n_boot}")
+    parser.add_argument("--seed", type=int, help=f"default: {Settings.seed}")
+    parser.add_argument("--scoring", choices=SCORINGS, help=f"default: {Settings.scoring}")
+    parser.add_argument(
+        "--min-answered", type=float, metavar="SHARE", help="of each construct's items; default: 1"
+    )
+    parser.add_argument("--p-threshold", type=float, help="smaller differences of p-values count as 0")
+    parser.add_argument("--group", metavar="COLUMN", help="also analyse each level of this column")
+    parser.add_argument(
+        "--load", type=Path, metavar="SAVED.json", help="repeat a saved analysis; flags override it"
+    )
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="print JSON instead of text")
+    output.add_argument("--report", type=Path, metavar="OUT.html", help="write the report; OUT.docx for Word")
+    output.add_argument("--save", type=Path, metavar="SAVED.json", help="save every choice, but no data")
+    add_reading_arguments(parser)
+
+
+def execute(args: argparse.Namespace) -> None:
+    for target in filter(None, (args.report, args.save)):
+        if target.exists() and args.file.exists() and target.samefile(args.file):
+            raise InputError(f"“{target}” is the data file. Choose another name for the output.")
+        if not target.parent.is_dir():
+            raise InputError(f"There is no folder “{target.parent}” to write “{target.name}” into.")
+    saved = SavedAnalysis.from_json(args.load.read_bytes()) if args.load else None
+    recipe = _recipe(args, saved.recipe if saved else Recipe(Settings((), ())))
+    survey = read_survey(args.file, options=recipe.reading)
+    run = recipe.run(survey, args.file.name)
+    warnings = [warning] if saved and (warning := saved.mismatch(survey)) else []
+    if args.report:
+        args.report.write_bytes(_report(run, args.report.suffix.lower()))
+    if args.save:
+        args.save.write_text(run.saved.to_json(), encoding="utf-8")
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+    print(json.dumps(_as_json(run) | {"warnings": warnings}, indent=2) if args.json else _as_text(run))
+
+
+def _columns(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, column_names(text)))
+
+
+def _recipe(args: argparse.Namespace, base: Recipe) -> Recipe:
+    given = {
+        field.name: value for field in fields(Settings) if (value := getattr(args, field.name)) is not None
+    }
+    if args.names is not None and (len(args.names) != 2 or args.names[0] == args.names[1]):
+        raise InputError("--names needs two different names, as in --names Stress,Insomnia.")
+    if not args.load and (args.xi is None or args.eta is None):
+        raise InputError("Name the items with --xi a,b,c --eta d,e,f, or give a saved analysis with --load.")
+
+    def overridden(saved: Any, asked: Any, default: Any) -> Any:
+        return replace(
+            saved, **{name: value for name, value in vars(asked).items() if value != getattr(default, name)}
+        )
+
+    reading, rows = (
+        overridden(base.reading, read_options(args), ReadOptions()),
+        overridden(base.rows, row_filter(args), RowFilter()),
+    )
+    return Recipe(replace(base.settings, **given), reading, rows)
+
+
+def _report(run: Run, suffix: str) -> bytes:
+    # Plotly and python-docx are imported only for a report.
+    if suffix == ".docx":
+        from lc_app.report.word import word_report
+
+        return word_report(run, run.analysis.full_dda())
+    from lc_app.report.page import html_report
+
+    return html_report(run, run.analysis.full_dda()).encode()
+
+
+def _as_text(run: Run) -> str:
+    analysis = run.analysis
+    lost = (
+        [f"Left out {analysis.items.n_dropped:,} of the rows for missing answers."]
+        if analysis.items.n_dropped
+        else []
+    )
+    notes = [*run.notes, *lost, *analysis.measurement.cautions(analysis.names)]
+    lines = [str(analysis), *(["About the data"] if notes else []), *(f"  {note}" for note in notes)]
+    if run.groups:
+        lines.append(f"By {run.groups.column}")
+        lines += [
+            f"  {name} (n = {each.n:,}): {each.direction.describe(each.names)}"
+            for name, each in run.groups.groups.items()
+        ]
+        lines += [
+            *(f"  {name}: left out. {why}" for name, why in run.groups.left_out.items()),
+            f"  {run.groups.caution}",
+        ]
+    return "\n".join(lines)
+
+
+def _as_json(run: Run) -> dict[str, Any]:
+    result = _analysis_json(run.analysis) | {"settings": vars(run.settings), "notes": run.notes}
+    if run.groups:
+        result["groups"] = {name: _analysis_json(each) for name, each in run.groups.groups.items()}
+        result["groups_left_out"] = run.groups.left_out
+    return result
+
+
+def _analysis_json(analysis: Analysis) -> dict[str, Any]:
+    def some(owner: object, *names: str) -> dict[str, Any]:
+        return {name: getattr(owner, name) for name in names}
+
+    return some(analysis, "direction", "reason", "n") | {
+        "n_dropped": analysis.items.n_dropped,
+        "lc": some(
+            analysis.lc, "direction", "statistic", "forward", "reverse", "difference", "ci", "n_undefined"
+        ),
+        "checks": {check.key: some(check, "status", "sentence") for check in analysis.checks},
+        "dda": {
+            test: some(each, "direction", "p_forward", "p_reverse") for test, each in analysis.dda.items()
+        },
+        "cautions": analysis.measurement.cautions(analysis.names),
+    }

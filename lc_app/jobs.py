@@ -1,0 +1,52 @@
+"""Work on a thread of its own, which survives clicks and page switches."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from lc_core.parallel import Runner
+
+Result = TypeVar("Result")
+
+
+class Job(Generic[Result]):
+    def __init__(self, work: "Callable[[Runner], Result]", subject: Any) -> None:
+        self.subject = subject  # what the work is about, to tell whether it is still wanted
+        self.result: Result | None = None
+        self.error: str | None = None
+        self.progress = 0.0
+        self.cancel = threading.Event()
+        self.finished = threading.Event()
+        self._started = time.monotonic()
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return not self.finished.is_set()
+
+    @property
+    def seconds_left(self) -> float | None:
+        elapsed = time.monotonic() - self._started
+        return elapsed * (1 - self.progress) / self.progress if self.progress and elapsed > 1.5 else None
+
+    def _run(self, work: "Callable[[Runner], Result]") -> None:
+        # Imported here so that the first page need not wait for the engine.
+        from lc_core import Cancelled, InputError
+        from lc_core.parallel import Runner
+
+        try:
+            self.result = work(Runner(lambda done: setattr(self, "progress", done), self.cancel))
+        except Cancelled:
+            pass
+        except InputError as error:
+            self.error = str(error)
+        except MemoryError:
+            self.error = "This computer ran out of memory. Use fewer rows or items."
+        except Exception:
+            logging.getLogger(__name__).exception("A job failed")
+            self.error = "Something went wrong on our side. Your data and choices are still here."
+        finally:
+            self.finished.set()

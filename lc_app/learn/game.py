@@ -1,0 +1,66 @@
+"""Guess the direction from the residuals of fresh simulated data."""
+
+import secrets
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from lc_app.learn.steps import lesson
+from lc_app.learn.worlds import analysed, causal
+from lc_app.widgets.verdict import residuals
+from lc_core import Direction, Model, Source
+
+_DIRECTIONS = (Direction.XI_TO_ETA, Direction.ETA_TO_XI)
+_SOURCES = (Source("chi2", 1), Source("chi2", 3), Source("chi2", 2, mirrored=True), Source("uniform"))
+
+
+@dataclass
+class _Game:
+    model: Model = field(init=False)
+    seed: int = 0
+    guess: Direction | None = None
+    right: int = 0
+    played: int = 0
+
+    def deal(self) -> "_Game":
+        self.model = causal(
+            secrets.choice(_SOURCES), (0.85, 0.9, 0.9), 0.65, secrets.choice(_DIRECTIONS).value
+        )
+        self.seed, self.guess = secrets.randbits(32), None
+        return self
+
+    def answer(self, guess: Direction) -> None:
+        if self.guess is None:
+            self.guess, self.right, self.played = (
+                guess,
+                self.right + (guess is self.model.truth),
+                self.played + 1,
+            )
+
+
+def step() -> None:
+    controls, picture = lesson(
+        "One of these two constructs causes the other. Look for the side on which the band is level and even: "
+        "that is the true direction."
+    )
+    game: _Game = st.session_state.setdefault("learn.game", _Game().deal())
+    analysis = analysed(game.model, 700, game.seed)
+    with picture:
+        residuals(analysis, "learn")
+    with controls:
+        with st.container(horizontal=True):
+            for direction in _DIRECTIONS:
+                st.button(
+                    direction.describe(),
+                    on_click=game.answer,
+                    args=(direction,),
+                    disabled=game.guess is not None,
+                    width=120,
+                )
+        if game.guess is not None:
+            is_right = game.guess is game.model.truth
+            (st.success if is_right else st.error)(
+                f"{'Right' if is_right else 'Not this time'}: the truth is {game.model.truth.describe()}. "
+                f"The verdict on these data is “{analysis.direction.describe()}”. You have {game.right} of {game.played}."
+            )
+            st.button("New data", on_click=game.deal)

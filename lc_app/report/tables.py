@@ -1,0 +1,246 @@
+"""Every table of a result, as numbers for spreadsheets and as APA text for everything else."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib.metadata import version
+from platform import python_version
+from typing import Any
+
+import pandas as pd
+
+import lc_core
+from lc_core import Analysis, DDAResult, Direction, LCResult
+from lc_core.dda.full import SHAPES, FullDDA
+from lc_core.dda.moments import INDEPENDENCE, RESIDUALS, VARIABLES
+from lc_core.dependence import STATISTICS
+from lc_core.direction import Names
+from lc_core.groups import GroupAnalysis
+from lc_core.measurement import Measurement
+from lc_core.recipe import Run
+from lc_core.scoring import SCORINGS
+from lc_core.wording import confidence, fraction, listed, number, p_value
+
+COMPONENTS = {
+    VARIABLES: "Variable distributions",
+    RESIDUALS: "Residual distributions",
+    INDEPENDENCE: "Independence",
+}
+
+
+def _two_places(value: float) -> str:
+    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
+
+
+_FORMATS: dict[str, Callable[[Any], str]] = {
+    **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
+    **dict.fromkeys(["Loading", "α", "ω"], fraction),
+    **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], _two_places),
+    **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
+    **dict.fromkeys(["n", "Items", "Missing"], "{:,}".format),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    numbers: pd.DataFrame
+    note: str = ""
+
+    def formatted(self) -> pd.DataFrame:
+        def text(column: str, value: Any) -> str:
+            if isinstance(value, str):
+                return value
+            return "—" if pd.isna(value) else _FORMATS.get(column, number)(value)
+
+        return pd.DataFrame(
+            {name: [text(str(name), value) for value in column] for name, column in self.numbers.items()}
+        )
+
+
+def _table(title: str, columns: list[str], rows: Iterable[tuple[Any, ...]], note: str = "") -> Table:
+    return Table(title, pd.DataFrame(list(rows), columns=columns), note)
+
+
+def _interval_note(alpha: float, names: Names) -> str:
+    favoured = Direction.XI_TO_ETA.describe(names)
+    return f"LL and UL are the limits of the {confidence(alpha)} percentile interval. Positive values favour {favoured}."
+
+
+def scales_table(measurement: Measurement, names: Names) -> Table:
+    rows = (
+        (
+            name,
+            len(scale.items),
+            scale.cronbach_alpha,
+            scale.omega,
+            "Yes" if scale.is_one_dimensional else "No",
+        )
+        + (scale.floor, scale.ceiling, scale.shape.skewness, scale.shape.kurtosis, scale.shape.normality_p)
+        for name, scale in zip(names, measurement.scales, strict=True)
+    )
+    columns = [
+        "Construct",
+        "Items",
+        "α",
+        "ω",
+        "One dimension",
+        "Floor",
+        "Ceiling",
+        "Skewness",
+        "Kurtosis",
+        "p normality",
+    ]
+    note = "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess kurtosis."
+    return _table("Measurement of the Constructs", columns, rows, note)
+
+
+def items_table(measurement: Measurement, names: Names) -> Table:
+    rows = (
+        (
+            name,
+            f"{item}{' (R)' if row['reversed'] else ''}",
+            *row[["loading", "mean", "sd", "floor", "ceiling", "missing"]],
+        )
+        for name, scale in zip(names, measurement.scales, strict=True)
+        for item, row in scale.items.iterrows()
+    )
+    note = (
+        "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a one-factor model."
+    )
+    return _table(
+        "Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note
+    )
+
+
+def lc_table(results: Iterable[LCResult], names: Names) -> Table:
+    results = list(results)
+    rows = (
+        (
+            STATISTICS[lc.statistic].label,
+            lc.forward,
+            lc.reverse,
+            lc.difference,
+            *lc.ci,
+            lc.direction.describe(names),
+        )
+        for lc in results
+    )
+    columns = ["Statistic", "Forward", "Reverse", "Difference", "LL", "UL", "Points to"]
+    note = f"The published algorithm, before the checks. {_interval_note(results[0].alpha, names)}"
+    return _table("Latent Causation", columns, rows, note)
+
+
+def checks_table(analysis: Analysis) -> Table:
+    rows = ((check.title, check.status.capitalize(), check.sentence) for check in analysis.checks)
+    return _table("Checks on the Direction", ["Check", "Result", "Finding"], rows)
+
+
+def independence_table(analysis: Analysis) -> Table:
+    def agreement(test: DDAResult) -> str:
+        both = {test.direction, analysis.lc.direction}
+        if len(both) == 1:
+            return "Agrees"
+        return "Contradicts" if both == {Direction.XI_TO_ETA, Direction.ETA_TO_XI} else "Differs"
+
+    rows = (
+        (test.label, test.p_forward, test.p_reverse, test.direction.describe(analysis.names), agreement(test))
+        for test in analysis.dda.values()
+    )
+    note = f"Forward is {Direction.XI_TO_ETA.describe(analysis.names)}. A small p speaks against that model."
+    return _table(
+        "DDA Independence Tests", ["Test", "p forward", "p reverse", "Outcome", "With LC"], rows, note
+    )
+
+
+def dda_tables(analysis: Analysis, dda: FullDDA) -> list[Table]:
+    names = analysis.names
+    indicators = (
+        (COMPONENTS[component], each.label, each.value, *each.ci, each.direction.describe(names))
+        for (component, _), each in dda.indicators.items()
+    )
+    tests = (
+        (
+            each.label,
+            each.forward,
+            each.p_forward,
+            each.reverse,
+            each.p_reverse,
+            each.direction.describe(names),
+        )
+        for each in dda.tests.values()
+    )
+    variables = (names[0], f"Residual of {names[1]}", names[1], f"Residual of {names[0]}")
+    shapes = ((name, *vars(dda.shapes[key]).values()) for name, key in zip(variables, SHAPES, strict=True))
+    return [
+        _table(
+            "DDA Differences",
+            ["Component", "Indicator", "Difference", "LL", "UL", "Favours"],
+            indicators,
+            f"{_interval_note(analysis.lc.alpha, names)} The residuals' skewness and kurtosis differences assume a normal true error.",
+        ),
+        _table(
+            "DDA Tests of Homoscedasticity and Non-Linear Correlation",
+            ["Test", "Forward", "p forward", "Reverse", "p reverse", "Outcome"],
+            tests,
+            "Breusch–Pagan statistics are χ²(1); the others are correlations.",
+        ),
+        _table(
+            "DDA Tests of Normality",
+            ["Variable", "Skewness", "z skewness", "p skewness", "Kurtosis", "z kurtosis", "p kurtosis"],
+            shapes,
+            "D'Agostino's test of skewness and the Anscombe–Glynn test of excess kurtosis.",
+        ),
+    ]
+
+
+def groups_table(groups: GroupAnalysis) -> Table:
+    rows = (
+        (name, each.n, each.lc.difference, *each.lc.ci, each.lc.direction.describe(each.names))
+        + (listed(check.title.lower() for check in each.failed) or "—", each.direction.describe(each.names))
+        for name, each in groups.groups.items()
+    )
+    columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Failed checks", "Verdict"]
+    left_out = "".join(f" Left out, {name}: {why}" for name, why in groups.left_out.items())
+    return _table(f"Results by {groups.column}", columns, rows, groups.caution + left_out)
+
+
+def settings_table(run: Run) -> Table:
+    settings, lc = run.settings, run.analysis.lc
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba"))
+    corrections = {**vars(run.saved.recipe.reading), **vars(run.saved.recipe.rows)}
+    corrected = [name.replace("_", " ") for name, value in corrections.items() if value or type(value) is int]
+    rows = {
+        "Data file": run.saved.file_name,
+        "Fingerprint": run.saved.fingerprint[:16],
+        "Reading and rows": f"Set by the user: {listed(corrected, 20)}" if corrected else "As found",
+        f"Items of {settings.names[0]} (ξ)": ", ".join(settings.xi),
+        f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
+        "Reversed": ", ".join(run.analysis.items.reversed) or "None",
+        "Covariates": ", ".join(
+            f"{name} (categories)" if name in settings.categorical else name for name in settings.covariates
+        )
+        or "None",
+        "Groups": settings.group or "None",
+        "Scoring": SCORINGS[settings.scoring].label,
+        "Items to be answered": f"{settings.min_answered:.0%}",
+        "Statistic": STATISTICS[settings.statistic].label,
+        "α": f"{settings.alpha:g}",
+        "Resamples (B)": f"{lc.n_boot:,}, of which {lc.n_undefined:,} undefined",
+        "Threshold for p-values": f"{settings.p_threshold:g}",
+        "Seed": str(settings.seed),
+        "Software": f"Latent Causation {lc_core.__version__}; Python {python_version()}, {libraries}",
+    }
+    return _table("Settings", ["Setting", "Value"], rows.items())
+
+
+def result_tables(run: Run, dda: FullDDA) -> list[Table]:
+    analysis, names = run.analysis, run.analysis.names
+    return [
+        scales_table(analysis.measurement, names),
+        items_table(analysis.measurement, names),
+        lc_table([analysis.lc], names),
+        checks_table(analysis),
+        independence_table(analysis),
+        *dda_tables(analysis, dda),
+        *([groups_table(run.groups)] if run.groups else []),
+    ]

@@ -1,0 +1,99 @@
+"""The Method and Results paragraphs and the tables, as a Word file in APA 7 style."""
+
+import io
+import re
+
+from docx import Document
+from docx.document import Document as WordFile
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Inches, Pt
+from docx.table import _Cell
+from docx.text.paragraph import Paragraph
+
+from lc_app.report import paragraphs
+from lc_app.report.tables import Table, result_tables
+from lc_app.text import printable
+from lc_core.dda.full import FullDDA
+from lc_core.recipe import Run
+
+_SYMBOL_IN_HEADING = re.compile(r"^(n|M|SD|LL|UL|p|z)\b")
+_INDENT = Inches(0.5)
+
+
+def word_report(run: Run, dda: FullDDA) -> bytes:
+    document = Document()
+    document.core_properties.author, document.core_properties.comments = "", ""
+    section, normal = document.sections[0], document.styles["Normal"]
+    section.left_margin = section.right_margin = Inches(1)
+    normal.font.name, normal.font.size = "Times New Roman", Pt(12)
+    normal.paragraph_format.line_spacing, normal.paragraph_format.space_after = 2, Pt(0)
+    for heading, texts in (("Method", paragraphs.method(run)), ("Results", paragraphs.results(run))):
+        _heading(document, heading)
+        for text in texts:
+            _paragraph(document, paragraphs.with_italics(text)).paragraph_format.first_line_indent = _INDENT
+    _heading(document, "References").paragraph_format.page_break_before = True
+    for authors, title, rest in paragraphs.REFERENCES:
+        layout = _paragraph(document, [(authors, False), (title, True), (rest, False)]).paragraph_format
+        layout.left_indent, layout.first_line_indent = _INDENT, -_INDENT
+    for number, table in enumerate(result_tables(run, dda), 1):
+        _table(document, number, table)
+    content = io.BytesIO()
+    document.save(content)
+    return content.getvalue()
+
+
+def _paragraph(document: WordFile, pieces: list[tuple[str, bool]]) -> Paragraph:
+    return _write(document.add_paragraph(), pieces)
+
+
+def _write(paragraph: Paragraph, pieces: list[tuple[str, bool]], size: int | None = None) -> Paragraph:
+    for text, is_italic in pieces:
+        font = paragraph.add_run(printable(text)).font
+        font.italic, font.size = is_italic or None, Pt(size) if size else None
+    return paragraph
+
+
+def _heading(document: WordFile, text: str) -> Paragraph:
+    paragraph = _paragraph(document, [(text, False)])
+    paragraph.runs[0].bold, paragraph.alignment = True, WD_ALIGN_PARAGRAPH.CENTER
+    paragraph.paragraph_format.keep_with_next = True
+    return paragraph
+
+
+def _table(document: WordFile, number: int, table: Table) -> None:
+    label = _heading(document, f"Table {number}")
+    label.alignment, label.paragraph_format.page_break_before = WD_ALIGN_PARAGRAPH.LEFT, True
+    _paragraph(document, [(table.title, True)]).paragraph_format.keep_with_next = True
+    texts = table.formatted()
+    rows = [list(texts.columns), *texts.to_numpy().tolist()]
+    grid = document.add_table(len(rows), texts.shape[1])
+    # Room in proportion to the text, but never less than the longest word.
+    needs = [
+        max(3 + max(len(text) ** 0.7, *map(len, text.split() or [""])) for text in column)
+        for column in zip(*rows, strict=True)
+    ]
+    widths = [Inches(6.5 * need / sum(needs)) for need in needs]
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = width
+    for index, (row, values) in enumerate(zip(grid.rows, rows, strict=True)):
+        for column, (cell, value) in enumerate(zip(row.cells, values, strict=True)):
+            pieces = [value] if index else _SYMBOL_IN_HEADING.split(value)
+            paragraph = _write(cell.paragraphs[0], [(piece, at == 1) for at, piece in enumerate(pieces)], 10)
+            layout = paragraph.paragraph_format
+            layout.line_spacing, layout.space_before, layout.space_after = 1, Pt(3), Pt(3)
+            if table.numbers.dtypes.iloc[column].kind in "iuf":
+                layout.alignment = WD_ALIGN_PARAGRAPH.CENTER
+            cell.width = widths[column]
+            _rule(cell, ["top", "bottom"] if index == 0 else ["bottom"] if index == len(rows) - 1 else [])
+    if table.note:
+        _paragraph(document, [("Note. ", True), *paragraphs.with_italics(table.note)])
+
+
+def _rule(cell: _Cell, sides: list[str]) -> None:
+    """APA tables have horizontal rules only, which python-docx has no call for."""
+    if sides:
+        borders = OxmlElement("w:tcBorders")
+        borders.extend(OxmlElement(f"w:{side}", {qn("w:val"): "single", qn("w:sz"): "6"}) for side in sides)
+        cell._tc.get_or_add_tcPr().append(borders)

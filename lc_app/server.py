@@ -1,0 +1,63 @@
+"""What the server does beside the pages: keep data private, warm up, and tidy away closed tabs."""
+
+import asyncio
+import logging
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util
+
+from lc_app import visit
+
+ICON = Path(__file__).with_name("icon.svg")
+# Two things that the theme cannot set: a readable width, and no export that would write "=…" as a formula.
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] { max-width: 84rem; padding-inline: min(3rem, 4vw); }
+[data-testid="stDataFrame"] [data-testid="stElementToolbar"] { display: none; }
+</style>"""
+
+first_page_shown = threading.Event()
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    keep_data_private()
+    threading.Thread(target=_warm_up, daemon=True).start()
+    tidying = asyncio.create_task(visit.tidy_closed_tabs())
+    yield
+    tidying.cancel()
+    visit.stop_all_work()
+
+
+def keep_data_private() -> None:
+    # Starlette would write an upload of over 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = sys.maxsize
+    # Streamlit would ask an outside service for this machine's address when a foreign page connects.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def apologise(error: Exception) -> bool:
+    logging.getLogger(__name__).error("A page failed", exc_info=error)
+    st.error("Something went wrong on our side. Your data and choices are still here; try another setting.")
+    return True
+
+
+def _warm_up() -> None:
+    """Compile or load the kernels while the user is choosing columns."""
+    import lc_core as lc
+
+    # The first page goes first: both would compete for the interpreter.
+    first_page_shown.wait(3)
+    from lc_app.charts.result import bootstrap_chart
+    from lc_core.simulation.duration import expected_seconds
+    from lc_core.simulation.paper import EXPERIMENTS
+
+    lc.read_survey(lc.simulate(n=50).to_csv().encode())
+    analysis = lc.analyse(lc.simulate(n=50), *lc.Model().columns, n_boot=40, workers=1)
+    bootstrap_chart(analysis.lc, analysis.names).to_json()
+    expected_seconds(EXPERIMENTS["power"].quick)

@@ -1,0 +1,172 @@
+"""Presets, every setting of a model, and its live path diagram."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from lc_app.charts.diagram import model_diagram
+from lc_app.simulate.model_state import (
+    OWN_DATA,
+    SAMPLE_SIZES,
+    get_model,
+    key,
+    put_model,
+    usual_options,
+    value,
+)
+from lc_app.widgets.common import chart, kept, panel, refusal
+from lc_core import Direction, InputError, Model
+from lc_core.simulation.model import LIKERT_SHARES, MAX_ITEMS, MAX_OPTIONS, RESPONSES
+from lc_core.simulation.parameters import Conditions
+from lc_core.simulation.presets import PRESETS
+from lc_core.simulation.sources import DISTRIBUTIONS, MAX_DF
+
+_RESAMPLES = 1000
+
+
+def section() -> Conditions | None:
+    """The model and n, or None while the paths are impossible together."""
+    if key("path") not in st.session_state:
+        put_model(PRESETS["model1"].model)
+    labels = {name: preset.label for name, preset in PRESETS.items()}
+    if key("own") in st.session_state:
+        labels = {OWN_DATA: "Like your own data"} | labels
+    kept(
+        st.selectbox,
+        "Start from",
+        key("preset"),
+        "model1",
+        options=list(labels),
+        format_func=labels.get,
+        on_change=lambda: put_model(_preset()),
+    )
+    diagram = st.container()
+    n = kept(st.select_slider, "Respondents (n)", key("n"), 500, options=SAMPLE_SIZES)
+    _control(st.slider, "Causal path", "path", min_value=-0.95, max_value=0.95, step=0.01)
+    directions = [Direction.XI_TO_ETA.value, Direction.ETA_TO_XI.value]
+    _control(
+        st.radio,
+        "Direction",
+        "direction",
+        options=directions,
+        format_func=lambda each: Direction(each).describe(),
+        horizontal=True,
+    )
+    for side, letter in (("xi", "ξ"), ("eta", "η")):
+        if construct := panel(f"{letter}: shape and items", f"model_{side}"):
+            with construct:
+                _source(side, f"Distribution of {letter}'s own part")
+                _items(side)
+    if more := panel("Confounder and curve", "model_confounder"):
+        with more:
+            for name, label in (
+                ("confounder_to_xi", "Path from U to ξ"),
+                ("confounder_to_eta", "Path from U to η"),
+            ):
+                _control(st.slider, label, name, min_value=-0.95, max_value=0.95, step=0.005, format="%.3f")
+            _source("confounder", "Distribution of U")
+            _control(
+                st.slider,
+                "Curve of the causal path",
+                "curve",
+                min_value=-1.5,
+                max_value=1.5,
+                step=0.1,
+                help="0 is a straight line.",
+            )
+    with diagram:
+        try:
+            model = get_model()
+        except InputError as error:
+            refusal(error)
+            return None
+        chart("model", model, lambda: model_diagram(model), "Path diagram of the model")
+    return Conditions(model, n, _RESAMPLES)
+
+
+def model_label(model: Model) -> str:
+    if model != _preset():
+        return "Your model"
+    return "Like your own data" if value("preset") == OWN_DATA else PRESETS[value("preset")].label
+
+
+def _preset() -> Model:
+    return value("own") if value("preset") == OWN_DATA else PRESETS[value("preset")].model
+
+
+def _control(widget: Callable[..., Any], label: str, *name: str, **settings: Any) -> Any:
+    return kept(widget, label, key(*name), None, **settings)
+
+
+def _source(name: str, label: str) -> None:
+    def usual_df() -> None:
+        st.session_state.update({key(name, "df"): 4.0, key(name, "mirrored"): False})
+
+    chosen = _control(
+        st.selectbox,
+        label,
+        name,
+        "distribution",
+        options=list(DISTRIBUTIONS),
+        format_func=lambda each: DISTRIBUTIONS[each].label,
+        on_change=usual_df,
+    )
+    if least := DISTRIBUTIONS[chosen].min_df:
+        _control(
+            st.number_input,
+            "Degrees of freedom",
+            name,
+            "df",
+            min_value=float(least),
+            max_value=float(MAX_DF),
+            step=1.0,
+            format="%g",
+        )
+    if chosen in ("chi2", "lognormal"):
+        _control(st.checkbox, "Skewed to the left", name, "mirrored")
+
+
+def _items(side: str) -> None:
+    def spread_loadings() -> None:
+        count, (low, high) = value(side, "count"), value(side, "range")
+        loadings = np.linspace(low, high, count) if count > 1 else np.array([(low + high) / 2])
+        st.session_state[key(side, "loadings")] = tuple(loadings.round(3).tolist())
+
+    def reset_options() -> None:
+        st.session_state[key(side, "options")] = usual_options(value(side, "responses"))
+
+    _control(
+        st.slider,
+        "Number of items",
+        side,
+        "count",
+        min_value=1,
+        max_value=MAX_ITEMS,
+        on_change=spread_loadings,
+    )
+    _control(
+        st.slider,
+        "Loadings, lowest to highest",
+        side,
+        "range",
+        min_value=0.1,
+        max_value=1.0,
+        step=0.01,
+        on_change=spread_loadings,
+    )
+    scales = [name for name in RESPONSES if name != "custom" or value(side, "shares")]
+    if (
+        _control(
+            st.selectbox,
+            "Answers",
+            side,
+            "responses",
+            options=scales,
+            format_func=RESPONSES.get,
+            on_change=reset_options,
+        )
+        in LIKERT_SHARES
+    ):
+        _control(st.slider, "Answer options", side, "options", min_value=2, max_value=MAX_OPTIONS)

@@ -1,0 +1,90 @@
+"""One simulated data set, analysed as a real one would be, with the truth beside it."""
+
+from functools import partial
+
+import streamlit as st
+
+from lc_app.analyse import state
+from lc_app.charts.result import scatter_chart
+from lc_app.examples import Example
+from lc_app.report.spreadsheets import to_csv
+from lc_app.text import markdown
+from lc_app.widgets.common import chart, download
+from lc_app.widgets.progress import in_background
+from lc_app.widgets.verdict import check_rows, published_lc, residuals
+from lc_core import Analysis, Direction, Model, analyse, simulate
+from lc_core.parallel import Runner
+from lc_core.recipe import Settings
+from lc_core.simulation.parameters import Conditions
+
+NEEDS_A_MODEL = "Correct the model first."
+
+
+def section(conditions: Conditions | None) -> None:
+    if conditions is None:
+        st.info(NEEDS_A_MODEL)
+        return
+    model, seed = conditions.model, st.session_state.get("draw", 0)
+    content = partial(_as_csv, conditions, seed)
+    with st.container(horizontal=True):
+        st.button("Draw again", type="primary", on_click=st.session_state.update, kwargs={"draw": seed + 1})
+        download("Download the data", "simulated.csv", content)
+        if st.button("Send to Analyse"):
+            xi, eta = model.columns
+            notice = f"Simulated data, not real people. Truth: {truth_text(model)}."
+            state.open_example(
+                Example("Simulated", notice, "simulated.csv", Settings(tuple(xi), tuple(eta)), content)
+            )
+            st.switch_page("pages/analyse.py")
+    analysis = in_background("one", (conditions, seed), partial(_analyse, conditions, seed), "Analysing")
+    if analysis is None:
+        return
+    with st.container(border=True):
+        truth, verdict = st.columns(2)
+        truth.markdown(f"Truth\n#### {truth_text(model)}", anchors=False)
+        verdict.markdown(
+            f"Verdict\n#### {analysis.direction.describe()} {judgement(analysis.direction, model.truth)}",
+            anchors=False,
+        )
+        st.caption(markdown(analysis.reason))
+    left, right = st.columns(2)
+    with left:
+        st.markdown("**The two scores**")
+        chart(
+            "one-scatter",
+            analysis,
+            lambda: scatter_chart(analysis.measurement.scores, analysis.names),
+            "Scatter plot of the scores",
+        )
+    with right:
+        published_lc(analysis, "one")
+    residuals(analysis, "one")
+    check_rows(analysis, "one-checks")
+
+
+def truth_text(model: Model) -> str:
+    is_confounded = bool(model.confounder_to_xi and model.confounder_to_eta)
+    if model.truth.sign:
+        return model.truth.describe() + (", plus a common cause" if is_confounded else "")
+    return "only a common cause" if is_confounded else "no relation"
+
+
+def judgement(found: Direction, truth: Direction) -> str:
+    if found is truth:
+        return ":green-badge[✓ right]"
+    return ":red-badge[✕ wrong]" if found.sign else ":gray-badge[missed]"
+
+
+def _as_csv(conditions: Conditions, seed: int) -> bytes:
+    return to_csv(simulate(conditions.model, conditions.n, seed))
+
+
+def _analyse(conditions: Conditions, seed: int, runner: Runner) -> Analysis:
+    data = simulate(conditions.model, conditions.n, seed)
+    return analyse(
+        data,
+        *conditions.model.columns,
+        n_boot=conditions.n_boot,
+        progress=runner.progress,
+        cancel=runner.cancel,
+    )

@@ -1,0 +1,75 @@
+"""Start a study, watch its chart fill in, and take the results away."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from lc_app import visit
+from lc_app.report.spreadsheets import to_csv
+from lc_app.text import duration
+from lc_app.widgets.common import chart, download, refusal
+from lc_app.widgets.progress import follow
+from lc_core import Study
+from lc_core.simulation.duration import expected_seconds
+from lc_core.simulation.outcomes import Tally
+from lc_core.simulation.running import fill_tally
+
+LONGEST_SECONDS = 2 * 3600
+Drawing = Callable[[pd.DataFrame], go.Figure]
+
+
+def start_controls(key: str, study: Study, drawing: Drawing) -> None:
+    tab, seconds = visit.current(), expected_seconds(study)
+    job, earlier = tab.jobs.get(key), st.session_state.get(f"{key}-tally")
+    is_same = earlier is not None and earlier[0].study == study and len(earlier[0].done) < study.size
+    is_under_way = is_same and job is not None and job.is_running
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = "Continue" if is_same and not is_under_way else "Start"
+        pressed = st.button(
+            label, key=f"{key}-start", type="primary", disabled=seconds > LONGEST_SECONDS or is_under_way
+        )
+        download(
+            "Study file",
+            "study.json",
+            study.to_json,
+            key=f"{key}-file",
+            help="To run with: latent-causation study study.json",
+        )
+        st.caption(f"{study.size:,} data sets, {duration(seconds)}.", width="content")
+    if seconds > LONGEST_SECONDS:
+        st.error(
+            "The page runs studies of up to two hours. Make this one smaller, or run its study file from the command line."
+        )
+    elif pressed and not is_under_way:
+        tally = earlier[0] if is_same else Tally(study)
+        st.session_state[f"{key}-tally"] = tally, drawing
+        tab.start(key, partial(fill_tally, tally), study)
+        st.rerun()
+
+
+def results(key: str, study: Study | None, drawing: Drawing | None = None) -> pd.DataFrame | None:
+    """Show what is done, and return it once the study has stopped. `drawing` suits `study`."""
+    if f"{key}-tally" not in st.session_state:
+        return None
+    (tally, first_drawing), job = st.session_state[f"{key}-tally"], visit.current().jobs[key]
+    if tally.study != study:
+        st.warning("**Out of date.** These results are for earlier settings.")
+    build = drawing if drawing and tally.study == study else first_drawing
+
+    def so_far() -> None:
+        if done := len(tally.done):
+            chart(key, (tally, done, build), lambda: build(tally.table()), "Share of each outcome")
+            st.caption(f"{done:,} of {tally.study.size:,} data sets. Bars are 95% Monte Carlo intervals.")
+
+    if job.is_running:
+        follow(key, job, "Simulating", so_far)
+        return None
+    if job.error:
+        refusal(job.error)
+    so_far()
+    table = visit.current().remember(f"{key} table", (tally, len(tally.done)), tally.table)
+    download("Results (CSV)", "study-results.csv", lambda: to_csv(table), key=f"{key}-csv")
+    return table

@@ -1,0 +1,88 @@
+"""One browser tab's jobs and remembered results, and their end when the tab closes."""
+
+import asyncio
+import gc
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from lc_app.jobs import Job
+
+Value = TypeVar("Value")
+
+# A dropped connection usually comes back at once, so data get longer than work does.
+STOP_WORK_AFTER_SECONDS = 5
+FORGET_AFTER_SECONDS = 60
+
+_visits: "WeakValueDictionary[str, Visit]" = WeakValueDictionary()
+
+
+@dataclass(eq=False)
+class Visit:
+    jobs: dict[str, Job[Any]] = field(default_factory=dict)
+    kept: dict[str, Any] = field(default_factory=dict)
+    last_seen: float = field(default_factory=time.monotonic)
+
+    def start(self, key: str, work: Callable[[Any], Value], subject: Any) -> Job[Value]:
+        """Start a job in place of the earlier one with this key."""
+        if key in self.jobs:
+            self.jobs[key].cancel.set()
+        self.jobs[key] = Job(work, subject)
+        return self.jobs[key]
+
+    def remember(self, key: str, subject: Any, compute: Callable[[], Value]) -> Value:
+        """Compute again only when the subject has changed."""
+        if key not in self.kept or self.kept[key][0] != subject:
+            self.kept[key] = subject, compute()
+        return self.kept[key][1]
+
+    def stop_work(self) -> None:
+        for job in list(self.jobs.values()):
+            job.cancel.set()
+
+
+def current() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+        if context := get_script_run_ctx():
+            _visits[context.session_id] = st.session_state["visit"]
+    return st.session_state["visit"]
+
+
+def stop_all_work() -> None:
+    for each in list(_visits.values()):
+        each.stop_work()
+
+
+async def tidy_closed_tabs() -> None:
+    """Streamlit lets go of a closed tab only when another one comes or goes, and never of its threads."""
+    while True:
+        await asyncio.sleep(1)
+        if any([_tidy(session_id) for session_id in list(_visits)]):  # noqa: C419
+            await asyncio.sleep(1)
+            gc.collect()
+
+
+def _tidy(session_id: str) -> bool:
+    """True if the tab's data were dropped."""
+    tab = _visits.get(session_id)
+    if tab is None:
+        return False
+    if runtime.get_instance().is_active_session(session_id):
+        tab.last_seen = time.monotonic()
+    away = time.monotonic() - tab.last_seen
+    if away > STOP_WORK_AFTER_SECONDS:
+        tab.stop_work()
+    if away <= FORGET_AFTER_SECONDS:
+        return False
+    del _visits[session_id]
+    tab.jobs.clear()
+    tab.kept.clear()
+    runtime.get_instance().close_session(session_id)
+    return True

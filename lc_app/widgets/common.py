@@ -1,0 +1,65 @@
+"""Small pieces that every page uses."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lc_app import visit
+from lc_app.text import markdown
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from lc_app.report.tables import Table
+
+
+def kept(widget: Callable[..., Any], label: str, key: str, default: Any, **settings: Any) -> Any:
+    """A widget whose value outlives page switches and closed panels, and can be set through its key."""
+    st.session_state.setdefault(key, default)
+    return widget(label, key=key, persist_state="session", **settings)
+
+
+def chart(key: str, subject: Any, build: "Callable[[], Figure]", description: str) -> None:
+    """Draw a chart, building it again only when its subject has changed."""
+    from lc_app.charts.style import toolbar
+
+    figure = visit.current().remember(f"chart {key}", subject, build)
+    st.plotly_chart(figure, key=f"chart-{key}", config=toolbar(key), alt=description)
+
+
+def table(content: "Table", *, titled: bool = True) -> None:
+    if titled:
+        st.markdown(f"**{markdown(content.title)}**")
+    st.table(content.formatted().map(markdown).rename(columns=markdown), hide_index=True, border="horizontal")
+    if content.note:
+        st.caption(markdown(content.note))
+
+
+def download(label: str, file_name: str, content: Callable[[], str | bytes], **settings: Any) -> None:
+    """The file is made only when it is asked for."""
+    st.download_button(label, content, file_name, on_click="ignore", **settings)
+
+
+def refusal(error: object) -> None:
+    st.error(markdown(error))
+
+
+def panel(label: str, key: str, **settings: Any) -> DeltaGenerator | None:
+    """An expander to fill only while it is open, so that a closed one costs nothing."""
+    expander = st.expander(label, key=f"panel-{key}", on_change="rerun", **settings)
+    return expander if expander.open else None
+
+
+def open_tab(contents: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Tabs of which only the open one is drawn, and which stays open across page switches."""
+    last = st.session_state.get(f"{key}-last")
+    st.session_state.setdefault(key, last if last in contents else next(iter(contents)))
+    for (label, draw), tab in zip(
+        contents.items(), st.tabs(list(contents), key=key, on_change="rerun"), strict=True
+    ):
+        if tab.open:
+            st.session_state[f"{key}-last"] = label
+            with tab:
+                draw()

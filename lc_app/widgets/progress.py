@@ -1,0 +1,55 @@
+"""Show a background job: its progress, the time left, and Cancel."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import streamlit as st
+
+from lc_app import visit
+from lc_app.jobs import Job
+from lc_app.text import duration
+from lc_app.widgets.common import refusal
+
+if TYPE_CHECKING:
+    from lc_core.parallel import Runner
+
+Result = TypeVar("Result")
+
+# Most jobs end within this, and then need no progress bar at all.
+PATIENCE_SECONDS = 0.5
+
+
+def follow(key: str, job: Job[Any], label: str, so_far: Callable[[], None] | None = None) -> None:
+    """Draw the progress, and `so_far` under it, until the job ends; then redraw the page."""
+
+    @st.fragment(run_every=1.0 if so_far else 0.3)
+    def poll() -> None:
+        if not job.is_running:
+            st.rerun()
+        text = "Stopping…" if job.cancel.is_set() else label
+        if job.seconds_left is not None:
+            text += f" · {duration(job.seconds_left)} left"
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.progress(min(job.progress, 1.0), text)
+            st.button("Cancel", key=f"{key}-cancel", on_click=job.cancel.set)
+        if so_far:
+            so_far()
+
+    poll()
+
+
+def in_background(key: str, subject: Any, work: "Callable[[Runner], Result]", label: str) -> Result | None:
+    """The result of the work for this subject, or None while it is under way, cancelled or refused."""
+    tab = visit.current()
+    job = tab.jobs.get(key)
+    if job is None or job.subject != subject:
+        job = tab.start(key, work, subject)
+        job.finished.wait(PATIENCE_SECONDS)
+    if job.is_running:
+        follow(key, job, label)
+        return None
+    if job.error:
+        refusal(job.error)
+    elif job.result is None:
+        st.button("Cancelled. Start again", key=f"{key}-again", on_click=tab.jobs.pop, args=(key, None))
+    return job.result

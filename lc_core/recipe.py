@@ -1,0 +1,157 @@
+"""Every choice from reading the file to the seed, and the run that follows from them."""
+
+import hashlib
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lc_core import stored
+from lc_core.analysis import Analysis, analyse
+from lc_core.columns import check_present
+from lc_core.direction import DEFAULT_NAMES, Names
+from lc_core.errors import InputError
+from lc_core.groups import GroupAnalysis, analyse_groups
+from lc_core.items import ItemOptions, check_item_options
+from lc_core.parallel import Runner
+from lc_core.survey import ReadOptions, RowFilter, Survey
+from lc_core.algorithm import check_settings
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The keywords of `analyse`, and the column that defines groups."""
+
+    xi: tuple[str, ...]
+    eta: tuple[str, ...]
+    names: Names = DEFAULT_NAMES
+    statistic: str = "hsic"
+    alpha: float = 0.05
+    n_boot: int = 1000
+    seed: int = 0
+    p_threshold: float = 0.0
+    covariates: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    scoring: str = "pca"
+    reverse: tuple[str, ...] = ()
+    min_answered: float = 1.0
+    group: str | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        grouping = [] if self.group is None else [self.group]
+        return list(dict.fromkeys([*self.xi, *self.eta, *self.covariates, *grouping]))
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "group"}
+
+    @property
+    def item_keywords(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("xi", "eta", *ItemOptions.__annotations__)}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    settings: Settings
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    rows: RowFilter = field(default_factory=RowFilter)
+
+    def at(self, alpha: float, names: Names) -> "Recipe":
+        return replace(self, settings=replace(self.settings, alpha=alpha, names=names))
+
+    def select(self, survey: Survey) -> tuple[pd.DataFrame, list[str]]:
+        """The rows and columns to analyse, from a survey that was read with `reading`; and notes on them."""
+        columns = self.settings.columns
+        check_present(survey.data, columns)
+        if questions := survey.open_questions(
+            [*self.settings.xi, *self.settings.eta, *self.settings.covariates]
+        ):
+            raise InputError(f"Settle this before running. {' '.join(questions)}")
+        data, notes = survey.select_rows(self.rows)
+        found = [each.sentence for each in survey.findings if not set(each.columns).isdisjoint(columns)]
+        return data[columns], found + notes
+
+    def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> "Run":
+        runner, settings = runner or Runner(), self.settings
+        data, notes = self.select(survey)
+        whole, *rest = runner.split(1 if settings.group is None else 2)
+        analysis = analyse(data, **settings.keywords, progress=whole.progress, cancel=runner.cancel)
+        groups = None
+        if settings.group is not None:
+            groups = analyse_groups(
+                data,
+                group=settings.group,
+                value_labels=survey.value_labels.get(settings.group),
+                progress=rest[0].progress,
+                cancel=runner.cancel,
+                **settings.keywords,
+            )
+        labels = {name: survey.labels[name] for name in data.columns if name in survey.labels}
+        saved = SavedAnalysis(self, file_name, fingerprint(data))
+        return Run(saved, analysis, groups, len(survey.data), notes, labels)
+
+
+@dataclass(frozen=True)
+class SavedAnalysis:
+    """Enough to repeat an analysis and to recognise its data, but no data."""
+
+    recipe: Recipe
+    file_name: str
+    fingerprint: str
+
+    def __post_init__(self) -> None:
+        chosen = self.recipe.settings
+        check_settings([chosen.statistic], chosen.alpha, chosen.n_boot, chosen.seed, chosen.p_threshold)
+        check_item_options(chosen.scoring, chosen.min_answered)
+
+    def to_json(self) -> str:
+        return stored.dump(self, "analysis", FORMAT_VERSION)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "SavedAnalysis":
+        return stored.load(text, cls, "analysis", FORMAT_VERSION)
+
+    def mismatch(self, survey: Survey) -> str | None:
+        """A warning if these are other data. Raises InputError if they lack a column."""
+        if fingerprint(self.recipe.select(survey)[0]) == self.fingerprint:
+            return None
+        return f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """An analysis with all that a report says about how it came about."""
+
+    saved: SavedAnalysis
+    analysis: Analysis
+    groups: GroupAnalysis | None
+    rows_in_file: int
+    notes: list[str]  # what was done to the chosen columns and to the rows
+    labels: dict[str, str]
+
+    @property
+    def settings(self) -> Settings:
+        return self.saved.recipe.settings
+
+    def at(self, alpha: float, names: Names) -> "Run":
+        analysis, groups = self.analysis.at(alpha, names), self.groups and self.groups.at(alpha, names)
+        saved = replace(self.saved, recipe=self.saved.recipe.at(alpha, names))
+        return replace(self, saved=saved, analysis=analysis, groups=groups)
+
+
+def fingerprint(data: pd.DataFrame) -> str:
+    """SHA-256 of the values, so that the same table saved in another format is still the same data."""
+    digest = hashlib.sha256()
+    for _, column in data.items():
+        if column.dtype.kind in "iufb":
+            numbers = column.to_numpy(float, na_value=np.nan)
+            # Single precision, because programs round the last digits differently when they save.
+            with np.errstate(over="ignore"):
+                digest.update(np.where(np.isnan(numbers), np.inf, numbers + 0.0).astype("<f4").tobytes())
+        else:
+            digest.update("\x1f".join(map(str, column.astype(object).fillna(""))).encode())
+    return digest.hexdigest()

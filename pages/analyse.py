@@ -1,0 +1,18 @@
+import streamlit as st
+
+from lc_app.analyse import constructs, data, result, run, settings
+
+st.title("Which causes which?")
+st.markdown(
+    "Find out whether your survey favours **ξ causes η** or **η causes ξ**, for two constructs measured by items. "
+    "Your data stay on the computer that runs this dashboard, and are never saved."
+)
+
+st.header("1. Data", anchor=False)
+if dataset := data.section():
+    st.header("2. Constructs", anchor=False)
+    is_ready = constructs.section(dataset)
+    st.header("3. Settings", anchor=False)
+    settings.section(dataset)
+    if shown := run.section(dataset, is_ready):
+        result.section(*shown)
