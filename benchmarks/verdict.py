@@ -1,7 +1,7 @@
 """How often published LC and the verdict name a direction, in cases where the truth is known.
 
-python benchmarks/verdict.py            the main table, at default settings
-python benchmarks/verdict.py --variants other items, sample sizes and statistics
+python -m benchmarks.verdict            the main table, at default settings
+python -m benchmarks.verdict --variants other items, sample sizes and statistics
 """
 
 import argparse
@@ -129,7 +129,7 @@ if __name__ == "__main__":
     )
     parser.add_argument("--variants", action="store_true")
     parser.add_argument("--data-sets", type=int, help="for each case (500; for the variants 200)")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     if args.variants:
         variants_table(args.data_sets or 200, args.seed)

@@ -15,13 +15,17 @@ from lc_core.checks.source import SourceEstimate, estimate_source
 from lc_core.numeric import Floats
 from lc_core.wording import confidence, fraction
 
-# The rival is a common cause with a given path to the supposed cause. Up to the paper's n it is the paper's
-# most lopsided confounder. LC picks up ever fainter confounding as n grows, so the demands grow with it.
-_SAMPLE_SIZES = (500, 1500)
-_RIVAL_PATHS = (0.875, 0.92)
-_CONFIDENCE_AGAINST_RIVAL = (0.75, 0.90)
-_TOWARDS_RIVAL = ndtri(0.95)
-_AWAY_FROM_RIVAL = ndtri(0.995)
+# LC picks up ever fainter confounding as the data improve, so the demands grow with n × reliability²:
+# from the paper's design (n = 500, three items a side) to three times that.
+_INFORMATION = (290, 870)
+# For the estimate from skew, then from tails: the path from the rival common cause to the supposed cause
+# (0.875 is the paper's most lopsided confounder), and the confidence with which it must be ruled out.
+_RIVAL_PATHS = ((0.875, 0.875), (0.875, 0.92))
+_CONFIDENCE = ((0.5, 0.9), (0.75, 0.9))
+# Coarse items bend a true effect a little, so a contradiction must be sizeable as well as significant.
+_TOLERANCE = (0.875**-2 - 1) / 2
+_TOWARDS_RIVAL, _AWAY_FROM_RIVAL = ndtri(0.95), ndtri(0.005)
+_USABLE_STRENGTH = 3.0  # at which the paper's rival is one standard error away
 
 
 class Finding(Enum):
@@ -41,12 +45,11 @@ class CommonCauseEvidence:
     @property
     def finding(self) -> Finding:
         source = self.source
-        z, is_sizeable = source.z(0), abs(source.excess) > self.rival / 2
-        if self.rival * source.carried <= self.margin * np.sqrt(source.covariance[0, 0]):
+        if source.strength < _USABLE_STRENGTH:
             return Finding.UNCLEAR
-        if is_sizeable and z > _TOWARDS_RIVAL:
+        if _suggests_common_cause(source):
             return Finding.BETWEEN
-        if is_sizeable and z < -_AWAY_FROM_RIVAL:
+        if source.excess < -_TOLERANCE and source.z(0) < _AWAY_FROM_RIVAL:
             return Finding.BEYOND
         return Finding.AT_CAUSE if source.z(self.rival) < -self.margin else Finding.UNCLEAR
 
@@ -104,12 +107,23 @@ class CommonCauseEvidence:
                 )
 
 
+def _suggests_common_cause(source: SourceEstimate) -> bool:
+    is_sizeable = source.strength >= _USABLE_STRENGTH and source.excess > _TOLERANCE
+    return bool(is_sizeable and source.z(0) > _TOWARDS_RIVAL)
+
+
 def gather(case: Case) -> CommonCauseEvidence:
     items, sign = case.items, case.claim.sign
-    source = estimate_source(*(items.adjusted[own] for own in items.sides[::sign]))
+    estimates = estimate_source(*(items.adjusted[own] for own in items.sides[::sign]))
+    # The ends of a Likert scale fake light tails, so an objection from skew counts even if it is the weaker sign.
+    chosen = (
+        0 if _suggests_common_cause(estimates[0]) else int(np.argmax([each.strength for each in estimates]))
+    )
+    source = estimates[chosen]
+    information = np.log(items.n * source.reliability**2)
     path, certainty = (
-        float(np.interp(np.log(items.n), np.log(_SAMPLE_SIZES), ends))
-        for ends in (_RIVAL_PATHS, _CONFIDENCE_AGAINST_RIVAL)
+        float(np.interp(information, np.log(_INFORMATION), ends[chosen]))
+        for ends in (_RIVAL_PATHS, _CONFIDENCE)
     )
     # Between highly correlated constructs even an even-handed common cause is closer than that.
     rival = min(path**-2, 1 / source.correlation) - 1

@@ -24,6 +24,12 @@ class SourceEstimate:
     carried: float  # what the causal path would carry over
     covariance: Floats  # of those two estimates
     correlation: float  # between the constructs, corrected for unreliability; not signed
+    reliability: float  # the product of the two scores' reliabilities
+
+    @property
+    def strength(self) -> float:
+        """One over the standard error of the excess."""
+        return self.carried / np.sqrt(max(self.covariance[0, 0], 1e-30))
 
     @property
     def excess(self) -> float:
@@ -37,7 +43,8 @@ class SourceEstimate:
         return (self.surplus - excess * self.carried) / np.sqrt(np.maximum(variance, 1e-30))
 
 
-def estimate_source(cause_items: Floats, effect_items: Floats) -> SourceEstimate:
+def estimate_source(cause_items: Floats, effect_items: Floats) -> list[SourceEstimate]:
+    """One estimate from the cause's skew (the U curve), and one from its tails (the S curve)."""
     cause_items, effect_items = standard(cause_items), standard(effect_items)
     (weights, cause_reliability), (effect_weights, effect_reliability) = map(
         _best_weights, (cause_items, effect_items)
@@ -48,7 +55,7 @@ def estimate_source(cause_items: Floats, effect_items: Floats) -> SourceEstimate
     effect = effect * (np.sign(correlation) or 1)
 
     # Each respondent's contribution, for each of the two curves.
-    surplus, carried, instruments = np.zeros((3, 2, n))
+    surplus, carried = np.zeros((2, 2, n))
     non_normality = np.zeros(2)
     for item, weight in zip(cause_items, weights, strict=True):
         # A lone item has to vouch for itself: its measurement error then counts against the direction.
@@ -63,16 +70,15 @@ def estimate_source(cause_items: Floats, effect_items: Floats) -> SourceEstimate
         slope_error = np.outer(stein @ item / n, disturbance * others / agreement)
         stein_error = agreement * (slopes - slopes.mean(axis=1, keepdims=True))
         carried += trust * (slope * (item * stein - stein_error) + slope_error)
-        instruments += trust * (curves - np.outer(curves @ others / n, others))
         non_normality += trust * stein @ others / n
 
-    # Score matching: the mix of the curves that best follows how this cause departs from normal.
-    mix = np.linalg.pinv(instruments @ instruments.T / n + 1e-12 * np.eye(2), 1e-9) @ non_normality
-    contributions = np.array([mix @ surplus, mix @ carried])
-    corrected = abs(correlation) / np.sqrt(cause_reliability * effect_reliability)
-    return SourceEstimate(
-        *contributions.mean(axis=1).tolist(), np.cov(contributions) / n, float(np.clip(corrected, 0.02, 0.98))
-    )
+    reliability = cause_reliability * effect_reliability
+    corrected = float(np.clip(abs(correlation) / np.sqrt(reliability), 0.02, 0.98))
+    by_curve = np.stack([surplus, carried], axis=1) * np.sign(non_normality)[:, None, None]
+    return [
+        SourceEstimate(float(each[0].mean()), float(each[1].mean()), np.cov(each) / n, corrected, reliability)
+        for each in by_curve
+    ]
 
 
 def _best_weights(items: Floats) -> tuple[Floats, float]:
