@@ -41,9 +41,7 @@ def serve(*flags: str, log: IO[bytes] | None = None, **environment: str) -> Iter
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "lc_app", "--no-browser", "--port", str(port), *flags]
-    process = subprocess.Popen(
-        command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log
-    )
+    process = subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log)
     try:
         for _ in range(3000):
             with socket.socket() as probe:
@@ -63,9 +61,7 @@ def settle(page: Page) -> None:
 
 
 def upload(page: Page, name: str, content: bytes) -> None:
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": content}
-    )
+    page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
 def pick(page: Page, label: str, options: Sequence[str]) -> None:
@@ -76,7 +72,7 @@ def pick(page: Page, label: str, options: Sequence[str]) -> None:
         box.fill(option)
         page.get_by_role("option").filter(has_text=option).first.click()
         settle(page)
-    page.keyboard.press("Escape")
+    page.evaluate("document.activeElement.blur()")  # Escape would clear the choice
 
 
 def button(page: Page, name: str) -> Locator:

@@ -98,14 +98,10 @@ def measure(cases: dict[str, Case], change: Callable[[Model], Model], **settings
 
 def main_table(replications: int, seed: int) -> None:
     shares = measure(CASES, replace, replications=replications, seed=seed)
-    print(
-        "| case | LC ξ → η | LC η → ξ | verdict ξ → η | verdict η → ξ | target | met |\n" + "|---" * 7 + "|"
-    )
+    print("| case | LC ξ → η | LC η → ξ | verdict ξ → η | verdict η → ξ | target | met |\n" + "|---" * 7 + "|")
     for name, case in CASES.items():
         row, judged = shares.loc[name], shares["judged"][name]
-        cells = [
-            f"{row[method, side]:.1f}" for method in ("lc", "verdict") for side in ("xi->eta", "eta->xi")
-        ]
+        cells = [f"{row[method, side]:.1f}" for method in ("lc", "verdict") for side in ("xi->eta", "eta->xi")]
         sign, is_met = ("≥", judged >= case.target) if case.family == POWER else ("≤", judged <= case.target)
         target = f"{case.family.split(',')[0]} {sign} {case.target}"
         print(f"| {name} | {' | '.join(cells)} | {target} | {'yes' if is_met else '**no**'} |")
@@ -124,9 +120,7 @@ def variants_table(replications: int, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--variants", action="store_true")
     parser.add_argument("--data-sets", type=int, help="for each case (500; for the variants 200)")
     parser.add_argument("--seed", type=int, default=0)

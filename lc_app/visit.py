@@ -36,6 +36,9 @@ class Visit:
         self.jobs[key] = Job(work, subject)
         return self.jobs[key]
 
+    def forget(self, key: str) -> None:
+        self.jobs.pop(key, None)
+
     def remember(self, key: str, subject: Any, compute: Callable[[], Value]) -> Value:
         """Compute again only when the subject has changed."""
         if key not in self.kept or self.kept[key][0] != subject:

@@ -116,9 +116,7 @@ def bootstrap_differences(
     }
 
 
-def check_settings(
-    statistics: Sequence[str], alpha: float, n_boot: int, seed: int, p_threshold: float
-) -> None:
+def check_settings(statistics: Sequence[str], alpha: float, n_boot: int, seed: int, p_threshold: float) -> None:
     for name in statistics:
         check_choice("statistic", name, STATISTICS)
     check_bootstrap(alpha, n_boot)

@@ -49,9 +49,7 @@ class Analysis:
             if self.lc.direction.sign:
                 status = Status.PASS if evidence.passes(self.lc.alpha) else Status.FAIL
                 seen, advice = evidence.explain(self.lc.alpha, self._parties)
-            checks.append(
-                Check(key, CHECKS[key][0], status, seen, sentence(seen, keep=self.names), advice, evidence)
-            )
+            checks.append(Check(key, CHECKS[key][0], status, seen, sentence(seen, keep=self.names), advice, evidence))
         return checks
 
     @property
@@ -76,15 +74,9 @@ class Analysis:
         if self.failed:
             first, *others = self.failed
             titles = listed(check.title.lower() for check in others)
-            also = (
-                f" It also fails the {'checks' if len(others) > 1 else 'check'} for {titles}."
-                if others
-                else ""
-            )
+            also = f" It also fails the {'checks' if len(others) > 1 else 'check'} for {titles}." if others else ""
             return f"LC points to {claim}, but {first.finding}.{also} {first.advice}"
-        hints = self.measurement.obstacles(self.names) or [
-            "More respondents or more reliable items could decide it."
-        ]
+        hints = self.measurement.obstacles(self.names) or ["More respondents or more reliable items could decide it."]
         return (
             f"LC's {confidence(self.lc.alpha)} interval includes zero, so neither direction fits clearly better. "
             f"That does not show that there is no effect. {hints[0]}"
@@ -103,14 +95,13 @@ class Analysis:
     def all_statistics(self, runner: Runner | None = None) -> dict[str, LCResult]:
         """Published LC with each of the statistics, on the same resamples."""
         alpha, n_boot, runner = self.lc.alpha, self.lc.n_boot, runner or Runner()
-        return bootstrap_differences(
-            self.items, list(STATISTICS), alpha, n_boot, self.seed, self.p_threshold, runner
-        )
+        return bootstrap_differences(self.items, list(STATISTICS), alpha, n_boot, self.seed, self.p_threshold, runner)
 
     @property
     def _parties(self) -> Parties:
         step = leaning(self.lc).sign
-        return Parties(*self.names[::step], *self.measurement.scales[::step])
+        (cause, effect), (cause_scale, effect_scale) = self.names[::step], self.measurement.scales[::step]
+        return Parties(cause, effect, cause_scale, effect_scale)
 
     def __str__(self) -> str:
         checks = [f"  {check.title}: {check.status}. {check.sentence}" for check in self.checks]
@@ -120,9 +111,7 @@ class Analysis:
             for each in self.dda.values()
         ]
         lc = self.lc.summary(self.names)
-        return "\n".join(
-            [f"{self.headline}.", self.reason, "", lc, "Checks", *checks, "DDA independence tests", *dda]
-        )
+        return "\n".join([f"{self.headline}.", self.reason, "", lc, "Checks", *checks, "DDA independence tests", *dda])
 
 
 def analyse(
@@ -146,9 +135,7 @@ def analyse(
     items = prepare_items(data, xi, eta, **options)
     measurement = measure(items)
     runner = Runner(progress, cancel, workers)
-    lc = bootstrap_differences(items, [statistic], alpha, n_boot, seed, p_threshold, runner.part(0, 0.5))[
-        statistic
-    ]
+    lc = bootstrap_differences(items, [statistic], alpha, n_boot, seed, p_threshold, runner.part(0, 0.5))[statistic]
     evidence = gather_evidence(items, measurement.fitted, lc, seed, runner.part(0.5, 0.7))
     stages = runner.part(0.7, 1).split(len(TESTS))
     dda = {

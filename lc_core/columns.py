@@ -50,9 +50,7 @@ def numeric_column(column: pd.Series) -> Floats:
             "Set the order of its answers so that they become numbers, or choose another column."
         )
     if np.isinf(numbers).any():
-        raise InputError(
-            f"Column “{column.name}” holds an infinite value. Correct it or leave the cell empty."
-        )
+        raise InputError(f"Column “{column.name}” holds an infinite value. Correct it or leave the cell empty.")
     return numbers
 
 

@@ -12,7 +12,6 @@ def dcor_cross_check(fitted: Floats) -> pd.DataFrame:
 
     ours = distance_terms(unweighted_pairs(fitted))[0]
     theirs = [
-        float(dcor.distance_correlation(predictor, residual, method="mergesort"))
-        for predictor, residual in fitted
+        float(dcor.distance_correlation(predictor, residual, method="mergesort")) for predictor, residual in fitted
     ]
     return pd.DataFrame({"ours": ours, "dcor": theirs}, index=["forward", "reverse"])

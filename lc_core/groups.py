@@ -62,9 +62,7 @@ def analyse_groups(
     usable = data.loc[prepare_items(data, xi, eta, **options).rows, group].value_counts()
     levels = data.groupby(group, observed=True).indices
     if (usable >= MIN_GROUP_SIZE).sum() > MAX_GROUPS or len(levels) > 10 * MAX_GROUPS:
-        raise InputError(
-            f"“{group}” has {len(levels):,} values; at most {MAX_GROUPS} groups can be compared."
-        )
+        raise InputError(f"“{group}” has {len(levels):,} values; at most {MAX_GROUPS} groups can be compared.")
 
     groups, left_out = {}, {}
     for (level, rows), stage in zip(levels.items(), Runner(progress).split(len(levels)), strict=True):
@@ -75,9 +73,7 @@ def analyse_groups(
             left_out[name] = f"Only {counted(size, 'usable row')}; a group needs {MIN_GROUP_SIZE}."
             continue
         try:
-            groups[name] = analyse(
-                data.iloc[rows], xi, eta, progress=stage.progress, cancel=cancel, **settings
-            )
+            groups[name] = analyse(data.iloc[rows], xi, eta, progress=stage.progress, cancel=cancel, **settings)
         except InputError as error:
             left_out[name] = str(error)
     if not groups:

@@ -97,9 +97,7 @@ def prepare_items(
     check_roles(data, xi, eta, covariates)
     names = (*xi, *eta)
     if stray := [*(set(reverse) - set(names)), *(set(categorical) - set(covariates))]:
-        raise InputError(
-            f"{quoted(stray)} is marked as reversed or categorical, but is not chosen as such a column."
-        )
+        raise InputError(f"{quoted(stray)} is marked as reversed or categorical, but is not chosen as such a column.")
 
     answers = np.array([numeric_column(data[name]) for name in names])
     held = [covariate_columns(data[name], name in categorical) for name in covariates]
@@ -109,9 +107,7 @@ def prepare_items(
     answers, held = answers[:, keep], [columns[:, keep] for columns in held]
     for name, columns in zip((*names, *covariates), (*answers[:, None], *held), strict=True):
         if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
-            raise InputError(
-                f"Column “{name}” is constant: every row analysed has the same value. Remove it."
-            )
+            raise InputError(f"Column “{name}” is constant: every row analysed has the same value. Remove it.")
 
     values, units = _standardise(answers)
     keys = np.array([-1.0 if name in reverse else 1.0 for name in names])
@@ -144,9 +140,7 @@ def _check_table(data: pd.DataFrame) -> None:
     if not isinstance(data, pd.DataFrame):
         raise InputError("The data must be a table (a pandas DataFrame), such as read_survey(path).data.")
     if len(data) > MAX_ROWS:
-        raise InputError(
-            f"The data have {len(data):,} rows; the limit is {MAX_ROWS:,}. Analyse a random sample."
-        )
+        raise InputError(f"The data have {len(data):,} rows; the limit is {MAX_ROWS:,}. Analyse a random sample.")
 
 
 def check_item_options(scoring: str, min_answered: float) -> None:

@@ -20,6 +20,7 @@ SMALL_SAMPLE = 200  # the smallest n in the paper
 WEAK_LOADING = 0.5
 LOW_RELIABILITY = 0.7
 CROWDED_END = 0.35
+LARGEST_MISFIT = 0.08  # the usual limit for the SRMR
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +28,9 @@ class Scale:
     """One construct's items. Floors and ceilings are read after reversing."""
 
     items: pd.DataFrame  # a row for each item: loading, reversed, mean, sd, floor, ceiling, missing
-    cronbach_alpha: float  # NaN for a single item, like omega and second_eigenvalue
+    cronbach_alpha: float  # NaN for a single item, like omega and misfit
     omega: float
-    second_eigenvalue: float
+    misfit: float  # root mean square of the correlations that one factor leaves unexplained
     is_one_dimensional: bool
     shape: Shape
 
@@ -76,13 +77,9 @@ class Measurement:
                 f"{p_statement(self.correlation_p)}). Without a relation there is no direction to find."
             )
         if self.looks_normal:
-            found.append(
-                "Both scores look normally distributed, and a direction leaves no trace in normal data."
-            )
+            found.append("Both scores look normally distributed, and a direction leaves no trace in normal data.")
         if (n := self.fitted.shape[-1]) < SMALL_SAMPLE:
-            found.append(
-                f"With {n} respondents a direction is rarely detectable; it usually takes 500 or more."
-            )
+            found.append(f"With {n} respondents a direction is rarely detectable; it usually takes 500 or more.")
         return found
 
 
@@ -95,7 +92,7 @@ def describe_items(
 
 def measure(items: Items) -> Measurement:
     fitted = check_scores(items)
-    r = float(np.corrcoef(fitted[:, 0])[0, 1])
+    r = float(np.asarray(np.corrcoef(fitted[:, 0]))[0, 1])
     df = max(items.n - 2 - (len(items.values) - len(items.answers)), 1)
     p = 2 * stdtr(df, -abs(r) * np.sqrt(df / (1 - r**2)))
     return Measurement((_scale(items, 0, fitted[0, 0]), _scale(items, 1, fitted[1, 0])), fitted, r, float(p))
@@ -108,9 +105,7 @@ def _scale(items: Items, side: int, score: Floats) -> Scale:
     loadings = factor_loadings(correlation)
     is_reversed = np.array([name in items.reversed for name in names])
     answered = (~np.isnan(answers)).sum(axis=1)
-    lowest, highest = (
-        (answers == end.reduce(answers, axis=1)[:, None]).sum(axis=1) for end in (np.fmin, np.fmax)
-    )
+    lowest, highest = ((answers == end.reduce(answers, axis=1)[:, None]).sum(axis=1) for end in (np.fmin, np.fmax))
     table = pd.DataFrame(
         {
             "loading": loadings,
@@ -129,10 +124,10 @@ def _scale(items: Items, side: int, score: Floats) -> Scale:
     covariance = correlation * np.outer(units, units)
     alpha = count / (count - 1) * (1 - covariance.trace() / covariance.sum())
     omega = loadings.sum() ** 2 / (loadings.sum() ** 2 + (1 - loadings**2).sum())
-    second = float(np.linalg.eigvalsh(correlation)[-2])
-    # Parallel analysis in closed form: the largest eigenvalue that noise gives the remaining dimensions.
-    noise = (1 + np.sqrt((count - 2) / items.n)) ** 2
-    return Scale(table, float(alpha), float(omega), second, bool(second <= noise), shape_of(score))
+    unexplained = (correlation - np.outer(loadings, loadings))[np.triu_indices(count, 1)]
+    misfit = float(np.sqrt(np.mean(unexplained**2)))
+    fits = misfit**2 <= LARGEST_MISFIT**2 + 1 / items.n  # chance alone leaves up to about 1/n
+    return Scale(table, float(alpha), float(omega), misfit, fits, shape_of(score))
 
 
 def _scale_cautions(scale: Scale, name: str) -> list[str]:
@@ -143,13 +138,11 @@ def _scale_cautions(scale: Scale, name: str) -> list[str]:
             "from a skewed response scale. The checks will be stricter."
         )
     if max(scale.floor, scale.ceiling) > CROWDED_END:
-        found.append(
-            f"{scale.crowding(name)}. That can fake a direction, which the response-scale check tests."
-        )
+        found.append(f"{scale.crowding(name)}. That can fake a direction, which the response-scale check tests.")
     if not scale.is_one_dimensional:
         found.append(
-            f"The items of {name} seem to measure more than one thing (second eigenvalue "
-            f"{scale.second_eigenvalue:.2f}). Consider splitting them."
+            f"The items of {name} seem to measure more than one thing (one factor leaves "
+            f"correlations of about {fraction(scale.misfit)} unexplained). Consider splitting them."
         )
     if len(weak := scale.items.index[scale.items["loading"] < WEAK_LOADING]):
         found.append(

@@ -16,9 +16,7 @@ def usable_rows(blocks: Sequence[tuple[NDArray[np.bool_], float]], names: Sequen
     """Each block is (answered by column and row, the share of its columns that a row needs)."""
     keep = np.logical_and.reduce([block.sum(axis=0) >= share * len(block) - 1e-9 for block, share in blocks])
     if keep.sum() < MIN_ROWS:
-        raise InputError(
-            _too_few_rows(np.concatenate([block for block, _ in blocks]), names, int(keep.sum()))
-        )
+        raise InputError(_too_few_rows(np.concatenate([block for block, _ in blocks]), names, int(keep.sum())))
     return keep
 
 
@@ -37,7 +35,5 @@ def _too_few_rows(answered: NDArray[np.bool_], names: Sequence[str], kept: int) 
         pairs = listed((f"“{names[first]}” with “{names[second]}”" for first, second in apart), 4)
         return f"{message}These were never answered together: {pairs}. Choose items that the same people were asked."
     gaps = total - answered.sum(axis=1)
-    costly = listed(
-        f"“{names[at]}” ({gaps[at]:,} missing)" for at in np.argsort(-gaps, kind="stable") if gaps[at]
-    )
+    costly = listed(f"“{names[at]}” ({gaps[at]:,} missing)" for at in np.argsort(-gaps, kind="stable") if gaps[at])
     return f"{message}The rows are lost to {costly}. Remove those columns, or score from the answered items."

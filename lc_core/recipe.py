@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lc_core import stored
+from lc_core.algorithm import check_settings
 from lc_core.analysis import Analysis, analyse
 from lc_core.columns import check_present
 from lc_core.direction import DEFAULT_NAMES, Names
@@ -16,7 +17,6 @@ from lc_core.groups import GroupAnalysis, analyse_groups
 from lc_core.items import ItemOptions, check_item_options
 from lc_core.parallel import Runner
 from lc_core.survey import ReadOptions, RowFilter, Survey
-from lc_core.algorithm import check_settings
 
 FORMAT_VERSION = 1
 
@@ -67,9 +67,7 @@ class Recipe:
         """The rows and columns to analyse, from a survey that was read with `reading`; and notes on them."""
         columns = self.settings.columns
         check_present(survey.data, columns)
-        if questions := survey.open_questions(
-            [*self.settings.xi, *self.settings.eta, *self.settings.covariates]
-        ):
+        if questions := survey.open_questions([*self.settings.xi, *self.settings.eta, *self.settings.covariates]):
             raise InputError(f"Settle this before running. {' '.join(questions)}")
         data, notes = survey.select_rows(self.rows)
         found = [each.sentence for each in survey.findings if not set(each.columns).isdisjoint(columns)]
@@ -119,7 +117,9 @@ class SavedAnalysis:
         """A warning if these are other data. Raises InputError if they lack a column."""
         if fingerprint(self.recipe.select(survey)[0]) == self.fingerprint:
             return None
-        return f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
+        return (
+            f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -102,9 +102,7 @@ def _regress(values: Floats, counts: Floats, means: Floats, weights: Floats) -> 
             for position in range(drawn):
                 row = kept[position]
                 variables[pair, 0, position] = predictor = scores[side, row]
-                variables[pair, 1, position] = (
-                    scores[1 - side, row] - slope * predictor if is_defined else 0.0
-                )
+                variables[pair, 1, position] = scores[1 - side, row] - slope * predictor if is_defined else 0.0
                 weight[pair, position] = counts[resample, row]
             variables[pair, :, drawn:], weight[pair, drawn:] = np.inf, 0.0
     return variables, weight, n_rows

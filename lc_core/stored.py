@@ -18,9 +18,7 @@ def dump(content: Any, kind: str, version: int) -> str:
 def load(text: str | bytes, content_type: type[Content], kind: str, version: int) -> Content:
     from pydantic import TypeAdapter, ValidationError  # kept off the dashboard's start-up
 
-    wrong_kind = InputError(
-        f"This is not a Latent Causation {kind} file. Choose the JSON file that was downloaded."
-    )
+    wrong_kind = InputError(f"This is not a Latent Causation {kind} file. Choose the JSON file that was downloaded.")
     if len(text) > MAX_STORED_BYTES:
         raise wrong_kind
     try:

@@ -35,6 +35,4 @@ position = names.index(name)
 with st.container(horizontal=True):
     for label, kind, target in (("Back", "secondary", position - 1), ("Next", "primary", position + 1)):
         if 0 <= target < len(names):
-            st.button(
-                label, type=kind, on_click=st.session_state.update, args=({"learn.step": names[target]},)
-            )  # type: ignore[arg-type]
+            st.button(label, type=kind, on_click=st.session_state.update, args=({"learn.step": names[target]},))  # type: ignore[arg-type]

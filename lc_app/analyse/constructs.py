@@ -47,9 +47,7 @@ def section(data: Dataset) -> bool:
         reread(data, question_panel(data.survey, data.options, chosen, panel_key(data)))
         return False
     if not (settings.xi and settings.eta):
-        st.info(
-            "Choose at least one item for each construct. Which one is ξ makes no difference to the answer."
-        )
+        st.info("Choose at least one item for each construct. Which one is ξ makes no difference to the answer.")
         return False
     subject = data.identity, recipe.rows, settings.item_keywords
     found = visit.current().remember("description", subject, lambda: _describe(data.survey, recipe))
@@ -119,7 +117,7 @@ def _take_scale(survey: Survey, side: str) -> None:
 
 
 def _stem(columns: list[str]) -> str:
-    stem = re.sub(r"[\W\d_]+$", "", commonprefix(columns))
+    stem = re.sub(r"[\W\d_]+$", "", commonprefix(columns))  # noqa: RUF071
     return stem if 1 < len(stem) <= 24 else ""
 
 
@@ -144,9 +142,7 @@ def _item_options(survey: Survey) -> None:
         "Use respondents who answered",
         "min_answered",
         options=shares,
-        format_func=lambda share: (
-            "every item" if share == 1 else f"at least {share:.0%} of each construct's items"
-        ),
+        format_func=lambda share: "every item" if share == 1 else f"at least {share:.0%} of each construct's items",
         help="Scores of people with gaps come from the items that they answered.",
     )
     state.setting(
@@ -186,7 +182,7 @@ def _construct_summary(found: _Description, index: int, name: str) -> None:
 
 
 def _facts(scale: Scale) -> list[str]:
-    facts = []
+    facts, p = [], scale.shape.normality_p
     if len(scale.items) > 1:
         loadings = scale.items["loading"]
         facts += [
@@ -195,9 +191,7 @@ def _facts(scale: Scale) -> list[str]:
             "one dimension" if scale.is_one_dimensional else "more than one dimension",
         ]
     facts.append(f"floor {scale.floor:.0%}, ceiling {scale.ceiling:.0%}")
-    facts.append(
-        f"{'non-normal' if scale.shape.normality_p <= 0.05 else 'close to normal'} ({p_statement(scale.shape.normality_p)})"
-    )
+    facts.append(f"{'non-normal' if p <= 0.05 else 'close to normal'} ({p_statement(p)})")
     if len(reversed_items := scale.items.index[scale.items["reversed"]]):
         facts.append(f"reversed: {listed(map(shorten, reversed_items))}")
     return facts

@@ -100,9 +100,7 @@ def _panels(data: Dataset) -> None:
     survey, key = data.survey, panel_key(data)
     if preview := panel("Preview", "preview"):
         with preview:
-            st.dataframe(
-                visit.current().remember("preview", data.identity, lambda: _first_rows(data)), height=250
-            )
+            st.dataframe(visit.current().remember("preview", data.identity, lambda: _first_rows(data)), height=250)
             if data.example:
                 download("Download these data", data.name, lambda: to_csv(survey.data))
     if reading := panel(f"How your file was read ({counted(len(survey.notes), 'note')})", "reading"):

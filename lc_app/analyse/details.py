@@ -12,9 +12,7 @@ from lc_core import Analysis
 from lc_core.cross_check import dcor_cross_check
 from lc_core.recipe import Run
 
-_NEVER_OUTVOTE = (
-    "These share LC's weakness to floor effects and confounders, so they never outvote the verdict."
-)
+_NEVER_OUTVOTE = "These share LC's weakness to floor effects and confounders, so they never outvote the verdict."
 
 
 def dda_tests(analysis: Analysis) -> None:
@@ -48,9 +46,7 @@ def all_of_dda(analysis: Analysis) -> None:
 
 
 def all_statistics(analysis: Analysis) -> None:
-    if found := in_background(
-        "all_statistics", analysis.items, analysis.all_statistics, "Running all five statistics"
-    ):
+    if found := in_background("all_statistics", analysis.items, analysis.all_statistics, "Running all five statistics"):
         results = {name: lc.at(analysis.lc.alpha) for name, lc in found.items()}
         chart(
             "statistics",
@@ -58,17 +54,13 @@ def all_statistics(analysis: Analysis) -> None:
             lambda: statistics_chart(results, analysis.names),
             "LC with each statistic",
         )
-        st.caption(
-            "The same resamples for each statistic. Report the one that you chose beforehand, not the best."
-        )
+        st.caption("The same resamples for each statistic. Report the one that you chose beforehand, not the best.")
         table(tables.lc_table(results.values(), analysis.names), titled=False)
 
 
 def by_group(run: Run) -> None:
     if (groups := run.groups) is None:
-        st.info(
-            "To compare genders, countries or waves, choose a column under “Covariates and groups” and run again."
-        )
+        st.info("To compare genders, countries or waves, choose a column under “Covariates and groups” and run again.")
         return
     chart("groups", groups, lambda: groups_chart(groups), "LC's interval in each group")
     st.caption("LC's interval in each group, coloured by that group's verdict.")
@@ -81,19 +73,11 @@ def technical(run: Run) -> None:
     table(tables.settings_table(run))
     for note in run.notes:
         st.caption(markdown(note))
-    if st.button(
-        "Recompute with the dcor package", help="An independent implementation. Loading it takes a while."
-    ):
+    if st.button("Recompute with the dcor package", help="An independent implementation. Loading it takes a while."):
         st.session_state["cross_checked"] = id(analysis.items)
     if st.session_state.get("cross_checked") == id(analysis.items):
         fitted = analysis.measurement.fitted
-        both = in_background(
-            "dcor", analysis.items, lambda _: dcor_cross_check(fitted), "Loading the dcor package"
-        )
+        both = in_background("dcor", analysis.items, lambda _: dcor_cross_check(fitted), "Loading the dcor package")
         if both is not None:
-            st.table(
-                both.rename(columns={"ours": "This dashboard", "dcor": "dcor package"}).map("{:.10f}".format)
-            )
-            st.caption(
-                f"The distance correlations differ by at most {(both['ours'] - both['dcor']).abs().max():.0e}."
-            )
+            st.table(both.rename(columns={"ours": "This dashboard", "dcor": "dcor package"}).map("{:.10f}".format))
+            st.caption(f"The distance correlations differ by at most {(both['ours'] - both['dcor']).abs().max():.0e}.")

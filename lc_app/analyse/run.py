@@ -21,9 +21,7 @@ def section(data: Dataset, is_ready: bool) -> tuple[Run, bool] | None:
     settings = recipe.settings
     subject = data.identity, recipe.at(0.05, DEFAULT_NAMES)  # α and the names need no new run
     try:
-        check_settings(
-            [settings.statistic], settings.alpha, settings.n_boot, settings.seed, settings.p_threshold
-        )
+        check_settings([settings.statistic], settings.alpha, settings.n_boot, settings.seed, settings.p_threshold)
         are_valid = True
     except InputError as error:
         refusal(error)
@@ -40,7 +38,7 @@ def section(data: Dataset, is_ready: bool) -> tuple[Run, bool] | None:
             follow("analysis", job, "Resampling and checking")
         elif job.result is not None:
             st.session_state.update(result=(job.subject, job.result), is_result_new=True)
-            tab.jobs.pop("analysis", None)
+            tab.forget("analysis")
         elif job.subject == subject and job.error:
             refusal(job.error)
         elif job.subject == subject:

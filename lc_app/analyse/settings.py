@@ -21,9 +21,7 @@ def section(data: Dataset) -> None:
         format_func=lambda name: f"{STATISTICS[name].label} :gray[· {STATISTICS[name].explanation}]",
     )
     with right, st.container(horizontal=True):
-        state.setting(
-            st.number_input, "α", "alpha", step=0.01, format="%g", help="Changing α needs no new run."
-        )
+        state.setting(st.number_input, "α", "alpha", step=0.01, format="%g", help="Changing α needs no new run.")
         state.setting(st.number_input, "Resamples (B)", "n_boot", step=500, help="The paper uses 1,000.")
         state.setting(
             st.number_input,
@@ -62,9 +60,7 @@ def _covariates_and_groups(data: Dataset) -> None:
         "Covariates to hold constant",
         "covariates",
         options=list(
-            dict.fromkeys(
-                [*(name for name in (*survey.items, *categories) if name not in taken), *chosen.covariates]
-            )
+            dict.fromkeys([*(name for name in (*survey.items, *categories) if name not in taken), *chosen.covariates])
         ),
         format_func=lambda name: column_label(survey, name),
         placeholder="None",
@@ -74,17 +70,13 @@ def _covariates_and_groups(data: Dataset) -> None:
     if numeric := [name for name in covariates if survey.data[name].dtype.kind in "if"]:
         st.session_state["categorical"] = [name for name in chosen.categorical if name in numeric]
         label = "Of these, the numbers stand for categories in"
-        state.setting(
-            left.multiselect, label, "categorical", options=numeric, placeholder="None", select_all=False
-        )
+        state.setting(left.multiselect, label, "categorical", options=numeric, placeholder="None", select_all=False)
     state.setting(
         right.selectbox,
         "Also analyse each group of",
         "group",
         options=list(
-            dict.fromkeys(
-                [*(name for name in categories if name not in taken), *filter(None, [chosen.group])]
-            )
+            dict.fromkeys([*(name for name in categories if name not in taken), *filter(None, [chosen.group])])
         ),
         index=None,
         format_func=lambda name: column_label(survey, name),

@@ -32,9 +32,7 @@ def dataset() -> Dataset | None:
     return st.session_state.get("dataset")
 
 
-def open_file(
-    name: str, content: bytes, options: ReadOptions | None = None, example: Example | None = None
-) -> bool:
+def open_file(name: str, content: bytes, options: ReadOptions | None = None, example: Example | None = None) -> bool:
     """Make this the current data. If it cannot be read, leave the earlier data and a message."""
     options = options or ReadOptions()
     try:
@@ -86,9 +84,7 @@ def row_filter() -> RowFilter:
 
 
 def choices() -> Settings:
-    values = {
-        each.name: st.session_state.get(each.name, getattr(_BLANK, each.name)) for each in fields(Settings)
-    }
+    values = {each.name: st.session_state.get(each.name, getattr(_BLANK, each.name)) for each in fields(Settings)}
     values |= {name: tuple(values[name]) for name in _COLUMN_LISTS}
     values["reverse"] = tuple(name for name in values["reverse"] if name in values["xi"] + values["eta"])
     values["categorical"] = tuple(name for name in values["categorical"] if name in values["covariates"])
@@ -98,7 +94,8 @@ def choices() -> Settings:
     ]
     if names[0] == names[1]:
         names = [f"{name} ({letter})" for name, letter in zip(names, DEFAULT_NAMES, strict=True)]
-    return Settings(**values | {"names": tuple(names)})
+    values["names"] = tuple(names)
+    return Settings(**values)
 
 
 def choose(settings: Settings) -> None:

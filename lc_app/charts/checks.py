@@ -13,6 +13,7 @@ from lc_app.charts.style import (
     GREY,
     ORANGE,
     PURPLE,
+    Spec,
     arrow_text,
     axis,
     faded,
@@ -36,7 +37,7 @@ def response_scale_chart(analysis: Analysis) -> go.Figure:
     span = span_with_zero(null.min(), null.max(), evidence.observed, bar)
     bars, tallest = histogram(null, span, faded(GREY, 0.7))
     line, label = observed_marker(evidence.observed, 1.08 * tallest, COLOURS[leaning(analysis.lc)])
-    beyond = {"x": bar, "y": 0, "yshift": -12, "xanchor": "right" if evidence.sign > 0 else "left"}
+    beyond: Spec = {"x": bar, "y": 0, "yshift": -12, "xanchor": "right" if evidence.sign > 0 else "left"}
     return figure(
         [bars, line],
         280,
@@ -62,7 +63,7 @@ def source_chart(analysis: Analysis) -> go.Figure:
         "mode": "markers",
         "marker": {"color": [ORANGE, PURPLE, BLUE], "size": 12},
     }
-    traces = [road | {"hovertext": hover, "hoverinfo": "text"}, marks | {"hoverinfo": "skip"}]
+    traces: list[Spec] = [road | {"hovertext": hover, "hoverinfo": "text"}, marks | {"hoverinfo": "skip"}]
     estimate = evidence.position(evidence.source.excess)
     span = evidence.interval(alpha)
     text = f"{confidence(alpha)} interval" if span else "no single source fits"
@@ -131,9 +132,7 @@ def influence_chart(analysis: Analysis) -> go.Figure:
         [line | {"hovertemplate": "%{y:.0%} left without %{x}<extra></extra>"}],
         260,
         shapes=[{"type": "line", "xref": "paper", "x0": 0, "x1": 1} | needed],
-        annotations=[
-            note("needed to pass", xref="paper", x=0, xanchor="left", y=influence.SMALLEST_SHARE, yshift=-11)
-        ],
+        annotations=[note("needed to pass", xref="paper", x=0, xanchor="left", y=influence.SMALLEST_SHARE, yshift=-11)],
         xaxis=axis("Most unusual respondents removed", tickvals=evidence.removed),
         yaxis=axis("Difference left", tickformat=".0%", rangemode="tozero"),
     )

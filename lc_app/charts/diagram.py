@@ -50,16 +50,10 @@ def _constructs(counts: tuple[int, int], captions: list[str]) -> tuple[list[Spec
     traces, notes = [_nodes([_XI, _ETA], ["ξ", "η"], GREY)], []
     for centre, count, caption in zip((_XI, _ETA), counts, captions, strict=True):
         drawn = min(count, _MOST_ITEMS_DRAWN)
-        boxes = [
-            (float(np.sign(centre[0]) * 0.95), 0.17 * (index - (drawn - 1) / 2)) for index in range(drawn)
-        ]
+        boxes = [(float(np.sign(centre[0]) * 0.95), 0.17 * (index - (drawn - 1) / 2)) for index in range(drawn)]
         marker = {"symbol": "square", "size": 9, "color": GREY}
-        traces.append(
-            {"x": [x for x, _ in boxes], "y": [y for _, y in boxes], "mode": "markers", "marker": marker}
-        )
-        notes += [
-            _arrow(centre, box, GREY) | {"arrowwidth": 1, "standoff": 6, "arrowhead": 0} for box in boxes
-        ]
+        traces.append({"x": [x for x, _ in boxes], "y": [y for _, y in boxes], "mode": "markers", "marker": marker})
+        notes += [_arrow(centre, box, GREY) | {"arrowwidth": 1, "standoff": 6, "arrowhead": 0} for box in boxes]
         notes.append(note(caption, x=centre[0], y=0, yshift=-_DIAMETER / 2 - 4, yanchor="top"))
     return traces, notes
 
@@ -67,9 +61,7 @@ def _constructs(counts: tuple[int, int], captions: list[str]) -> tuple[list[Spec
 def _link(direction: Direction, label: str) -> tuple[list[Spec], list[Spec]]:
     caption = note(label, x=0, y=0, yshift=14)
     if not direction.sign:
-        return [{"x": [-0.3, 0.3], "y": [0, 0], "mode": "lines", "line": {"color": GREY, "dash": "dot"}}], [
-            caption
-        ]
+        return [{"x": [-0.3, 0.3], "y": [0, 0], "mode": "lines", "line": {"color": GREY, "dash": "dot"}}], [caption]
     start, end = (_XI, _ETA)[:: direction.sign]
     return [], [_arrow(start, end, COLOURS[direction]) | {"arrowwidth": 3}, caption]
 

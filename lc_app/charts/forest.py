@@ -44,10 +44,7 @@ class Row:
 
 
 def statistics_chart(results: dict[str, LCResult], names: Names) -> go.Figure:
-    rows = [
-        _standardised(STATISTICS[name].label, lc.difference, lc.ci, lc.differences)
-        for name, lc in results.items()
-    ]
+    rows = [_standardised(STATISTICS[name].label, lc.difference, lc.ci, lc.differences) for name, lc in results.items()]
     return _forest(rows, names, _STANDARDISED)
 
 
@@ -96,9 +93,7 @@ def _standardised(label: str, value: float, ci: tuple[float, float], replicates:
     )
 
 
-def _forest(
-    rows: Sequence[Row], names: Names, title: str, warning: str = "", row_height: int = 25
-) -> go.Figure:
+def _forest(rows: Sequence[Row], names: Names, title: str, warning: str = "", row_height: int = 25) -> go.Figure:
     reach = max(4.0, *(abs(end) for row in rows for end in (*row.ci, row.value or 0))) * 1.08
     traces: list[Spec] = []
     notes = side_labels(names)
@@ -126,10 +121,7 @@ def _forest(
             }
         )
         place = {"x": direction.sign * reach / 50, "xanchor": ("center", "left", "right")[direction.sign]}
-        notes += [
-            note(outcome, colour, y=y, bgcolor=faded(colour, 0.14), **place)
-            for y in own.keys() - sized.keys()
-        ]
+        notes += [note(outcome, colour, y=y, bgcolor=faded(colour, 0.14), **place) for y in own.keys() - sized.keys()]
     if warning:
         notes.append(
             note(

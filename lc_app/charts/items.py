@@ -36,9 +36,7 @@ def items_chart(answers: Floats, names: list[str]) -> go.Figure:
     titles, axes = [], {}
     for index, name in enumerate(names):
         x, y = in_panel(index).values()
-        titles.append(
-            note(chart_text(name, 22), xref=f"{x} domain", x=0.5, yref=f"{y} domain", y=1, yanchor="bottom")
-        )
+        titles.append(note(chart_text(name, 22), xref=f"{x} domain", x=0.5, yref=f"{y} domain", y=1, yanchor="bottom"))
         axes[f"yaxis{y[1:]}"] = {"visible": False}
     grid = {"rows": rows, "columns": _COLUMNS, "pattern": "independent", "ygap": 0.5, "xgap": 0.12}
     return figure(traces, 115 * rows + 20, grid=grid, annotations=titles, bargap=0.1, **axes)

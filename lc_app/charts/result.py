@@ -119,7 +119,7 @@ def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.F
 def scatter_chart(scores: Floats, names: Names, curves: Floats | None = None) -> go.Figure:
     """The two scores with each direction's line; with `curves` (in the scores' units), the bent fit too."""
     traces = [_points(*scores) | {"showlegend": False}]
-    r = np.corrcoef(scores)[0, 1]
+    r = scores[0] @ scores[1] / (scores.shape[1] - 1)
     for index, direction in enumerate(_DIRECTIONS):
         rows = np.argsort(scores[index])[np.linspace(0, scores.shape[1] - 1, 80).astype(int)]
         along = scores[index, rows]
@@ -164,7 +164,7 @@ def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
         "line": {"width": 0},
     }
     ticks = {"tickvals": [1e-4, 1e-3, 1e-2, 0.1, 1], "ticktext": ["≤ .0001", ".001", ".01", ".1", "1"]}
-    rows = {"tickvals": list(range(len(tests))), "ticktext": [test.label for test in tests]}
+    rows: Spec = {"tickvals": list(range(len(tests))), "ticktext": [test.label for test in tests]}
     return figure(
         traces,
         240,
@@ -202,15 +202,12 @@ def _points(x: Floats, y: Floats) -> Spec:
 
 
 def _band(predictor: Floats, residual: Floats, colour: str) -> list[Spec]:
-    """The residuals' mean and deviation in slices of the predictor: level and even under independence."""
-    slices = int(np.clip(len(predictor) // 75, 3, 14))
-    edges = np.unique(np.quantile(predictor, np.linspace(0, 1, slices + 1)[1:-1]))
-    which = np.searchsorted(edges, predictor)
-    sizes = np.bincount(which)
-    x, mean, squares = (
-        np.bincount(which, each)[sizes >= 5] / sizes[sizes >= 5]
-        for each in (predictor, residual, residual**2)
-    )
+    """The residuals' running mean and deviation: level and even under independence."""
+    n, in_order = len(predictor), np.sort(predictor)
+    beyond = max(4, n // 100)
+    x = np.linspace(in_order[beyond], in_order[-1 - beyond], 40)
+    nearness = np.exp(-(((predictor - x[:, None]) / (2 * n**-0.2)) ** 2)) + 1e-12
+    mean, squares = np.array([residual, residual**2]) @ nearness.T / nearness.sum(axis=1)
     spread = np.sqrt((squares - mean**2).clip(0))
     outline = {
         "x": np.r_[x, x[::-1]],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -46,9 +47,7 @@ def method_label(family: str, name: str) -> str:
 
 def shares_chart(table: pd.DataFrame) -> go.Figure:
     """A row for each method, a panel for each model, and a mark for each outcome."""
-    methods = [
-        method_label(*key) for key in table[["method", "statistic"]].drop_duplicates().itertuples(index=False)
-    ]
+    methods = [method_label(*key) for key in table[["method", "statistic"]].drop_duplicates().itertuples(index=False)]
     traces, titles = [], []
     for panel, (model, own) in enumerate(table.groupby("model", sort=False)):
         titles.append(panel_title(panel, chart_text(model)))
@@ -153,16 +152,53 @@ def roc_chart(table: pd.DataFrame) -> go.Figure:
     ]
     chance = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": {"color": GREY, "width": 1}}
     x_axis, y_axis = axis("False positives, Model 0", **_SHARE), axis("True positives, Model 1", **_SHARE)
-    return figure(
-        traces, 520, shapes=[chance], showlegend=True, legend=_LEGEND_BELOW, xaxis=x_axis, yaxis=y_axis
-    )
+    return figure(traces, 520, shapes=[chance], showlegend=True, legend=_LEGEND_BELOW, xaxis=x_axis, yaxis=y_axis)
 
 
 def cells_chart(table: pd.DataFrame) -> go.Figure:
-    """False directions in each confounder cell, by direction."""
-    table = table.assign(cell=table["model"].str.extract(r"Model (\w+: \S+)", expand=False))
-    shown = {f"False {each.describe()}": table[table["outcome"] == each] for each in _DIRECTIONS}
-    return _line_panels(shown, "cell", "Model and confounder")
+    """False directions in each confounder cell: a grid of methods and cells for each direction."""
+    cells = table["model"].str.replace(r"Model (\w+): (\S+).*", r"\1<br>\2", regex=True)
+    table = table.assign(cell=cells, label=list(map(method_label, table["method"], table["statistic"])))
+    traces, layout, titles = [], {}, []
+    for panel, direction in enumerate(_DIRECTIONS):
+        rows = table[table["outcome"] == direction]
+        share, low, high = (
+            rows.pivot_table(name, "label", "cell", sort=False) for name in ("share", "ci_low", "ci_high")
+        )
+        grid = {"type": "heatmap", "z": share, "x": share.columns, "y": share.index, "zmin": 0, "zmax": 1}
+        look = {
+            "colorscale": [faded(COLOURS[direction], 0.06), faded(COLOURS[direction], 0.9)],
+            "showscale": False,
+            "xgap": 2,
+            "ygap": 2,
+        }
+        hover = {
+            "customdata": np.dstack([low, high]),
+            "hovertemplate": "%{z:.1%} [%{customdata[0]:.0%}, %{customdata[1]:.0%}]<extra></extra>",
+        }
+        labels = {
+            "x": np.tile(share.columns, len(share)),
+            "y": share.index.repeat(share.shape[1]),
+            "mode": "text",
+            "hoverinfo": "skip",
+        }
+        own = in_panel(panel)
+        traces += [
+            grid | look | hover | own,
+            labels | own | {"text": [f"{each:.0%}" for each in share.to_numpy().ravel()]},
+        ]
+        layout[f"yaxis{own['yaxis'][1:]}"] = axis(range=[len(share) - 0.5, -0.5], showgrid=False)
+        layout[f"xaxis{own['xaxis'][1:]}"] = axis(range=[-0.5, share.shape[1] - 0.5], showgrid=False, tickangle=0)
+        titles.append(
+            panel_title(panel, f"False {direction.describe()}", COLOURS[direction]) | {"yref": f"{own['yaxis']} domain"}
+        )
+    return figure(
+        traces,
+        700,
+        grid={"rows": 2, "columns": 1, "pattern": "independent", "ygap": 0.25},
+        annotations=titles,
+        **layout,
+    )
 
 
 def plan_chart(plan: Plan) -> go.Figure:
@@ -182,9 +218,7 @@ def plan_chart(plan: Plan) -> go.Figure:
         [line | {"mode": "lines+markers", "hovertemplate": "%{y:.0%} at n = %{x}<extra></extra>"}],
         360,
         shapes=shapes,
-        annotations=[
-            note(f"{TARGET_POWER:.0%} power", xref="paper", x=0, xanchor="left", y=TARGET_POWER, yshift=11)
-        ],
+        annotations=[note(f"{TARGET_POWER:.0%} power", xref="paper", x=0, xanchor="left", y=TARGET_POWER, yshift=11)],
         xaxis=axis("Respondents (n)", type="log", tickvals=SAMPLE_SIZES),
         yaxis=axis("Right verdicts", **_SHARE),
     )
@@ -192,9 +226,7 @@ def plan_chart(plan: Plan) -> go.Figure:
 
 def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figure:
     traces = []
-    is_category = not all(
-        isinstance(value, int | float) for table in tables.values() for value in table[x].tolist()
-    )
+    is_category = not all(isinstance(value, int | float) for table in tables.values() for value in table[x].tolist())
     for panel, table in enumerate(tables.values()):
         for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
             values = rows[x].map(chart_text) if is_category else rows[x]
@@ -208,11 +240,11 @@ def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figu
             )
             traces.append(line | style | own | in_panel(panel))
     y_axes = [
-        axis("" if panel else "Share of data sets", showticklabels=not panel, **_SHARE)
-        for panel in range(len(tables))
+        axis("" if panel else "Share of data sets", showticklabels=not panel, **_SHARE) for panel in range(len(tables))
     ]
     titles = [panel_title(panel, name) for panel, name in enumerate(tables)]
-    layout = panels([axis(title)] * len(tables), y_axes, 0.04)
+    scale = {"type": "log", "tickvals": [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0.9]} if x == "alpha" else {}
+    layout = panels([axis(title, **scale)] * len(tables), y_axes, 0.04)
     return figure(
         traces,
         470,
@@ -249,8 +281,6 @@ def _true_positives(table: pd.DataFrame) -> pd.DataFrame:
 
 def _false_positives(table: pd.DataFrame) -> pd.DataFrame:
     named = table[(table["truth"] == Direction.UNDECIDED) & table["outcome"].isin(_DIRECTIONS)]
-    summed = named.groupby(["method", "statistic", "alpha"], sort=False).agg(
-        {"share": "sum", "data_sets": "first"}
-    )
+    summed = named.groupby(["method", "statistic", "alpha"], sort=False).agg({"share": "sum", "data_sets": "first"})
     low, high = wilson_interval(summed["share"].to_numpy().clip(0, 1), summed["data_sets"].to_numpy())
     return summed.assign(ci_low=low, ci_high=high).reset_index()

@@ -13,9 +13,7 @@ _FIRST_PORT = 8501
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=_port, help=f"default: the first free one from {_FIRST_PORT}")
-    parser.add_argument(
-        "--host", default=_LOOPBACK[0], help="address to listen on; 0.0.0.0 lets a class connect"
-    )
+    parser.add_argument("--host", default=_LOOPBACK[0], help="address to listen on; 0.0.0.0 lets a class connect")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
@@ -53,9 +51,7 @@ def _app_file() -> Path:
 def _free_port(host: str, wanted: int | None) -> int:
     for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 100):
         try:
-            socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            ).close()
+            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
         except OSError as error:
             problem = error.strerror
         else:

@@ -54,9 +54,7 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         for text in given:
             columns, codes = _sides(text, flag, "q1,q2=-1,9")
             for code in codes.split(","):
-                options = options.with_code(
-                    column_names(columns), _number(code, flag), missing=flag == "--missing"
-                )
+                options = options.with_code(column_names(columns), _number(code, flag), missing=flag == "--missing")
     for text in args.order:
         columns, answers = _sides(text, "--order", "q1=never|sometimes|often")
         options = options.with_answers(column_names(columns), _answer_codes(answers))

@@ -30,14 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--n-boot", type=int, metavar="B", help=f"resamples; default: {Settings.n_boot}")
     parser.add_argument("--seed", type=int, help=f"default: {Settings.seed}")
     parser.add_argument("--scoring", choices=SCORINGS, help=f"default: {Settings.scoring}")
-    parser.add_argument(
-        "--min-answered", type=float, metavar="SHARE", help="of each construct's items; default: 1"
-    )
+    parser.add_argument("--min-answered", type=float, metavar="SHARE", help="of each construct's items; default: 1")
     parser.add_argument("--p-threshold", type=float, help="smaller differences of p-values count as 0")
     parser.add_argument("--group", metavar="COLUMN", help="also analyse each level of this column")
-    parser.add_argument(
-        "--load", type=Path, metavar="SAVED.json", help="repeat a saved analysis; flags override it"
-    )
+    parser.add_argument("--load", type=Path, metavar="SAVED.json", help="repeat a saved analysis; flags override it")
     output = parser.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print JSON instead of text")
     output.add_argument("--report", type=Path, metavar="OUT.html", help="write the report; OUT.docx for Word")
@@ -70,18 +66,14 @@ def _columns(text: str) -> tuple[str, ...]:
 
 
 def _recipe(args: argparse.Namespace, base: Recipe) -> Recipe:
-    given = {
-        field.name: value for field in fields(Settings) if (value := getattr(args, field.name)) is not None
-    }
+    given = {field.name: value for field in fields(Settings) if (value := getattr(args, field.name)) is not None}
     if args.names is not None and (len(args.names) != 2 or args.names[0] == args.names[1]):
         raise InputError("--names needs two different names, as in --names Stress,Insomnia.")
     if not args.load and (args.xi is None or args.eta is None):
         raise InputError("Name the items with --xi a,b,c --eta d,e,f, or give a saved analysis with --load.")
 
     def overridden(saved: Any, asked: Any, default: Any) -> Any:
-        return replace(
-            saved, **{name: value for name, value in vars(asked).items() if value != getattr(default, name)}
-        )
+        return replace(saved, **{name: value for name, value in vars(asked).items() if value != getattr(default, name)})
 
     reading, rows = (
         overridden(base.reading, read_options(args), ReadOptions()),
@@ -104,9 +96,7 @@ def _report(run: Run, suffix: str) -> bytes:
 def _as_text(run: Run) -> str:
     analysis = run.analysis
     lost = (
-        [f"Left out {analysis.items.n_dropped:,} of the rows for missing answers."]
-        if analysis.items.n_dropped
-        else []
+        [f"Left out {analysis.items.n_dropped:,} of the rows for missing answers."] if analysis.items.n_dropped else []
     )
     notes = [*run.notes, *lost, *analysis.measurement.cautions(analysis.names)]
     lines = [str(analysis), *(["About the data"] if notes else []), *(f"  {note}" for note in notes)]
@@ -137,12 +127,8 @@ def _analysis_json(analysis: Analysis) -> dict[str, Any]:
 
     return some(analysis, "direction", "reason", "n") | {
         "n_dropped": analysis.items.n_dropped,
-        "lc": some(
-            analysis.lc, "direction", "statistic", "forward", "reverse", "difference", "ci", "n_undefined"
-        ),
+        "lc": some(analysis.lc, "direction", "statistic", "forward", "reverse", "difference", "ci", "n_undefined"),
         "checks": {check.key: some(check, "status", "sentence") for check in analysis.checks},
-        "dda": {
-            test: some(each, "direction", "p_forward", "p_reverse") for test, each in analysis.dda.items()
-        },
+        "dda": {test: some(each, "direction", "p_forward", "p_reverse") for test, each in analysis.dda.items()},
         "cautions": analysis.measurement.cautions(analysis.names),
     }

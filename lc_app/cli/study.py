@@ -70,14 +70,10 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            '--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"'
-        ) from None
+        raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
     try:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError):
-        raise InputError(
-            f"No Dask scheduler answers at “{scheduler}”. It looks like tcp://HOST:8786."
-        ) from None
+        raise InputError(f"No Dask scheduler answers at “{scheduler}”. It looks like tcp://HOST:8786.") from None
     with client:
         yield client.get_executor(pure=False)

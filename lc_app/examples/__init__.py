@@ -39,9 +39,7 @@ def _simulated(title: str, truth: str, model: Model, names: Names) -> Example:
         return data.to_csv(index=False).encode()
 
     file_name = f"simulated_{names[0]}_{names[1]}.csv".lower()
-    return Example(
-        title, f"Simulated data, not real people. {truth}", file_name, Settings(xi, eta, names), content
-    )
+    return Example(title, f"Simulated data, not real people. {truth}", file_name, Settings(xi, eta, names), content)
 
 
 def _nhanes_labels() -> dict[str, str]:

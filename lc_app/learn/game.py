@@ -22,12 +22,12 @@ class _Game:
     right: int = 0
     played: int = 0
 
-    def deal(self) -> "_Game":
-        self.model = causal(
-            secrets.choice(_SOURCES), (0.85, 0.9, 0.9), 0.65, secrets.choice(_DIRECTIONS).value
-        )
+    def __post_init__(self) -> None:
+        self.deal()
+
+    def deal(self) -> None:
+        self.model = causal(secrets.choice(_SOURCES), (0.85, 0.9, 0.9), 0.65, secrets.choice(_DIRECTIONS).value)
         self.seed, self.guess = secrets.randbits(32), None
-        return self
 
     def answer(self, guess: Direction) -> None:
         if self.guess is None:
@@ -43,7 +43,7 @@ def step() -> None:
         "One of these two constructs causes the other. Look for the side on which the band is level and even: "
         "that is the true direction."
     )
-    game: _Game = st.session_state.setdefault("learn.game", _Game().deal())
+    game: _Game = st.session_state.setdefault("learn.game", _Game())
     analysis = analysed(game.model, 700, game.seed)
     with picture:
         residuals(analysis, "learn")
@@ -61,6 +61,7 @@ def step() -> None:
             is_right = game.guess is game.model.truth
             (st.success if is_right else st.error)(
                 f"{'Right' if is_right else 'Not this time'}: the truth is {game.model.truth.describe()}. "
-                f"The verdict on these data is “{analysis.direction.describe()}”. You have {game.right} of {game.played}."
+                f"The verdict on these data is “{analysis.direction.describe()}”. "
+                f"You have {game.right} of {game.played}."
             )
             st.button("New data", on_click=game.deal)

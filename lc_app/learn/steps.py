@@ -54,9 +54,7 @@ def correlation() -> None:
         format_func=lambda each: Direction(each).describe(),
         horizontal=True,
     )
-    path = kept(
-        controls.slider, "Strength of the effect", "learn.path", 0.6, min_value=0.1, max_value=0.9, step=0.1
-    )
+    path = kept(controls.slider, "Strength of the effect", "learn.path", 0.6, min_value=0.1, max_value=0.9, step=0.1)
     analysis = analysed(causal(Source(), path=path, direction=truth), 800)
     with picture:
         chart(
@@ -65,9 +63,7 @@ def correlation() -> None:
             lambda: scatter_chart(analysis.measurement.scores, analysis.names),
             "Scatter plot with both regression lines",
         )
-        st.caption(
-            f"*r* = {fraction(analysis.measurement.correlation)}, whichever variable you call the cause."
-        )
+        st.caption(f"*r* = {fraction(analysis.measurement.correlation)}, whichever variable you call the cause.")
 
 
 def footprint() -> None:
@@ -76,9 +72,7 @@ def footprint() -> None:
         "nothing to do with ξ.\n\nPredict the wrong way round, and the residual still holds a piece of the cause. If "
         "the cause is not normal, that shows as a pattern. Make the cause more normal, and watch the footprint fade."
     )
-    shape = kept(
-        controls.select_slider, "Shape of the cause", "learn.shape", "very skewed", options=list(_SHAPES)
-    )
+    shape = kept(controls.select_slider, "Shape of the cause", "learn.shape", "very skewed", options=list(_SHAPES))
     _dependence(analysed(causal(_SHAPES[shape]), 800), controls, picture)
 
 
@@ -126,12 +120,11 @@ def bootstrap() -> None:
             "The differences so far",
         )
         if shown < lc.n_boot:
-            st.caption(
-                f"Resample {shown} gave {number(lc.differences[shown - 1])}. Go on to 1,000 for the interval."
-            )
+            st.caption(f"Resample {shown} gave {number(lc.differences[shown - 1])}. Go on to 1,000 for the interval.")
         else:
             st.caption(
-                f"The {confidence(lc.alpha)} interval runs from {number(lc.ci[0])} to {number(lc.ci[1])}: {lc.direction.describe()}."
+                f"The {confidence(lc.alpha)} interval runs from {number(lc.ci[0])} to {number(lc.ci[1])}: "
+                f"{lc.direction.describe()}."
             )
 
 
@@ -185,7 +178,7 @@ def floor() -> None:
         format_func=RESPONSES.get,
     )
     even = Construct(responses="even")
-    analysis = analysed(Model(xi=even, eta=replace(even, responses=responses)), 800)
+    analysis = analysed(Model(xi=even, eta=replace(even, responses=responses)), 800, seed=1)
     with picture:
         check_chart(analysis, "response_scale", "learn")
         _outcomes({"LC": analysis.lc.direction, "Verdict": analysis.direction})

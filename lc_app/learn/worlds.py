@@ -13,9 +13,7 @@ def analysed(model: Model, n: int, seed: int = 0, n_boot: int = _RESAMPLES) -> A
     return analyse(simulate(model, n, seed), *model.columns, n_boot=n_boot)
 
 
-def causal(
-    source: Source, loadings: tuple[float, ...] = EXACT, path: float = 0.6, direction: str = "xi->eta"
-) -> Model:
+def causal(source: Source, loadings: tuple[float, ...] = EXACT, path: float = 0.6, direction: str = "xi->eta") -> Model:
     cause, effect = Construct(source, loadings), Construct(loadings=loadings)
     xi, eta = (cause, effect) if direction == "xi->eta" else (effect, cause)
     return Model(path, direction, xi=xi, eta=eta)

@@ -46,11 +46,12 @@ def method(run: Run) -> list[str]:
         threshold = f" Differences smaller than {settings.p_threshold:g} counted as zero."
     return [
         " ".join(filter(None, [_sample(run), _scoring(run)])),
-        f"We compared the models {Direction.XI_TO_ETA.describe((xi, eta))} and {Direction.ETA_TO_XI.describe((xi, eta))} "
+        f"We compared the models {xi} → {eta} and {eta} → {xi} "
         "with the Latent Causation (LC) algorithm (Pollaris & Bontempi, 2020). Each score was regressed on the other, "
         f"and the dependence between predictor and residual was measured with {measure}. The difference between the "
         f"two models was bootstrapped (B = {analysis.lc.n_boot:,}, seed {settings.seed}), with the scores refitted in "
-        f"each resample, and judged by its {confidence(settings.alpha)} percentile interval.{threshold} A direction was "
+        f"each resample, and judged by its {confidence(settings.alpha)} percentile interval.{threshold} "
+        "A direction was "
         "accepted only if it also passed four checks that the Latent Causation dashboard adds to the algorithm: for "
         "artefacts of the response scales, a common cause, non-linearity, and influential respondents. For comparison "
         "we ran Direction Dependence Analysis (DDA; Wiedermann & Hirni, 2025) on the same scores.",
@@ -91,9 +92,7 @@ def _scoring(run: Run) -> str:
     analysis, sentences = run.analysis, []
     for name, scale in zip(analysis.names, analysis.measurement.scales, strict=True):
         reliability = (
-            f" (α = {fraction(scale.cronbach_alpha)}, ω = {fraction(scale.omega)})"
-            if len(scale.items) > 1
-            else ""
+            f" (α = {fraction(scale.cronbach_alpha)}, ω = {fraction(scale.omega)})" if len(scale.items) > 1 else ""
         )
         sentences.append(f"{name} was measured with {counted(len(scale.items), 'item')}{reliability}.")
     if reversed_items := analysis.items.reversed:
@@ -110,9 +109,7 @@ def _scoring(run: Run) -> str:
 def _estimate(analysis: Analysis) -> str:
     lc, measurement, (xi, eta) = analysis.lc, analysis.measurement, analysis.names
     kind = "partial correlation" if analysis.items.covariates else "correlation"
-    undefined = (
-        f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
-    )
+    undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
     return (
         f"The {kind} between {xi} and {eta} was r = {fraction(measurement.correlation)}, "
         f"{p_statement(measurement.correlation_p)}. The LC difference was {number(lc.difference)}, "

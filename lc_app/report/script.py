@@ -34,6 +34,4 @@ for name, result in lc.analyse_groups(data, group={recipe.settings.group!r}, **s
 
 
 def _changed(chosen: Any, default: Any) -> str:
-    return ", ".join(
-        f"{name}={value!r}" for name, value in vars(chosen).items() if value != getattr(default, name)
-    )
+    return ", ".join(f"{name}={value!r}" for name, value in vars(chosen).items() if value != getattr(default, name))

@@ -63,7 +63,9 @@ def _table(title: str, columns: list[str], rows: Iterable[tuple[Any, ...]], note
 
 def _interval_note(alpha: float, names: Names) -> str:
     favoured = Direction.XI_TO_ETA.describe(names)
-    return f"LL and UL are the limits of the {confidence(alpha)} percentile interval. Positive values favour {favoured}."
+    return (
+        f"LL and UL are the limits of the {confidence(alpha)} percentile interval. Positive values favour {favoured}."
+    )
 
 
 def scales_table(measurement: Measurement, names: Names) -> Table:
@@ -74,8 +76,12 @@ def scales_table(measurement: Measurement, names: Names) -> Table:
             scale.cronbach_alpha,
             scale.omega,
             "Yes" if scale.is_one_dimensional else "No",
+            scale.floor,
+            scale.ceiling,
+            scale.shape.skewness,
+            scale.shape.kurtosis,
+            scale.shape.normality_p,
         )
-        + (scale.floor, scale.ceiling, scale.shape.skewness, scale.shape.kurtosis, scale.shape.normality_p)
         for name, scale in zip(names, measurement.scales, strict=True)
     )
     columns = [
@@ -90,7 +96,7 @@ def scales_table(measurement: Measurement, names: Names) -> Table:
         "Kurtosis",
         "p normality",
     ]
-    note = "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess kurtosis."
+    note = "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess."
     return _table("Measurement of the Constructs", columns, rows, note)
 
 
@@ -104,12 +110,8 @@ def items_table(measurement: Measurement, names: Names) -> Table:
         for name, scale in zip(names, measurement.scales, strict=True)
         for item, row in scale.items.iterrows()
     )
-    note = (
-        "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a one-factor model."
-    )
-    return _table(
-        "Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note
-    )
+    note = "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a one-factor model."
+    return _table("Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note)
 
 
 def lc_table(results: Iterable[LCResult], names: Names) -> Table:
@@ -147,9 +149,7 @@ def independence_table(analysis: Analysis) -> Table:
         for test in analysis.dda.values()
     )
     note = f"Forward is {Direction.XI_TO_ETA.describe(analysis.names)}. A small p speaks against that model."
-    return _table(
-        "DDA Independence Tests", ["Test", "p forward", "p reverse", "Outcome", "With LC"], rows, note
-    )
+    return _table("DDA Independence Tests", ["Test", "p forward", "p reverse", "Outcome", "With LC"], rows, note)
 
 
 def dda_tables(analysis: Analysis, dda: FullDDA) -> list[Table]:
@@ -176,7 +176,8 @@ def dda_tables(analysis: Analysis, dda: FullDDA) -> list[Table]:
             "DDA Differences",
             ["Component", "Indicator", "Difference", "LL", "UL", "Favours"],
             indicators,
-            f"{_interval_note(analysis.lc.alpha, names)} The residuals' skewness and kurtosis differences assume a normal true error.",
+            f"{_interval_note(analysis.lc.alpha, names)} "
+            "The residuals' skewness and kurtosis differences assume a normal true error.",
         ),
         _table(
             "DDA Tests of Homoscedasticity and Non-Linear Correlation",
@@ -195,8 +196,15 @@ def dda_tables(analysis: Analysis, dda: FullDDA) -> list[Table]:
 
 def groups_table(groups: GroupAnalysis) -> Table:
     rows = (
-        (name, each.n, each.lc.difference, *each.lc.ci, each.lc.direction.describe(each.names))
-        + (listed(check.title.lower() for check in each.failed) or "—", each.direction.describe(each.names))
+        (
+            name,
+            each.n,
+            each.lc.difference,
+            *each.lc.ci,
+            each.lc.direction.describe(each.names),
+            listed(check.title.lower() for check in each.failed) or "—",
+            each.direction.describe(each.names),
+        )
         for name, each in groups.groups.items()
     )
     columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Failed checks", "Verdict"]

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -66,7 +67,7 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
     with st.container(horizontal=True):
         replications = kept(st.number_input, "Data sets", "many.replications", 100, step=50)
         n_boot = kept(st.number_input, "Resamples (B)", "many.n_boot", conditions.n_boot, step=100)
-        alphas = (kept(st.number_input, "α", "many.alpha", 0.05, step=0.01, format="%g"),)
+        alphas: tuple[Any, ...] = (kept(st.number_input, "α", "many.alpha", 0.05, step=0.01, format="%g"),)
         seed = kept(st.number_input, "Seed", "many.seed", 0, min_value=0)
     left, right = st.columns(2)
     sweep = kept(
@@ -106,16 +107,12 @@ def _values(sweep: str) -> tuple[Value, ...]:
     usual = _USUAL[sweep]
     if isinstance(usual[0], str):
         return tuple(kept(st.multiselect, "Values", f"many.values.{sweep}", list(usual), options=usual))
-    text = kept(
-        st.text_input, "Values, separated by spaces", f"many.values.{sweep}", " ".join(map(str, usual))
-    )
+    text = kept(st.text_input, "Values, separated by spaces", f"many.values.{sweep}", " ".join(map(str, usual)))
     # "200,300" is two values but "0,3" is one; a comma between digits is a decimal mark only for fractions.
     is_whole = isinstance(usual[0], int)
     words = re.split(r"[\s;,]+" if is_whole or "." in text else r"[\s;]+", text.replace("−", "-"))
     try:
         numbers = [float(word.strip(",").replace(",", ".")) for word in words if word.strip(",")]
     except ValueError:
-        raise InputError(
-            f"The values must be numbers with spaces between them, as in {usual[0]} {usual[1]}."
-        ) from None
+        raise InputError(f"The values must be numbers with spaces between them, as in {usual[0]} {usual[1]}.") from None
     return tuple(int(number) if is_whole and number.is_integer() else number for number in numbers)

@@ -21,9 +21,7 @@ def value(*parts: str) -> Any:
 
 
 def put_model(model: Model) -> None:
-    values = {key(name): getattr(model, name) for name in PATHS} | _source_values(
-        "confounder", model.confounder
-    )
+    values = {key(name): getattr(model, name) for name in PATHS} | _source_values("confounder", model.confounder)
     for side in ("xi", "eta"):
         construct: Construct = getattr(model, side)
         sizes = [abs(loading) for loading in construct.loadings]
@@ -49,7 +47,9 @@ def get_model() -> Model:
         )
         for side in ("xi", "eta")
     }
-    return Model(**{name: value(name) for name in PATHS}, confounder=_source("confounder"), **sides)
+    return Model(
+        **{name: value(name) for name in PATHS}, confounder=_source("confounder"), xi=sides["xi"], eta=sides["eta"]
+    )
 
 
 def show_model(model: Model, n: int) -> None:

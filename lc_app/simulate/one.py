@@ -32,9 +32,7 @@ def section(conditions: Conditions | None) -> None:
         if st.button("Send to Analyse"):
             xi, eta = model.columns
             notice = f"Simulated data, not real people. Truth: {truth_text(model)}."
-            state.open_example(
-                Example("Simulated", notice, "simulated.csv", Settings(tuple(xi), tuple(eta)), content)
-            )
+            state.open_example(Example("Simulated", notice, "simulated.csv", Settings(tuple(xi), tuple(eta)), content))
             st.switch_page("pages/analyse.py")
     analysis = in_background("one", (conditions, seed), partial(_analyse, conditions, seed), "Analysing")
     if analysis is None:

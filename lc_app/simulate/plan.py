@@ -57,7 +57,7 @@ def section(conditions: Conditions | None) -> None:
     st.markdown(f"#### {plan}", anchors=False)
     so_far()
     st.caption(
-        f"{plan.replications} simulated studies at each size, with HSIC, α = .05 and B = {RESAMPLES}. Bars are 95% Monte "
-        "Carlo intervals. Count complete responses, and remember that the answer is only as good as the model."
+        f"{plan.replications} simulated studies at each size, with HSIC, α = .05 and B = {RESAMPLES}. "
+        "Bars are 95% Monte Carlo intervals. Count complete responses; the answer is only as good as the model."
     )
     download("Curve (CSV)", "power-curve.csv", lambda: to_csv(plan.curve()))

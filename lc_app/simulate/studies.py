@@ -41,10 +41,10 @@ def start_controls(key: str, study: Study, drawing: Drawing) -> None:
         st.caption(f"{study.size:,} data sets, {duration(seconds)}.", width="content")
     if seconds > LONGEST_SECONDS:
         st.error(
-            "The page runs studies of up to two hours. Make this one smaller, or run its study file from the command line."
+            "The page runs studies of up to two hours. Make this one smaller, or run its file from the command line."
         )
     elif pressed and not is_under_way:
-        tally = earlier[0] if is_same else Tally(study)
+        tally = earlier[0] if earlier and is_same else Tally(study)
         st.session_state[f"{key}-tally"] = tally, drawing
         tab.start(key, partial(fill_tally, tally), study)
         st.rerun()
@@ -62,7 +62,9 @@ def results(key: str, study: Study | None, drawing: Drawing | None = None) -> pd
     def so_far() -> None:
         if done := len(tally.done):
             chart(key, (tally, done, build), lambda: build(tally.table()), "Share of each outcome")
-            st.caption(f"{done:,} of {tally.study.size:,} data sets. Bars are 95% Monte Carlo intervals.")
+            st.caption(
+                f"{done:,} of {tally.study.size:,} data sets. Bars, and ranges on hover, are 95% Monte Carlo intervals."
+            )
 
     if job.is_running:
         follow(key, job, "Simulating", so_far)

@@ -56,9 +56,7 @@ def open_tab(contents: Mapping[str, Callable[[], None]], key: str) -> None:
     """Tabs of which only the open one is drawn, and which stays open across page switches."""
     last = st.session_state.get(f"{key}-last")
     st.session_state.setdefault(key, last if last in contents else next(iter(contents)))
-    for (label, draw), tab in zip(
-        contents.items(), st.tabs(list(contents), key=key, on_change="rerun"), strict=True
-    ):
+    for (label, draw), tab in zip(contents.items(), st.tabs(list(contents), key=key, on_change="rerun"), strict=True):
         if tab.open:
             st.session_state[f"{key}-last"] = label
             with tab:

@@ -51,5 +51,5 @@ def in_background(key: str, subject: Any, work: "Callable[[Runner], Result]", la
     if job.error:
         refusal(job.error)
     elif job.result is None:
-        st.button("Cancelled. Start again", key=f"{key}-again", on_click=tab.jobs.pop, args=(key, None))
+        st.button("Cancelled. Start again", key=f"{key}-again", on_click=tab.forget, args=(key,))
     return job.result

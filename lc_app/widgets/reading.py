@@ -25,9 +25,7 @@ _QUESTIONS_AT_ONCE = 4
 
 def reading_panel(survey: Survey, options: ReadOptions, key: str) -> ReadOptions:
     """List what was done to the file, offer to correct it, and return the options as corrected."""
-    with st.container(
-        height=280 if len(survey.notes) > _NOTES_WITHOUT_SCROLLING else "content", border=False
-    ):
+    with st.container(height=280 if len(survey.notes) > _NOTES_WITHOUT_SCROLLING else "content", border=False):
         st.markdown("\n".join(f"- {markdown(note)}" for note in survey.notes))
     codes, words, layout = st.tabs(["Missing codes", "Answers in words", "File layout"])
     with codes:
@@ -76,9 +74,7 @@ def row_filter_panel(survey: Survey, current: RowFilter, key: str) -> RowFilter:
 
 def _missing_codes_tab(survey: Survey, options: ReadOptions, key: str) -> ReadOptions:
     if survey.missing_codes:
-        found = {
-            f"{number_text(code.code)} in {listing(code.columns, 3)}": code for code in survey.missing_codes
-        }
+        found = {f"{number_text(code.code)} in {listing(code.columns, 3)}": code for code in survey.missing_codes}
         name = st.selectbox("Codes found", list(found), key=f"{key}-found")
         options = code_choice(found[name], options, key)
     else:
@@ -108,9 +104,7 @@ def _value_filter(survey: Survey, current: RowFilter, key: str) -> RowFilter:
         current.column,
         options=names,
         index=None,
-        format_func=lambda name: shorten(
-            f"{name}: {survey.labels[name]}" if name in survey.labels else name, 80
-        ),
+        format_func=lambda name: shorten(f"{name}: {survey.labels[name]}" if name in survey.labels else name, 80),
         placeholder="All rows",
     )
     if column != current.column:

@@ -41,18 +41,14 @@ def code_choice(found: MissingCode, options: ReadOptions, key: str) -> ReadOptio
         format_func=lambda missing: "A missing answer" if missing else "A real answer",
         horizontal=True,
     )
-    return (
-        options if is_missing == current else options.with_code(found.columns, found.code, missing=is_missing)
-    )
+    return options if is_missing == current else options.with_code(found.columns, found.code, missing=is_missing)
 
 
 def own_code_form(survey: Survey, options: ReadOptions, key: str) -> ReadOptions:
     with st.form(key, clear_on_submit=True):
         left, right = st.columns([1, 3])
         code = left.number_input("Another missing code", value=None, step=1.0, format="%g", key=f"{key}-code")
-        columns = right.multiselect(
-            "In these columns", survey.items, placeholder="All items", key=f"{key}-columns"
-        )
+        columns = right.multiselect("In these columns", survey.items, placeholder="All items", key=f"{key}-columns")
         if not st.form_submit_button("Treat as missing"):
             return options
         if code is None:
@@ -80,9 +76,7 @@ def answer_form(block: AnswerBlock, options: ReadOptions, key: str) -> ReadOptio
             )
         with st.container(horizontal=True):
             use_numbers = st.form_submit_button("Use these numbers")
-            keep_text = not block.is_open and st.form_submit_button(
-                "Keep as text", disabled=block.state == "text"
-            )
+            keep_text = not block.is_open and st.form_submit_button("Keep as text", disabled=block.state == "text")
     if use_numbers and not block.has_numbers and all(code is None for code in codes.values()):
         st.warning("Every box is blank. Type 1 for the lowest answer, 2 for the next, and so on.")
     elif use_numbers or keep_text:

@@ -28,11 +28,10 @@ def published_lc(analysis: Analysis, key: str) -> None:
         lambda: bootstrap_chart(lc, analysis.names),
         "Histogram of the bootstrap differences",
     )
-    undefined = (
-        f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
-    )
+    undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
     st.caption(
-        f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval \\[{number(lc.ci[0])}, {number(lc.ci[1])}\\], "
+        f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval "
+        f"\\[{number(lc.ci[0])}, {number(lc.ci[1])}\\], "
         f"from {lc.n_boot:,} resamples of {lc.n:,} respondents. LC names a direction when the interval is clear of "
         f"zero.{undefined}"
     )

@@ -45,9 +45,7 @@ def leaning(lc: LCResult) -> Direction:
     return Direction.XI_TO_ETA if lean >= 0 else Direction.ETA_TO_XI
 
 
-def gather_evidence(
-    items: Items, fitted: Floats, lc: LCResult, seed: int, runner: Runner
-) -> dict[str, Evidence]:
+def gather_evidence(items: Items, fitted: Floats, lc: LCResult, seed: int, runner: Runner) -> dict[str, Evidence]:
     case = Case(items, fitted, leaning(lc), lc.statistic, seed, runner)
     return {key: gather(case) for key, (_, gather) in CHECKS.items()}
 

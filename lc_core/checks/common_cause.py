@@ -63,9 +63,7 @@ class CommonCauseEvidence:
 
     def paths(self, position: Floats) -> tuple[Floats, Floats]:
         """The source's standardised paths to ξ and η at a position."""
-        return self.source.correlation ** ((1 - position) / 2), self.source.correlation ** (
-            (1 + position) / 2
-        )
+        return self.source.correlation ** ((1 - position) / 2), self.source.correlation ** ((1 + position) / 2)
 
     def interval(self, alpha: float) -> tuple[float, float] | None:
         """The span of positions that the data do not reject; None if they reject all."""
@@ -82,7 +80,7 @@ class CommonCauseEvidence:
         match self.finding:
             case Finding.AT_CAUSE:
                 span = self.interval(alpha) or (self.sign, self.sign)
-                weakest = self.paths(np.min(self.sign * np.array(span)))[0]
+                weakest = float(self.paths(np.min(self.sign * np.array(span)))[0])
                 if weakest > 0.995:
                     return f"the data fit {cause} as the source of the correlation", ""
                 return (
@@ -116,14 +114,11 @@ def gather(case: Case) -> CommonCauseEvidence:
     items, sign = case.items, case.claim.sign
     estimates = estimate_source(*(items.adjusted[own] for own in items.sides[::sign]))
     # The ends of a Likert scale fake light tails, so an objection from skew counts even if it is the weaker sign.
-    chosen = (
-        0 if _suggests_common_cause(estimates[0]) else int(np.argmax([each.strength for each in estimates]))
-    )
+    chosen = 0 if _suggests_common_cause(estimates[0]) else int(np.argmax([each.strength for each in estimates]))
     source = estimates[chosen]
     information = np.log(items.n * source.reliability**2)
     path, certainty = (
-        float(np.interp(information, np.log(_INFORMATION), ends[chosen]))
-        for ends in (_RIVAL_PATHS, _CONFIDENCE)
+        float(np.interp(information, np.log(_INFORMATION), ends[chosen])) for ends in (_RIVAL_PATHS, _CONFIDENCE)
     )
     # Between highly correlated constructs even an even-handed common cause is closer than that.
     rival = min(path**-2, 1 / source.correlation) - 1

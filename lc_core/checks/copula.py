@@ -55,7 +55,8 @@ def _canonical_order(values: Floats) -> tuple[Ints, Floats]:
     """An order and signs that depend on the answers alone, so that relabelling the items changes no draw."""
     centred = np.round(values - values.mean(axis=1, keepdims=True), 9)
     signs = np.sign(centred[np.arange(len(centred)), np.argmax(centred != 0, axis=1)])
-    return np.argsort(centred @ np.sin(np.arange(centred.shape[1])) * signs, kind="stable"), signs
+    columns = np.argsort(centred @ np.sin(np.arange(centred.shape[1])) * signs, kind="stable")
+    return columns, signs[columns]
 
 
 def latent_correlations(values: Floats) -> Floats:

@@ -46,9 +46,7 @@ class SourceEstimate:
 def estimate_source(cause_items: Floats, effect_items: Floats) -> list[SourceEstimate]:
     """One estimate from the cause's skew (the U curve), and one from its tails (the S curve)."""
     cause_items, effect_items = standard(cause_items), standard(effect_items)
-    (weights, cause_reliability), (effect_weights, effect_reliability) = map(
-        _best_weights, (cause_items, effect_items)
-    )
+    (weights, cause_reliability), (effect_weights, effect_reliability) = map(_best_weights, (cause_items, effect_items))
     cause, effect = weights @ cause_items, standard(effect_weights @ effect_items)
     n = len(effect)
     correlation = float(standard(cause) @ effect) / n

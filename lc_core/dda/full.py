@@ -52,9 +52,7 @@ class FullDDA:
 
     def at(self, alpha: float) -> "FullDDA":
         indicators = {key: replace(each, alpha=alpha) for key, each in self.indicators.items()}
-        return FullDDA(
-            indicators, {key: replace(each, alpha=alpha) for key, each in self.tests.items()}, self.shapes
-        )
+        return FullDDA(indicators, {key: replace(each, alpha=alpha) for key, each in self.tests.items()}, self.shapes)
 
 
 def dda_indicators(
@@ -80,9 +78,7 @@ def full_dda(items: Items, alpha: float, n_boot: int, seed: int, runner: Runner)
         items, lambda values, counts, _: moment_differences(items, values, counts), n_boot, seed, runner
     )
     indicators = {
-        (component, key): Indicator(
-            LABELS[component][key], float(value), replicates[~np.isnan(replicates)], alpha
-        )
+        (component, key): Indicator(LABELS[component][key], float(value), replicates[~np.isnan(replicates)], alpha)
         for (component, key), value, replicates in zip(KEYS, sample, resamples.T, strict=True)
     }
     shapes = dict(zip(SHAPES, map(shape_of, fitted.reshape(4, -1)), strict=True))
@@ -115,6 +111,4 @@ def _classical_tests(fitted: Floats, alpha: float) -> dict[str, ClassicalTest]:
 def _correlation(first: Floats, second: Floats) -> Floats:
     """0 where one side is constant, as is the square of an evenly split yes/no item."""
     first, second = (each - each.mean(axis=-1, keepdims=True) for each in (first, second))
-    return np.vecdot(first, second) / np.sqrt(
-        (np.vecdot(first, first) * np.vecdot(second, second)).clip(1e-12)
-    )
+    return np.vecdot(first, second) / np.sqrt((np.vecdot(first, first) * np.vecdot(second, second)).clip(1e-12))

@@ -71,9 +71,7 @@ def _hsic_bootstrap(fitted: Floats, seed: int, runner: Runner) -> Floats:
         predictor[:], error[:] = fitted[:, 0].take(rows[0], axis=1), fitted[:, 1].take(rows[1], axis=1)
         predictor -= predictor.mean(axis=-1, keepdims=True)
         # The fitted line drops out of the new residual, which is the error less its own regression.
-        error -= (
-            predictor * (np.vecdot(predictor, error) / np.vecdot(predictor, predictor).clip(1e-12))[..., None]
-        )
+        error -= predictor * (np.vecdot(predictor, error) / np.vecdot(predictor, predictor).clip(1e-12))[..., None]
         statistics = hsic_terms(unweighted_pairs(drawn.reshape(-1, 2, n)), bandwidths.repeat(size, axis=0))[0]
         return statistics.reshape(2, size).T
 

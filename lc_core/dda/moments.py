@@ -38,9 +38,7 @@ def moment_differences(items: Items, values: Floats, counts: Floats) -> Floats:
     of_scores["Rtanh"] = of_scores["r"] * np.vecdot(x * np.tanh(y) - y * np.tanh(x), share)
     for key in ("skewdiff", "kurtdiff"):  # here the wrong direction is the less normal one
         of_residuals[key] = -of_residuals[key]
-    information = sum(
-        sign * _negentropy(u, share) for sign, u in ((1, x), (1, forward), (-1, y), (-1, reverse))
-    )
+    information = sum(sign * _negentropy(u, share) for sign, u in ((1, x), (1, forward), (-1, y), (-1, reverse)))
     found = {VARIABLES: of_scores, RESIDUALS: of_residuals, INDEPENDENCE: {"mutual_information": information}}
     return np.column_stack([found[component][key] for component, key in KEYS])  # type: ignore[index]
 
@@ -76,7 +74,4 @@ def _pair_differences(x: Floats, y: Floats, share: Floats) -> dict[str, Floats]:
 def _negentropy(u: Floats, share: Floats) -> Floats:
     """The maximum-entropy approximation of Hyvärinen & Smith (2013), with its published constants."""
     log_cosh = np.abs(u) + np.log1p(np.exp(-2 * np.abs(u))) - np.log(2)
-    return (
-        79.047 * (np.vecdot(log_cosh, share) - 0.37457) ** 2
-        + 7.4129 * np.vecdot(u * np.exp(-u * u / 2), share) ** 2
-    )
+    return 79.047 * (np.vecdot(log_cosh, share) - 0.37457) ** 2 + 7.4129 * np.vecdot(u * np.exp(-u * u / 2), share) ** 2

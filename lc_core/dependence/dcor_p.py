@@ -85,9 +85,7 @@ def _count(table: Floats, reached: Floats, rng: np.random.Generator, permutation
 
 
 @kernel
-def _cross_terms(
-    table: Floats, partner: Ints, lower_counts: Floats, tree: Floats, depth: int, result: Floats
-) -> None:
+def _cross_terms(table: Floats, partner: Ints, lower_counts: Floats, tree: Floats, depth: int, result: Floats) -> None:
     n = len(partner)
     tree[:] = 0.0
     earlier_sum, cross = spread(0.0), spread(0.0)

@@ -35,9 +35,7 @@ def unweighted_pairs(variables: Floats) -> Pairs:
 
 
 @kernel
-def _merge_ties(
-    variables: Floats, weight: Floats, n_rows: Ints, order: Ints
-) -> tuple[Ints, Floats, Floats, Ints]:
+def _merge_ties(variables: Floats, weight: Floats, n_rows: Ints, order: Ints) -> tuple[Ints, Floats, Floats, Ints]:
     count, _, rows = variables.shape
     level = np.empty((count, 2, rows), np.uint32)
     values = np.empty((count, 2, rows + WIDTH))

@@ -15,16 +15,12 @@ class Journal:
         """Add what the file already holds to the tally, or start the file."""
         self.path = path
         study = hashlib.sha256(tally.study.to_json().encode()).hexdigest()
-        header = json.dumps(
-            {"format": "latent-causation progress", "version": FORMAT_VERSION, "study": study}
-        )
+        header = json.dumps({"format": "latent-causation progress", "version": FORMAT_VERSION, "study": study})
         content = path.read_bytes() if path.exists() else b""
         # An interruption can leave half a line at the end.
         *lines, unfinished = content.split(b"\n")
         if lines and lines[0].strip() != header.encode():
-            raise InputError(
-                f"“{path}” belongs to another study. Choose another --out, or delete it to start again."
-            )
+            raise InputError(f"“{path}” belongs to another study. Choose another --out, or delete it to start again.")
         for number, line in enumerate(lines[1:], 2):
             try:
                 cell, replication, outcomes = json.loads(line)
@@ -34,9 +30,7 @@ class Journal:
                     [OUTCOMES.index(each) for each in outcomes],
                 )
             except (ValueError, TypeError, IndexError):
-                raise InputError(
-                    f"Line {number} of “{path}” is damaged. Delete that line to resume."
-                ) from None
+                raise InputError(f"Line {number} of “{path}” is damaged. Delete that line to resume.") from None
         with path.open("ab") as file:
             file.truncate(len(content) - len(unfinished))
         if not lines:

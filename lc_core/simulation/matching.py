@@ -27,16 +27,12 @@ def model_like(analysis: Analysis) -> Model:
     correlations = latent_correlations(items.adjusted if items.covariates else items.values)
     loadings = [factor_loadings(correlations[own, own]).clip(0.1, 1) for own in items.sides]
     path = correlations[items.sides].sum() / (loadings[0].sum() * loadings[1].sum())
-    constructs = [
-        _construct(items.values[own], each) for own, each in zip(items.sides, loadings, strict=True)
-    ]
+    constructs = [_construct(items.values[own], each) for own, each in zip(items.sides, loadings, strict=True)]
     cause = 0 if direction.sign > 0 else 1
     observed = analysis.measurement.scales[cause].shape
     trials = [replace(constructs[cause], source=source) for source in _CANDIDATES]
     constructs[cause] = min(trials, key=lambda trial: _mismatch(trial, observed))
-    return Model(
-        round(float(np.clip(path, -0.95, 0.95)), 2), direction.value, xi=constructs[0], eta=constructs[1]
-    )
+    return Model(round(float(np.clip(path, -0.95, 0.95)), 2), direction.value, xi=constructs[0], eta=constructs[1])
 
 
 def _construct(items: Floats, loadings: Floats) -> Construct:

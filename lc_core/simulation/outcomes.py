@@ -48,9 +48,7 @@ class Tally:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.done: set[tuple[int, int]] = set()
-        self._counts = np.zeros(
-            (len(study.cells), len(study.methods) * len(study.alphas), len(OUTCOMES)), int
-        )
+        self._counts = np.zeros((len(study.cells), len(study.methods) * len(study.alphas), len(OUTCOMES)), int)
 
     def add(self, cell: int, replication: int, outcomes: list[int]) -> None:
         if (cell, replication) not in self.done:
@@ -80,9 +78,7 @@ class Tally:
         unseen = (table["outcome"] == REFUSED) & (not counts[..., -1].any())
         table = table[~impossible & ~unseen & (table["data_sets"] > 0)].reset_index(drop=True)
         table["share"] = table["count"] / table["data_sets"]
-        table["ci_low"], table["ci_high"] = wilson_interval(
-            table["share"].to_numpy(), table["data_sets"].to_numpy()
-        )
+        table["ci_low"], table["ci_high"] = wilson_interval(table["share"].to_numpy(), table["data_sets"].to_numpy())
         return table
 
 

@@ -44,7 +44,7 @@ class Experiment:
 
     @property
     def quick(self) -> Study:
-        return replace(self.full, replications=_QUICK_DATA_SETS // len(self.full.cells), n_boot=200)
+        return replace(self.full, replications=max(_QUICK_DATA_SETS // len(self.full.cells), 30), n_boot=200)
 
 
 EXPERIMENTS = {
@@ -56,9 +56,7 @@ EXPERIMENTS = {
     "power": Experiment(
         "Power against n",
         "How often each method finds the true direction, from 200 to 500 respondents.",
-        replace(
-            _WITH_VERDICT, models={"Model 1": _MODELS["Model 1"]}, sweep="n", values=(200, 300, 400, 500)
-        ),
+        replace(_WITH_VERDICT, models={"Model 1": _MODELS["Model 1"]}, sweep="n", values=(200, 300, 400, 500)),
     ),
     "alpha": Experiment(
         "Errors against α",

@@ -28,9 +28,7 @@ class Parameter:
     def apply(self, conditions: Conditions, value: Value) -> Conditions:
         def changed(owner: Any, names: list[str]) -> Any:
             old = getattr(owner, names[0])
-            return replace(
-                owner, **{names[0]: changed(old, names[1:]) if names[1:] else self.convert(old, value)}
-            )
+            return replace(owner, **{names[0]: changed(old, names[1:]) if names[1:] else self.convert(old, value)})
 
         return changed(conditions, self.path.split("."))
 
@@ -42,9 +40,7 @@ def resized(loadings: tuple[float, ...], count: int) -> tuple[float, ...]:
 
 def _source_parameters(key: str, path: str, name: str) -> dict[str, Parameter]:
     return {
-        f"{key}_distribution": Parameter(
-            f"Distribution of {name}", f"{path}.distribution", tuple(DISTRIBUTIONS)
-        ),
+        f"{key}_distribution": Parameter(f"Distribution of {name}", f"{path}.distribution", tuple(DISTRIBUTIONS)),
         f"{key}_df": Parameter(f"Degrees of freedom of {name}", f"{path}.df", (3, 5, 10, 30)),
     }
 
@@ -52,9 +48,7 @@ def _source_parameters(key: str, path: str, name: str) -> dict[str, Parameter]:
 def _construct_parameters(key: str, name: str) -> dict[str, Parameter]:
     path, scales = f"model.{key}", ("continuous", "even", "mild", "floor", "ceiling")
     return _source_parameters(key, f"{path}.source", name) | {
-        f"{key}_items": Parameter(
-            f"Number of items of {name}", f"{path}.loadings", (1, 2, 3, 5, 10), resized
-        ),
+        f"{key}_items": Parameter(f"Number of items of {name}", f"{path}.loadings", (1, 2, 3, 5, 10), resized),
         f"{key}_loading": Parameter(
             f"Loading of the items of {name}",
             f"{path}.loadings",

@@ -29,13 +29,9 @@ class Plan:
 
     def __post_init__(self) -> None:
         if not self.model.truth.sign:
-            raise InputError(
-                "In this model neither construct causes the other. Give it a causal path to plan for."
-            )
+            raise InputError("In this model neither construct causes the other. Give it a causal path to plan for.")
         settings = {"statistics": (), "dda_tests": (), "n_boot": RESAMPLES, "seed": self.seed}
-        self.tallies = [
-            Tally(Study({"model": self.model}, n, self.replications, **settings)) for n in SAMPLE_SIZES
-        ]  # type: ignore[arg-type]
+        self.tallies = [Tally(Study({"model": self.model}, n, self.replications, **settings)) for n in SAMPLE_SIZES]  # type: ignore[arg-type]
 
     def run(self, runner: Runner | None = None) -> "Plan":
         runner = runner or Runner()
@@ -51,9 +47,7 @@ class Plan:
 
     def curve(self) -> pd.DataFrame:
         """The share of right verdicts at each n so far, in the columns of a study's table."""
-        table = pd.concat(
-            [tally.table() for tally in self.tallies if tally.done] or [self.tallies[0].table()]
-        )
+        table = pd.concat([tally.table() for tally in self.tallies if tally.done] or [self.tallies[0].table()])
         return table[table["outcome"] == table["truth"]].reset_index(drop=True)
 
     @property
@@ -67,9 +61,7 @@ class Plan:
         if not len(short):
             return int(n[0])
         around = slice(short[-1], short[-1] + 2)
-        return int(
-            np.ceil(np.exp(np.interp(TARGET_POWER, power[around], np.log(n[around]))) / 50 - 1e-9) * 50
-        )
+        return int(np.ceil(np.exp(np.interp(TARGET_POWER, power[around], np.log(n[around]))) / 50 - 1e-9) * 50)
 
     def __str__(self) -> str:
         if not self.is_complete:

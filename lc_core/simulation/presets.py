@@ -43,14 +43,10 @@ PRESETS = {
     **CONFOUNDER_CELLS,
     "mixed": Preset(
         "Causation plus a confounder",
-        Model(
-            path=0.33, confounder_to_xi=0.4, confounder_to_eta=0.4, confounder=Source("uniform"), xi=_UNIFORM
-        ),
+        Model(path=0.33, confounder_to_xi=0.4, confounder_to_eta=0.4, confounder=Source("uniform"), xi=_UNIFORM),
     ),
     "normal": Preset("All normal: no direction can show", Model()),
-    "floor": Preset(
-        "Floor effect on η", Model(xi=Construct(responses="even"), eta=Construct(responses="floor"))
-    ),
+    "floor": Preset("Floor effect on η", Model(xi=Construct(responses="even"), eta=Construct(responses="floor"))),
     "curved": Preset("Curved: ξ causes η, but not linearly", Model(path=0.7, curve=0.7)),
 }
 

@@ -57,15 +57,11 @@ def fill_tally(
                 runner.progress(len(tally.done) / tally.study.size)
 
 
-def _judge_missing(
-    tally: Tally, cancel: Event, executor: Executor | None
-) -> Iterator[tuple[int, int, list[int]]]:
+def _judge_missing(tally: Tally, cancel: Event, executor: Executor | None) -> Iterator[tuple[int, int, list[int]]]:
     study = tally.study
     # Replication by replication, so that every cell fills at the same pace.
     everything = product(range(study.replications), range(len(study.cells)))
-    missing = (
-        (cell, replication) for replication, cell in everything if (cell, replication) not in tally.done
-    )
+    missing = ((cell, replication) for replication, cell in everything if (cell, replication) not in tally.done)
     running: dict[Future[list[int]], tuple[int, int]] = {}
     with ExitStack() as stack:
         runner, queued = Runner(workers=1), _QUEUED_ON_A_CLUSTER

@@ -28,8 +28,7 @@ DISTRIBUTIONS = {
     "lognormal": Distribution(
         "Lognormal",
         lambda rng, df, n: (
-            (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1)
-            / np.sqrt(np.expm1(_LOG_VARIANCE))
+            (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1) / np.sqrt(np.expm1(_LOG_VARIANCE))
         ),
     ),
 }

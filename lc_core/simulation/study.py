@@ -57,9 +57,7 @@ class Study:
         check_whole_number("The number of data sets", self.replications, 1, MAX_REPLICATIONS)
         cells = len(self.models) * max(len(self.values), 1)
         check_whole_number("The number of models times swept values", cells, 1, MAX_CELLS)
-        check_whole_number(
-            "The number of data sets in the whole study", cells * self.replications, 1, MAX_DATA_SETS
-        )
+        check_whole_number("The number of data sets in the whole study", cells * self.replications, 1, MAX_DATA_SETS)
         for cell in self.cells:
             check_whole_number("The number of respondents in a study", cell.conditions.n, MIN_ROWS, MAX_N)
             for alpha in self.alphas:
@@ -67,15 +65,11 @@ class Study:
 
     @cached_property
     def cells(self) -> list[Cell]:
-        plain = [
-            Cell(label, None, Conditions(model, self.n, self.n_boot)) for label, model in self.models.items()
-        ]
+        plain = [Cell(label, None, Conditions(model, self.n, self.n_boot)) for label, model in self.models.items()]
         if self.sweep is None:
             return plain
         apply = PARAMETERS[self.sweep].apply
-        return [
-            Cell(cell.label, value, apply(cell.conditions, value)) for cell in plain for value in self.values
-        ]
+        return [Cell(cell.label, value, apply(cell.conditions, value)) for cell in plain for value in self.values]
 
     @property
     def methods(self) -> list[tuple[str, str]]:

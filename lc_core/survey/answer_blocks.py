@@ -29,9 +29,7 @@ class WordColumn:
         answers = [answer for answer in words.answers if not is_no_answer(answer)]
         numbers = {answer: number for answer in answers if (number := as_number(answer)) is not None}
         # Qualtrics writes −99 among the words. Such codes stay numbers, for the search for missing codes.
-        codes = {
-            a for a, number in numbers.items() if is_far_code(number) or (number == -1 and len(numbers) < 3)
-        }
+        codes = {a for a, number in numbers.items() if is_far_code(number) or (number == -1 and len(numbers) < 3)}
         return cls(column, words, frozenset(normalise(a) for a in answers if a not in codes))
 
 

@@ -99,14 +99,10 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
         return codes, ""
     if scale := recognise(answers):
         is_doubtful = scale.has_doubtful_gap and answer_count(block) >= MANY_ANSWERS
-        doubt = (
-            "the order of the answers is clear, but not whether options that nobody chose lie between them"
-        )
+        doubt = "the order of the answers is clear, but not whether options that nobody chose lie between them"
         return codes | scale.codes, doubt if is_doubtful else ""
     order = [key for key in map(normalise, block[0].column.declared_order) if not is_no_answer(key)]
-    if answers <= set(order) and all(
-        m.column.declared_order == block[0].column.declared_order for m in block
-    ):
+    if answers <= set(order) and all(m.column.declared_order == block[0].column.declared_order for m in block):
         doubt = "the file puts the answers in alphabetical order" if order == sorted(order) else ""
         return codes | {key: position + 1.0 for position, key in enumerate(order)}, doubt
     if len({key.rstrip(digits) for key in answers}) == 1 and all(key[-1] in digits for key in answers):
@@ -130,8 +126,6 @@ def _recode(block: list[WordColumn], codes: Codes, shown: dict[str, str]) -> Non
     for member in block:
         numbers = [codes.get(normalise(answer), as_number(answer)) for answer in member.words.answers]
         own = zip(numbers, member.words.answers, strict=True)
-        spelled = labels | {
-            code: answer for code, answer in own if code in labels and as_number(answer) is None
-        }
+        spelled = labels | {code: answer for code, answer in own if code in labels and as_number(answer) is None}
         member.column.cells = member.words.recode(numbers)
         member.column.value_labels = dict(sorted(spelled.items()))

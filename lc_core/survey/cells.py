@@ -95,9 +95,7 @@ class _Parser:
         return words.recode([one.get(mark or ".", next(iter(one.values()), None)) for one in found])
 
     def notes(self) -> list[str]:
-        blanks = sorted(
-            text for text in self.blanks if text.strip() and (is_blank(text) or is_no_answer(text))
-        )
+        blanks = sorted(text for text in self.blanks if text.strip() and (is_blank(text) or is_no_answer(text)))
         commas = list(dict.fromkeys(self.with_commas))
         said = [
             (self.trimmed, "Removed spaces around the text in cells."),

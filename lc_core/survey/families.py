@@ -17,10 +17,7 @@ def find_families(columns: list[Column]) -> dict[str, str]:
     beside = [{*before, *after} for before, after in zip([[], *patterns], [*patterns[1:], []], strict=False)]
     clues = [
         # Q1_2 belongs with its neighbour Q1_3, and PHQ1_pre with PHQ2_pre.
-        [
-            next((one for one in own if one in near), None)
-            for own, near in zip(patterns, beside, strict=False)
-        ],
+        [next((one for one in own if one in near), None) for own, near in zip(patterns, beside, strict=False)],
         [_shared_question(column) for column in columns],
         [own[0] if own else None for own in patterns],
         [_name_prefix(column.name) for column in columns],

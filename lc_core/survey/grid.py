@@ -46,18 +46,14 @@ def grid_table(grid: list[pa.ChunkedArray], source: Source, options: ReadOptions
     if repeated.any():
         notes.append(f"Skipped {counted(int(repeated.sum()), 'row')} where the header is repeated.")
     if footer:
-        notes.append(
-            f"Skipped {counted(len(footer), 'row')} of totals or remarks: {quoted(footer.values())}."
-        )
+        notes.append(f"Skipped {counted(len(footer), 'row')} of totals or remarks: {quoted(footer.values())}.")
     if drop.any():
         keep = pa.array(~drop)
         body = [cells.filter(keep) for cells in body]
 
     columns = [
         Column(name, cells, label, export_id=export_id)
-        for name, cells, label, export_id in zip(
-            header.names, body, header.labels, header.export_ids, strict=True
-        )
+        for name, cells, label, export_id in zip(header.names, body, header.labels, header.export_ids, strict=True)
         if name or label or not _rows_equal_to([cells], [""]).all()
     ]
     if len(columns) < len(grid):

@@ -82,9 +82,7 @@ def _first_row(head: list[Row]) -> int:
         row, below = head[position], head[position + 1 :]
         if 2 * _filled(row) > width and not row[0].startswith("# "):
             has_sparse_names = previous is not None and _filled(head[previous]) * 3 >= width
-            return (
-                previous if previous is not None and has_sparse_names and _is_data(row, below) else position
-            )
+            return previous if previous is not None and has_sparse_names and _is_data(row, below) else position
         if below and _filled(row) > 1 and _is_item_row(row, below[0], below[1:]):
             return position
         previous = position
@@ -130,9 +128,7 @@ def _odd_cells(row: Row, below: list[Row]) -> list[bool | None]:
             verdicts.append(None)
         elif _is_value(cell) or cell in answers:
             verdicts.append(False)
-        elif answers and (
-            2 * len(set(answers)) <= len(answers) or 2 * sum(map(_is_value, answers)) > len(answers)
-        ):
+        elif answers and (2 * len(set(answers)) <= len(answers) or 2 * sum(map(_is_value, answers)) > len(answers)):
             verdicts.append(True)
         else:
             verdicts.append(None)
@@ -143,9 +139,7 @@ def _is_text_row(row: Row, below: list[Row]) -> bool:
     """Question texts differ from each other, and from the answers below them."""
     verdicts = _odd_cells(row, below)
     odd = [cell for cell, verdict in zip(row, verdicts, strict=True) if verdict]
-    return (
-        len(odd) >= max(2, 4 * verdicts.count(False)) and 3 * len(set(odd)) > len(odd) and len(set(odd)) > 1
-    )
+    return len(odd) >= max(2, 4 * verdicts.count(False)) and 3 * len(set(odd)) > len(odd) and len(set(odd)) > 1
 
 
 def _is_item_row(questions: Row, row: Row, below: list[Row]) -> bool:

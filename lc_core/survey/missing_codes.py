@@ -15,9 +15,7 @@ from lc_core.survey.vocabulary import is_no_answer
 _AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
 
 
-def remove_missing_codes(
-    columns: list[Column], families: dict[str, str], options: ReadOptions
-) -> list[MissingCode]:
+def remove_missing_codes(columns: list[Column], families: dict[str, str], options: ReadOptions) -> list[MissingCode]:
     numeric = [(column, column.cells) for column in columns if isinstance(column.cells, Numbers)]
     pooled = _judge_families(numeric, families)
     found: dict[tuple[float, CodeState, str | None], MissingCode] = {}
@@ -39,9 +37,7 @@ def remove_missing_codes(
     return list(found.values())
 
 
-def _judge_families(
-    numeric: list[tuple[Column, Numbers]], families: dict[str, str]
-) -> dict[str, code_rules.Verdicts]:
+def _judge_families(numeric: list[tuple[Column, Numbers]], families: dict[str, str]) -> dict[str, code_rules.Verdicts]:
     """The verdicts on the values of all rating items of a family together, for each of those items."""
     ratings: dict[str, dict[str, Numbers]] = {}
     for column, numbers in numeric:

@@ -156,9 +156,7 @@ class ReadOptions(_Settings):
         """Settle whether a number is a missing code in these columns."""
 
         def updated(codes: dict[str, tuple[float, ...]], include: bool) -> dict[str, tuple[float, ...]]:
-            changed = {
-                name: {*codes.get(name, ())} - {code} | ({code} if include else set()) for name in columns
-            }
+            changed = {name: {*codes.get(name, ())} - {code} | ({code} if include else set()) for name in columns}
             return {name: tuple(sorted(kept)) for name, kept in {**codes, **changed}.items() if kept}
 
         return replace(

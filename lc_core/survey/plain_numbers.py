@@ -35,9 +35,7 @@ def read_plain(cells: pa.Array, *, has_decimal_comma: bool) -> PlainColumn | Non
         return PlainColumn(_single_digits(characters, lengths), [])
 
     # Words are found out on the first cells, before the work is spent on all of them.
-    if len(cells) > _FIRST_CELLS and not read_plain(
-        cells[:_FIRST_CELLS], has_decimal_comma=has_decimal_comma
-    ):
+    if len(cells) > _FIRST_CELLS and not read_plain(cells[:_FIRST_CELLS], has_decimal_comma=has_decimal_comma):
         return None
     last_characters = np.frombuffer(characters, np.uint8).take(offsets[1:] - 1)
     ends_in_digit = (last_characters - np.uint8(ord("0")) < 10) & (lengths > 0)

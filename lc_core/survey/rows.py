@@ -59,9 +59,7 @@ class Respondents:
             warning = f"The rows include {subject}. The analysis assumes one row for each person."
             notes.append(f"Left out {subject}." if wanted.drop_repeats else warning)
         if not keep.any():
-            raise InputError(
-                "No rows are left: every chosen response is unfinished. Keep unfinished responses."
-            )
+            raise InputError("No rows are left: every chosen response is unfinished. Keep unfinished responses.")
         return (data.copy(deep=False) if keep.all() else data.loc[keep]), notes
 
     def repeats(self, among: np.ndarray) -> np.ndarray:
@@ -79,15 +77,11 @@ def _match(
         codes = {normalise(words): code for code, words in labels.items()}
         numbers = [codes.get(normalise(v), as_number(v)) if isinstance(v, str) else v for v in values]
         keep = data[name].isin([number for number in numbers if number is not None])
-        texts = [
-            labels.get(n, text) if n is not None else text for n, text in zip(numbers, texts, strict=True)
-        ]
+        texts = [labels.get(n, text) if n is not None else text for n, text in zip(numbers, texts, strict=True)]
     else:
         keep = data[name].isin(texts)
     if not keep.any():
-        raise InputError(
-            f"No row has {quoted(texts)} in “{name}”. Choose other values, or remove the filter."
-        )
+        raise InputError(f"No row has {quoted(texts)} in “{name}”. Choose other values, or remove the filter.")
     note = f"Kept the rows with {quoted(texts)} in {clip(name)}: {keep.sum():,} of {len(data):,}."
     return keep.to_numpy(copy=True), note
 
@@ -107,9 +101,7 @@ def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[C
         elif role is Role.RESPONSE_TYPE and is_qualtrics:
             found.is_preview |= cells.isin(_QUALTRICS_PREVIEW_CODES).to_numpy()
         elif role is Role.FINISHED:
-            found.is_unfinished |= (
-                cells == 0 if is_numeric else cells.str.lower().isin(_NOT_FINISHED)
-            ).to_numpy()
+            found.is_unfinished |= (cells == 0 if is_numeric else cells.str.lower().isin(_NOT_FINISHED)).to_numpy()
         elif role is Role.PROGRESS and is_numeric and cells.max() == 100 and "finished" not in keys:
             found.is_unfinished |= (cells < 100).to_numpy()
         elif role is Role.SUBMITTED and cells.notna().any():

@@ -44,9 +44,7 @@ def recognise(answers: frozenset[str]) -> WordScale | None:
 
 def contradicts_labels(value_labels: dict[float, str]) -> bool:
     """Whether labelled codes are out of order or unevenly spaced, as after edits in Qualtrics."""
-    codes = {
-        normalise(words): code for code, words in value_labels.items() if not vocabulary.is_no_answer(words)
-    }
+    codes = {normalise(words): code for code, words in value_labels.items() if not vocabulary.is_no_answer(words)}
     scale = recognise(frozenset(codes)) if 4 <= len(codes) <= 11 else None
     if scale is None or scale.has_doubtful_gap:
         return False
@@ -112,9 +110,7 @@ def _around_a_word(answers: frozenset[str]) -> WordScale | None:
     for ladder in (vocabulary.INTENSITY, vocabulary.FREQUENCY):
         steps = {a: " ".join(word for word in a.split() if word not in shared) for a in answers}
         # With a negative word, as in "very unlikely", more of it is the low end of a two-sided scale.
-        if not any(word.startswith(("un", "dis")) for word in shared) and (
-            scale := _on_ladder(steps, ladder)
-        ):
+        if not any(word.startswith(("un", "dis")) for word in shared) and (scale := _on_ladder(steps, ladder)):
             return scale
     return None
 

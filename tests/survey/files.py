@@ -84,8 +84,7 @@ def with_member(content, name, change):
 def column_archive(fields, cells, levels=None, more=None, rows=None):
     """The layout of jamovi and of older JASP versions."""
     data = b"".join(
-        struct.pack(f"<{len(column)}{'d' if isinstance(column[0], float) else 'i'}", *column)
-        for column in cells
+        struct.pack(f"<{len(column)}{'d' if isinstance(column[0], float) else 'i'}", *column) for column in cells
     )
     metadata = {"dataSet": {"rowCount": rows or len(cells[0]), "fields": fields}}
     members = {

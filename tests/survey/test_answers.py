@@ -125,9 +125,7 @@ def test_an_uncertain_order_is_asked_and_never_guessed(answers):
 def test_the_order_is_set_once_for_the_block():
     columns = {"f1": GERMAN * 2, "f2": ["Oft", "nie", "egal"] * 2}
     codes = {"nie": 1, "selten": 2, "oft": 3, "immer": 4}
-    assert (
-        "“egal”" in read_columns(columns, ReadOptions(answer_codes={"f1": codes})).open_questions(["f2"])[0]
-    )
+    assert "“egal”" in read_columns(columns, ReadOptions(answer_codes={"f1": codes})).open_questions(["f2"])[0]
     survey = read_columns(columns, ReadOptions(answer_codes={"f1": codes | {"egal": None}}))
     assert values(survey, "f2")[:3] == [3, 1, None]
     assert survey.value_labels["f1"][4] == "immer"
@@ -137,11 +135,7 @@ def test_the_order_is_set_once_for_the_block():
 
 def test_a_recognised_scale_can_be_changed_or_kept_as_text():
     columns = {"q1": PHQ, "q2": PHQ}
-    options = (
-        ReadOptions()
-        .with_answers(["q1"], dict(zip(PHQ, [4, 3, 2, 1], strict=True)))
-        .with_answers(["q2"], None)
-    )
+    options = ReadOptions().with_answers(["q1"], dict(zip(PHQ, [4, 3, 2, 1], strict=True))).with_answers(["q2"], None)
     survey = read_columns(columns, options)
     assert (values(survey, "q1"), values(survey, "q2")) == ([4, 3, 2, 1], PHQ)
     assert "Several days = 3" in notes(survey)

@@ -61,9 +61,7 @@ def test_spss_labels_and_declared_codes(compress):
     labels = {1.0: "Not at all", 5.0: "Very much", 0.0: "Refused"}
     settings = {"variable_value_labels": {"calm": labels}, "missing_ranges": {"calm": [{"lo": 7, "hi": 9}]}}
     content = files.written(
-        lambda path: pyreadstat.write_sav(
-            FRAME, path, column_labels=["I am calm", ""], compress=compress, **settings
-        )
+        lambda path: pyreadstat.write_sav(FRAME, path, column_labels=["I am calm", ""], compress=compress, **settings)
     )
     survey = read_survey(content)
     assert values(survey, "calm") == [1, 3, 5, None, None]
@@ -95,9 +93,7 @@ def test_transport_formats(write):
 def test_r_workspace_with_a_choice_of_object():
     mood = pd.Categorical(["Often", None, "Never"])
     frame = pd.DataFrame({"n": pd.array([1, None, 3], dtype="Int32"), "mood": mood})
-    content = files.written(
-        lambda path: rdata.write_rda(path, {"k": np.arange(3), "one": frame, "two": frame[["n"]]})
-    )
+    content = files.written(lambda path: rdata.write_rda(path, {"k": np.arange(3), "one": frame, "two": frame[["n"]]}))
     survey = read_survey(content)
     assert (values(survey, "n"), values(survey, "mood")) == ([1, None, 3], [4, None, 1])
     assert survey.source.sheets == ["one", "two"]
@@ -114,9 +110,7 @@ def test_r_labels_and_ordered_factors():
     labelled = "526 3 1 2 4 " + attributes(
         label=text("Calm?"), na_values="14 1 4", labels="526 1 1 " + attributes(names=text("low"))
     )
-    ordered = "781 3 3 1 3 " + attributes(
-        levels=text("nie", "selten", "oft"), **{"class": text("ordered", "factor")}
-    )
+    ordered = "781 3 3 1 3 " + attributes(levels=text("nie", "selten", "oft"), **{"class": text("ordered", "factor")})
     frame = f"787 2 {labelled} {ordered} " + attributes(names=text("a", "b"), **{"class": text("data.frame")})
     survey = read_survey(f"A 2 262658 131840 {frame} ".replace(" ", "\n").encode())
     assert (values(survey, "a"), values(survey, "b")) == ([1, 2, None], [3, 1, 3])

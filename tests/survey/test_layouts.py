@@ -69,8 +69,7 @@ def test_a_first_respondent_with_rare_answers_is_no_header():
 
 def test_titles_gaps_repeats_and_totals():
     text = (
-        "Wave 2, cleaned\nExported;2024-01-05\n\n;a;a;;b\n; 1 ;2,5;7;3\n;;;;\n"
-        ";a;a;;b\n;4;.;8;#NULL!\n;Mean;2,5;7,5;3\n"
+        "Wave 2, cleaned\nExported;2024-01-05\n\n;a;a;;b\n; 1 ;2,5;7;3\n;;;;\n;a;a;;b\n;4;.;8;#NULL!\n;Mean;2,5;7,5;3\n"
     )
     survey = read_survey(text.encode())
     assert list(survey.data) == ["a", "a (2)", "Column 3", "b"]
@@ -107,10 +106,7 @@ def test_other_ways_to_separate_cells(text):
     ],
 )
 def test_encodings(encoding, name):
-    assert (
-        list(read_survey(csv_bytes([["id", name], *[[n, n % 5] for n in range(40)]], encoding)).data)[1]
-        == name
-    )
+    assert list(read_survey(csv_bytes([["id", name], *[[n, n % 5] for n in range(40)]], encoding)).data)[1] == name
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Возраст"), ("cp932", "私は幸せです")])
@@ -144,9 +140,7 @@ def test_a_comma_that_could_be_either_is_asked_about():
 
 
 def test_long_identifiers_stay_exact():
-    assert values(read_survey(b"id,a\n12345678901234567891,1\n12345678901234567892,2\n"), "id")[1].endswith(
-        "92"
-    )
+    assert values(read_survey(b"id,a\n12345678901234567891,1\n12345678901234567892,2\n"), "id")[1].endswith("92")
 
 
 def test_the_user_overrules_the_layout():

@@ -116,9 +116,7 @@ def test_repeat_counts_in_an_opendocument_sheet():
     def repeat(xml):
         return xml.replace(b"<table:table-row", b'<table:table-row table:number-rows-repeated="900000"')
 
-    assert "500,000" in refusal(
-        files.with_member(files.workbook({"s": ROWS[:2]}, "ods"), "content.xml", repeat)
-    )
+    assert "500,000" in refusal(files.with_member(files.workbook({"s": ROWS[:2]}, "ods"), "content.xml", repeat))
 
 
 def test_headers_that_claim_too_many_rows():

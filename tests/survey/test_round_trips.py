@@ -80,9 +80,7 @@ def test_spreadsheets(sheet, kind):
 @settings(seeded, max_examples=30)
 @given(table=tables(), kind=st.sampled_from(["sav", "dta", "rds"]), code=st.sampled_from([np.nan, -9, 99]))
 def test_statistics_programs(table, kind, code):
-    frame = pd.DataFrame(
-        np.nan_to_num(table, nan=code), columns=[name.replace("öß", "oss") for name in NAMES]
-    )
+    frame = pd.DataFrame(np.nan_to_num(table, nan=code), columns=[name.replace("öß", "oss") for name in NAMES])
     writers = {
         "sav": lambda path: pyreadstat.write_sav(frame, path),
         "dta": lambda path: pyreadstat.write_dta(frame, path),

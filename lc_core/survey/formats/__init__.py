@@ -40,15 +40,11 @@ def read_table(content: bytes, name: str, options: ReadOptions) -> Table:
 def _read(content: bytes, format_name: str, name: str, options: ReadOptions) -> Table:
     if format_name == "text":
         refuse_other_kinds(content, BINARY_EXTENSIONS.get(Path(name).suffix.lower()))
-    reader: Callable[[bytes, str, ReadOptions], Table] = import_module(
-        f"{__name__}.{_MODULES[format_name]}"
-    ).read
+    reader: Callable[[bytes, str, ReadOptions], Table] = import_module(f"{__name__}.{_MODULES[format_name]}").read
     with _explaining_damage(format_name):
         table = reader(content, format_name, options)
     if len(table.source.sheets) > 1:
-        table.notes.insert(
-            0, f"Used “{table.source.sheet}”, one of {len(table.source.sheets)} tables in the file."
-        )
+        table.notes.insert(0, f"Used “{table.source.sheet}”, one of {len(table.source.sheets)} tables in the file.")
     return table
 
 
@@ -76,9 +72,7 @@ def _explaining_damage(format_name: str) -> Iterator[None]:
     except InputError:
         raise
     except MemoryError as error:
-        raise InputError(
-            "The file needs more memory than is free. Save a copy with fewer columns."
-        ) from error
+        raise InputError("The file needs more memory than is free. Save a copy with fewer columns.") from error
     # On a damaged file the libraries raise anything from AssertionError to zlib.error.
     except Exception as error:
         raise InputError(

@@ -14,9 +14,7 @@ from lc_core.errors import InputError
 from lc_core.survey import limits
 from lc_core.survey.read import FILE_EXTENSIONS
 
-PASSWORD_ADVICE = (
-    "The file is protected by a password. Open it in its own program, and save a copy without one."
-)
+PASSWORD_ADVICE = "The file is protected by a password. Open it in its own program, and save a copy without one."
 CHUNK_BYTES = 2**22
 _OPENERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     rb"\x1f\x8b": gzip.open,

@@ -116,9 +116,7 @@ def _split(text: bytes, separator: str) -> tuple[list[pa.ChunkedArray], list[int
     widths = [len(row) if any(row) else 0 for row in rows]
     if rest is None:
         return grid, widths
-    grid = [
-        pa.chunked_array(top.chunks + below.chunks) for top, below in zip(grid, rest.columns, strict=True)
-    ]
+    grid = [pa.chunked_array(top.chunks + below.chunks) for top, below in zip(grid, rest.columns, strict=True)]
     return grid, widths + [width] * rest.num_rows
 
 
@@ -151,9 +149,7 @@ def _split_regular(text: bytes, start: int, separator: str, width: int) -> pa.Ta
         for batch in pyarrow.csv.open_csv(
             pa.BufferReader(pa.py_buffer(text)[start:]),
             pyarrow.csv.ReadOptions(column_names=names, block_size=2**22, use_threads=False),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
-            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         ):
             batches.append(batch)
@@ -175,17 +171,13 @@ def _check_row_lengths(table: Table, widths: list[int], *, ends_with_line_break:
     usual = lengths.most_common(1)[0][0] if lengths else 0
     unnamed_last = bool(table.columns) and not table.columns[-1].name
     if unnamed_last and table.source.header_rows and max(lengths, default=0) > header_width:
-        row = next(
-            number for number, width in enumerate(widths, 1) if number > first and width > header_width
-        )
+        row = next(number for number, width in enumerate(widths, 1) if number > first and width > header_width)
         raise InputError(
             f"Row {row:,} has {widths[row - 1]} cells, but there are {header_width} column names. "
             "An answer may hold the separator without quotation marks. Correct that row, or export again."
         )
     short = [
-        number
-        for number, width in enumerate(widths, 1)
-        if number > first + 1 and 1 < width < min(usual, header_width)
+        number for number, width in enumerate(widths, 1) if number > first + 1 and 1 < width < min(usual, header_width)
     ]
     if short == [len(widths)] and not ends_with_line_break:
         raise InputError(

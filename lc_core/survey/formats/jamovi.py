@@ -52,11 +52,7 @@ def read_archive(archive: zipfile.ZipFile, format_name: str) -> Table:
 
 def _column(field: dict[str, Any], stored: np.ndarray, levels: list[Any], strings: bytes | None) -> Column:
     name, label = field["name"], field.get("description") or ""
-    rules = [
-        match.groups()
-        for rule in field.get("missingValues") or []
-        if (match := _MISSING_RULE.fullmatch(rule))
-    ]
+    rules = [match.groups() for rule in field.get("missingValues") or [] if (match := _MISSING_RULE.fullmatch(rule))]
     declared = [_span(relation, code) for relation, text in rules if (code := as_number(text)) is not None]
     words = {level[0]: str(level[1]) for level in levels}
     if field.get("dataType") != "Text" and field["measureType"] != "NominalText":

@@ -74,9 +74,7 @@ def _empty_values(record: Record, *, is_column: bool) -> set[str]:
     return set(saved.get("strings") or [])
 
 
-def _column(
-    entry: Record, stored: dict[str, tuple[Any, ...]], levels: list[Record], empty: set[str]
-) -> Column:
+def _column(entry: Record, stored: dict[str, tuple[Any, ...]], levels: list[Record], empty: set[str]) -> Column:
     values = {level["value"]: _level_value(level) for level in levels}
     cells = _cells(entry, stored, values)
     cells = [None if isinstance(cell, str) and cell in empty else cell for cell in cells]
@@ -110,9 +108,7 @@ def _cells(entry: Record, stored: dict[str, tuple[Any, ...]], values: dict[int, 
         # "nan" and "inf" are stored as text.
         return [None if isinstance(cell, str) and is_blank(cell) else cell for cell in stored[name]]
     if f"{name}_INT" not in stored:
-        raise InputError(
-            "This version of JASP stores its data in an unknown way. Export them from JASP as CSV."
-        )
+        raise InputError("This version of JASP stores its data in an unknown way. Export them from JASP as CSV.")
     numbers = [None if isinstance(cell, str) else cell for cell in stored[f"{name}_DBL"]]
     return [
         number if number is not None and entry["columnType"] == "scale" else values.get(key, number)

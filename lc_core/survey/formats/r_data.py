@@ -91,14 +91,10 @@ class _Reader:
         for position, (name, vector) in enumerate(zip(names, frame.value, strict=True)):
             if vector.info.type not in {*_NUMERIC, RObjectType.STR}:
                 skipped.append(name)
-            elif (
-                vector.info.type in _NUMERIC and len(_numbers(self.pairs(vector.attributes).get("dim"))) == 2
-            ):
+            elif vector.info.type in _NUMERIC and len(_numbers(self.pairs(vector.attributes).get("dim"))) == 2:
                 columns += self._matrix_columns(name, vector)
             else:
-                columns.append(
-                    self._column(name, vector, labels[position] if len(labels) == len(names) else "")
-                )
+                columns.append(self._column(name, vector, labels[position] if len(labels) == len(names) else ""))
         return columns, skipped
 
     def _matrix_columns(self, prefix: str, matrix: RObject) -> list[Column]:

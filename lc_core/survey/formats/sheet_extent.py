@@ -100,8 +100,6 @@ class _OpenDocumentExtent:
             self.column = 0
         elif tag in {"table:table-cell", "table:covered-table-cell"}:
             self.column += int(attributes.get("table:number-columns-repeated", 1))
-            if "office:value-type" in attributes and (
-                self.column > self.width or self.row != self.checked_row
-            ):
+            if "office:value-type" in attributes and (self.column > self.width or self.row != self.checked_row):
                 self.width, self.checked_row = max(self.width, self.column), self.row
                 _check(self.row, self.width)

@@ -84,6 +84,4 @@ def refuse_other_kinds(content: bytes, named_format: str | None) -> None:
 
 
 def _wrong_kind(kind: str) -> InputError:
-    return InputError(
-        f"This looks like {kind}, not a data table. Export the answers as CSV, xlsx or SPSS sav."
-    )
+    return InputError(f"This looks like {kind}, not a data table. Export the answers as CSV, xlsx or SPSS sav.")

@@ -1,0 +1,77 @@
+"""The statistics as one would first write them: the reference for the tests, and the peer in the benchmarks."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import stats
+
+from lc_core.numeric import Floats
+
+
+def score(items: Floats) -> Floats:
+    """The first principal component of (row, item), leaving out constant items."""
+    items = items[:, np.ptp(items, axis=0) > 0]
+    standard = (items - items.mean(axis=0)) / items.std(axis=0)
+    return (standard * np.linalg.eigh(standard.T @ standard)[1][:, -1]).sum(axis=1)
+
+
+def residual(outcome: Floats, predictor: Floats) -> Floats:
+    return outcome - predictor * (predictor @ outcome) / (predictor @ predictor)
+
+
+def spearman(x: Floats, y: Floats) -> float:
+    return abs(float(stats.spearmanr(x, y).statistic))
+
+
+def distance_correlation(x: Floats, y: Floats) -> float:
+    import dcor
+
+    return float(dcor.distance_correlation(x, y, method="avl"))
+
+
+def dcor_p(x: Floats, y: Floats, permutations: int = 300) -> float:
+    rng, observed = np.random.default_rng(0), distance_correlation(x, y)
+    as_large = sum(distance_correlation(x, rng.permutation(y)) >= observed - 1e-9 for _ in range(permutations))
+    return (1 + as_large) / (1 + permutations)
+
+
+def bandwidth(x: Floats) -> float:
+    distances = np.abs(x[:, None] - x)[np.triu_indices(len(x), 1)]
+    return float(np.partition(distances, len(distances) // 2)[len(distances) // 2] or np.sqrt(2e-6))
+
+
+def gaussian_kernel(x: Floats, width: float | None = None) -> Floats:
+    return np.exp(-(((x[:, None] - x) / (width or bandwidth(x))) ** 2))
+
+
+def hsic_of(first: Floats, second: Floats) -> float:
+    means = first.mean(axis=0)
+    return float(np.vdot(first - means - means[:, None] + means.mean(), second) / len(first))
+
+
+def hsic(x: Floats, y: Floats) -> float:
+    return hsic_of(gaussian_kernel(x), gaussian_kernel(y))
+
+
+def hsic_p(x: Floats, y: Floats) -> float:
+    n, kernels = len(x), (gaussian_kernel(x), gaussian_kernel(y))
+    expected, variance = 1 / n, 2 * (n - 4) * (n - 5) / (n * (n - 1) * (n - 2) * (n - 3))
+    for each in kernels:
+        means = each.mean(axis=0)
+        expected *= 1 - means.mean()
+        variance *= np.vdot(each, each) / n**2 - 2 * np.mean(means**2) + means.mean() ** 2
+    return float(stats.gamma.sf(hsic_of(*kernels), expected**2 / variance, scale=n * variance / expected))
+
+
+STATISTICS: dict[str, Callable[[Floats, Floats], float]] = {
+    "hsic": hsic,
+    "hsic_p": hsic_p,
+    "dcor": distance_correlation,
+    "spearman": spearman,
+    "dcor_p": dcor_p,
+}
+
+
+def both_ways(statistic: str, xi_items: Floats, eta_items: Floats) -> tuple[float, float]:
+    x, y = score(xi_items), score(eta_items)
+    return STATISTICS[statistic](x, residual(y, x)), STATISTICS[statistic](y, residual(x, y))

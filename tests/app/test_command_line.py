@@ -1,0 +1,140 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lc_core as lc
+from lc_app.cli.main import main
+
+ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "100"]
+TESTS = Path(__file__).parents[1]
+STUDY = lc.Study(
+    {"skewed": lc.Model(xi=lc.Construct(lc.Source("chi2")))},
+    n=150,
+    replications=60,
+    n_boot=100,
+    alphas=(0.05, 0.5),
+)
+
+
+@pytest.fixture
+def file(causal, tmp_path):
+    causal.to_csv(tmp_path / "survey.csv", index=False)
+    return str(tmp_path / "survey.csv")
+
+
+@pytest.fixture
+def study_file(tmp_path):
+    (tmp_path / "study.json").write_text(STUDY.to_json(), encoding="utf-8")
+    return tmp_path / "study.json"
+
+
+def run_json(capsys, *arguments):
+    assert main(["run", *map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def refusal(capsys, *arguments):
+    with pytest.raises(SystemExit) as stop:
+        main(list(map(str, arguments)))
+    printed = capsys.readouterr()
+    assert (stop.value.code, printed.out, printed.err.count("\n")) == (2, "", 1)
+    return printed.err
+
+
+def wait_for_lines(path, count):
+    for _ in range(2400):
+        if path.exists() and path.read_bytes().count(b"\n") >= count:
+            return
+        time.sleep(0.05)
+    pytest.fail("The study made no progress")
+
+
+def assert_same_as_local(path):
+    assert pd.read_csv(path)["count"].tolist() == lc.run_study(STUDY)["count"].tolist()
+
+
+def test_json_has_the_numbers_of_the_python_call(capsys, file, causal):
+    found, expected = run_json(capsys, file, *ITEMS), lc.analyse(causal, *lc.Model().columns, n_boot=100)
+    assert (found["direction"], found["n"]) == ("xi->eta", 1200)
+    assert [found["lc"]["forward"], *found["lc"]["ci"]] == pytest.approx([expected.lc.forward, *expected.lc.ci])
+
+
+def test_refusals_exit_2_with_one_message(capsys, file, tmp_path):
+    assert "no column “nope”" in refusal(capsys, "run", file, "--xi", "nope", "--eta", "y1")
+    assert "cannot be opened" in refusal(capsys, "run", tmp_path / "absent.csv", *ITEMS)
+    assert "--xi" in refusal(capsys, "run", file)
+    assert "is the data file" in refusal(capsys, "run", file, *ITEMS, "--report", file)
+    assert "not valid JSON" in refusal(capsys, "study", file)
+    assert "port" in refusal(capsys, "--port", "99999")
+
+
+def test_a_saved_analysis_repeats_and_notices_other_data(capsys, file, causal, tmp_path):
+    saved = tmp_path / "saved.json"
+    first = run_json(capsys, file, *ITEMS, "--seed", 7, "--scoring", "factor", "--save", saved)
+    causal.iloc[:, ::-1].to_excel(tmp_path / "same.xlsx", index=False)
+    assert run_json(capsys, file, "--load", saved) == first
+    assert run_json(capsys, tmp_path / "same.xlsx", "--load", saved)["warnings"] == []
+    causal.head(900).to_csv(file, index=False)
+    assert "not the data" in run_json(capsys, file, "--load", saved)["warnings"][0]
+    causal.drop(columns="y2").to_csv(file, index=False)
+    assert "no column “y2”" in refusal(capsys, "run", file, "--load", saved)
+
+
+def test_saved_analysis_of_version_1_gives_its_numbers(capsys):
+    found = run_json(
+        capsys, TESTS / "reference" / "likert_reversed.csv", "--load", TESTS / "stored" / "analysis-1.json"
+    )
+    assert found["warnings"] == [] and found["settings"]["names"] == ["Stress", "Sleep"]
+    assert found["lc"]["ci"] == pytest.approx([-0.12568557, 1.04677095])
+
+
+def test_a_killed_study_resumes(capsys, study_file):
+    progress = study_file.with_suffix(".csv.progress")
+    with subprocess.Popen([sys.executable, "-m", "lc_app", "study", study_file], stderr=subprocess.DEVNULL) as process:
+        wait_for_lines(progress, 4)
+        process.kill()
+    before = progress.read_bytes()
+    assert before.count(b"\n") <= STUDY.size
+    progress.write_bytes(before + b'[0, 59, ["und')
+    assert main(["study", str(study_file)]) == 0
+    assert progress.read_bytes().count(b"\n") == STUDY.size + 1
+    assert_same_as_local(study_file.with_suffix(".csv"))
+    capsys.readouterr()
+    study_file.write_text(STUDY.to_json().replace('"seed": 0', '"seed": 1'), encoding="utf-8")
+    assert "another study" in refusal(capsys, "study", study_file)
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_numbers(study_file):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        address = cluster.scheduler_address
+        worker = [
+            sys.executable,
+            "-m",
+            "distributed.cli.dask_worker",
+            address,
+            "--nthreads=1",
+            "--no-nanny",
+            "--no-dashboard",
+            "--host=127.0.0.1",
+        ]
+        workers = [subprocess.Popen(worker, stderr=subprocess.DEVNULL) for _ in range(2)]
+        try:
+            cluster.wait_for_workers(2, timeout=60)
+            command = [sys.executable, "-m", "lc_app", "study", study_file, "--scheduler", address]
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+                progress = study_file.with_suffix(".csv.progress")
+                wait_for_lines(progress, 6)
+                workers[0].kill()
+                assert progress.read_bytes().count(b"\n") <= STUDY.size
+                assert process.wait(120) == 0
+        finally:
+            for each in workers:
+                each.kill()
+                each.wait()
+    assert_same_as_local(study_file.with_suffix(".csv"))

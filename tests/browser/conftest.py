@@ -1,0 +1,44 @@
+import os
+import tempfile
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import driver
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if driver.find_browser() is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("No Chromium or Chrome on the PATH. Install one, or set LC_BROWSER to its full path.")
+    with driver.browser() as each:
+        yield each
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with tempfile.TemporaryFile() as log, driver.serve(log=log) as each:
+        yield each
+        log.seek(0)
+        assert "Traceback" not in (text := log.read().decode()), text
+
+
+@pytest.fixture
+def page(browser, server):
+    """A new visitor. Any request to another host is blocked, and fails the test."""
+    context = browser.new_context(viewport={"width": 1366, "height": 800}, base_url=server.url)
+    context.set_default_timeout(60_000)
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+    yield context.new_page()
+    context.close()
+    assert outside == []

@@ -1,0 +1,13 @@
+import pytest
+from hypothesis import settings
+
+import lc_core as lc
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def causal():
+    """A skewed cause, in a sample large enough for a clear verdict."""
+    return lc.simulate("skewed", n=1200, seed=3)

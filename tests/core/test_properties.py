@@ -1,0 +1,174 @@
+"""What must not change a result, and what must stop one."""
+
+import os
+import subprocess
+import sys
+import threading
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lc_core as lc
+from lc_core.dependence import STATISTICS
+
+XI, ETA = lc.Model().columns
+MODELS = st.sampled_from(["model1", "skewed", "floor", "model0a_chi2"])
+
+
+def numbers(analysis):
+    """Everything numeric, signed so that positive favours ξ → η."""
+    evidence = analysis.evidence
+    return np.r_[
+        analysis.lc.difference,
+        analysis.lc.differences,
+        evidence["response_scale"].from_scales,
+        [test.p_forward - test.p_reverse for test in analysis.dda.values()],
+        np.array(
+            [
+                evidence["linearity"].share,
+                evidence["influence"].shares[-1],
+                evidence["common_cause"].source.z(0),
+            ]
+        )
+        * evidence["common_cause"].sign,
+    ]
+
+
+@pytest.mark.parametrize("statistic", STATISTICS)
+@settings(max_examples=4)
+@given(
+    MODELS,
+    st.integers(0, 1000),
+    st.permutations(XI),
+    st.lists(st.sampled_from([-1, 1e-4, -37, 1e6]), min_size=6, max_size=6),
+)
+def test_order_sign_and_unit_of_items_do_not_matter(statistic, model, seed, order, units):
+    data = lc.simulate(model, n=90, seed=seed)
+    first = lc.analyse(data, XI, ETA, statistic=statistic, n_boot=40)
+    second = lc.analyse(data * units + 5, order, ETA[::-1], statistic=statistic, n_boot=40)
+    assert numbers(second) == pytest.approx(numbers(first), abs=1e-6)
+
+
+@pytest.mark.parametrize("statistic", STATISTICS)
+@settings(max_examples=4)
+@given(MODELS, st.integers(0, 1000))
+def test_swapping_the_constructs_mirrors_the_result(statistic, model, seed):
+    data = lc.simulate(model, n=90, seed=seed)
+    first = lc.analyse(data, XI, ETA[:2], statistic=statistic, n_boot=41)
+    second = lc.analyse(data, ETA[:2], XI, statistic=statistic, n_boot=41)
+    assert numbers(second) == pytest.approx(-numbers(first), abs=1e-7)
+    assert second.direction.sign == -first.direction.sign
+
+
+@pytest.mark.parametrize("statistic", STATISTICS)
+def test_workers_do_not_matter_but_the_seed_does(statistic):
+    data = lc.simulate(n=60)
+    alone, several, other = (
+        numbers(lc.analyse(data, XI, ETA, statistic=statistic, n_boot=200, workers=workers, seed=seed))
+        for workers, seed in ((1, 0), (5, 0), (5, 1))
+    )
+    assert np.array_equal(alone, several)
+    assert not np.array_equal(alone, other)
+
+
+def test_all_statistics_share_the_resamples_of_a_single_run():
+    data = lc.simulate(n=60)
+    for name, together in lc.analyse(data, XI, ETA, n_boot=100).all_statistics().items():
+        alone = lc.latent_causation(data, XI, ETA, statistic=name, n_boot=100)
+        assert np.array_equal(together.differences, alone.differences)
+
+
+def test_another_alpha_needs_no_new_run(causal):
+    reread, rerun = (
+        lc.analyse(causal, XI, ETA, n_boot=200).at(0.01),
+        lc.analyse(causal, XI, ETA, n_boot=200, alpha=0.01),
+    )
+    assert str(reread) == str(rerun)
+
+
+def test_rows_with_a_missing_item_are_left_out_and_counted():
+    data = lc.simulate(n=100).assign(unused=np.nan)
+    data.loc[[3, 50], "x1"], data.loc[[50, 70], "y3"] = np.nan, np.nan
+    result = lc.latent_causation(data, XI, ETA, n_boot=40)
+    assert (result.n, result.n_dropped) == (97, 3)
+    assert result.ci == lc.latent_causation(data.drop([3, 50, 70]), XI, ETA, n_boot=40).ci
+
+
+def test_undefined_resamples_are_counted_not_zeroed():
+    data = pd.DataFrame({"x": [1] + [0] * 29, "y": np.random.default_rng(0).standard_normal(30)})
+    result = lc.latent_causation(data, ["x"], ["y"], n_boot=300)
+    assert result.n_undefined == pytest.approx(300 * (29 / 30) ** 30, abs=30)
+    assert len(result.differences) == 300 - result.n_undefined
+    assert np.isfinite(result.differences).all() and result.differences.all()
+
+
+def test_an_item_that_is_constant_in_a_resample_just_drops_out():
+    data = lc.simulate(n=40).assign(x3=[1] + [0] * 39)
+    assert lc.latent_causation(data, XI, ETA, n_boot=100).n_undefined == 0
+
+
+def test_progress_rises_to_one_and_cancel_stops(causal):
+    seen, cancel = [], threading.Event()
+    lc.analyse(causal, XI, ETA, n_boot=200, progress=seen.append)
+    assert seen == sorted(seen) and seen[-1] == pytest.approx(1)
+    with pytest.raises(lc.Cancelled):
+        lc.latent_causation(causal, XI, ETA, n_boot=100_000, progress=lambda _: cancel.set(), cancel=cancel)
+
+
+def test_memory_is_far_below_an_n_by_n_array():
+    data = lc.simulate(n=30_000)
+    tracemalloc.start()
+    lc.latent_causation(data, XI, ETA, n_boot=40, workers=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30_000**2 / 4
+
+
+def test_simultaneous_analyses_on_the_workqueue_layer():
+    script = (
+        "import lc_core as lc; from concurrent.futures import ThreadPoolExecutor as Pool\n"
+        "run = lambda seed: str(lc.analyse(lc.simulate(n=80, seed=seed), *lc.Model().columns, n_boot=100))\n"
+        "print(list(Pool(8).map(run, range(8))) == list(map(run, range(8))))"
+    )
+    environment = os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == "True"
+
+
+GOOD = lc.simulate(n=60)
+BAD_INPUT = [
+    ({"eta": ["x1", "y1"]}, "“x1” cannot measure both"),
+    ({"xi": []}, "ξ has no items"),
+    ({"xi": ["x1", "x1"]}, "“x1” is listed twice"),
+    ({"xi": ["X1"]}, "no column “X1”"),
+    ({"data": GOOD.assign(x2="often")}, "“x2” holds text"),
+    ({"data": GOOD.assign(x2=pd.Timestamp("2020"))}, "“x2” holds dates"),
+    ({"data": GOOD.assign(x2=0.1)}, "“x2” is constant"),
+    ({"data": GOOD.assign(x2=np.nan)}, "“x2” is empty"),
+    ({"data": GOOD.assign(x2=[np.inf, *range(59)])}, "“x2” holds an infinite"),
+    ({"data": GOOD.head(19)}, "only 19 rows"),
+    ({"data": GOOD.assign(y2=GOOD.y2.head(10))}, r"“y2” \(50 missing\)"),
+    (
+        {"data": GOOD.assign(x1=GOOD.x1.head(30), y2=GOOD.y2.tail(30))},
+        "never answered together: “x1” with “y2”",
+    ),
+    ({"data": GOOD.assign(y1=3 - 2 * GOOD.x1), "xi": ["x1"], "eta": ["y1"]}, "perfectly correlated"),
+    ({"data": GOOD.assign(c=GOOD.x1), "xi": ["x1"], "covariates": ["c"]}, "covariates explain"),
+    ({"data": GOOD.assign(c=[f"id{row}" for row in range(60)]), "covariates": ["c"]}, "60 categories"),
+    *(({"alpha": alpha}, "between 0 and 1") for alpha in (0, 1, np.nan, "0.05")),
+    *(({"n_boot": n_boot}, "whole number") for n_boot in (0, 10**9, 100.5)),
+    ({"alpha": 0.001}, "at least 2,000"),
+    ({"seed": -1}, "seed"),
+    ({"statistic": "pearson"}, "Choose one of"),
+    ({"scoring": "sum"}, "Choose one of"),
+]
+
+
+@pytest.mark.parametrize("function", [lc.latent_causation, lc.analyse])
+@pytest.mark.parametrize(("change", "message"), BAD_INPUT)
+def test_bad_input_is_refused_with_its_cause(function, change, message):
+    with pytest.raises(lc.InputError, match=message):
+        function(**{"data": GOOD, "xi": XI, "eta": ETA} | change)

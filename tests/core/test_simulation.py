@@ -1,0 +1,137 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import lc_core as lc
+from lc_core.simulation.outcomes import wilson_interval
+from lc_core.simulation.paper import EXPERIMENTS, beside_table_1
+from lc_core.simulation.parameters import PARAMETERS, Conditions
+from lc_core.simulation.presets import PRESETS
+from lc_core.simulation.sources import DISTRIBUTIONS
+
+SMALL = {"n": 60, "replications": 6, "n_boot": 40}
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_presets_keep_unit_variances(name):
+    xi, eta = PRESETS[name].model.draw_constructs(200_000, np.random.default_rng(0))
+    assert [xi.var(), eta.var()] == pytest.approx([1, 1], abs=0.025)
+    assert name == "curved" or np.corrcoef(xi, eta)[0, 1] == pytest.approx(0.49, abs=0.01)
+
+
+@pytest.mark.parametrize("name", DISTRIBUTIONS)
+def test_sources_are_standardised(name):
+    values = lc.Source(name, df=8).draw(np.random.default_rng(0), 200_000)
+    assert [values.mean(), values.var()] == pytest.approx([0, 1], abs=0.02)
+
+
+def test_likert_items_follow_their_shares():
+    data = lc.simulate("floor", 50_000)
+    assert data.y1.value_counts(normalize=True).sort_index().tolist() == pytest.approx(
+        [0.55, 0.25, 0.13, 0.07], abs=0.01
+    )
+    assert lc.simulate(lc.Model(xi=lc.Construct(responses="even", options=7)), 2000).x1.nunique() == 7
+
+
+def test_an_impossible_model_says_which_paths_to_lower():
+    with pytest.raises(lc.InputError, match="Lower the causal path or the confounder's path to ξ"):
+        lc.Model(0.8, "eta->xi", confounder_to_xi=0.6, confounder_to_eta=0.5)
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_every_parameter_can_be_swept(name):
+    start = Conditions(lc.Model(), 100, 100)
+    assert len({PARAMETERS[name].apply(start, value) for value in PARAMETERS[name].usual}) == len(
+        PARAMETERS[name].usual
+    )
+
+
+def test_a_study_is_tidy_and_the_same_on_any_executor():
+    settings = SMALL | {"sweep": "path", "values": [0.3, 0.6], "alphas": [0.05, 0.5]}
+    table = lc.run_study("skewed", **settings)
+    assert (table.groupby(["value", "method", "alpha"])["count"].sum() == 6).all()
+    with ThreadPoolExecutor(3) as executor:
+        pd.testing.assert_frame_equal(lc.run_study("skewed", executor=executor, **settings), table)
+
+
+def test_methods_and_alphas_see_the_same_data_sets():
+    together = lc.run_study("skewed", statistics=["dcor", "hsic"], alphas=[0.05, 0.4], **SMALL)
+    alone = lc.run_study("skewed", statistics="dcor", dda_tests=(), verdicts=(), alphas=0.4, **SMALL)
+    assert len(alone.merge(together)) == len(alone) == 3
+
+
+def test_cancel_keeps_what_is_done():
+    cancel = threading.Event()
+    table = lc.run_study(
+        **SMALL | {"replications": 5000}, cancel=cancel, progress=lambda done: done > 0.001 and cancel.set()
+    )
+    assert 5 <= table["data_sets"].iloc[0] < 100
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"n": 10**6},
+        {"replications": 10**6},
+        {"n_boot": 10},
+        {"sweep": "n", "values": [5]},
+        {"sweep": "path", "values": [2]},
+    ],
+)
+def test_sizes_past_a_limit_are_refused_before_starting(change):
+    with pytest.raises(lc.InputError):
+        lc.run_study(**change)
+
+
+def test_wilson_interval():
+    assert wilson_interval(np.array(0.3), np.array(40)) == pytest.approx(
+        tuple(stats.binomtest(12, 40).proportion_ci(method="wilson"))
+    )
+
+
+def test_table_1_is_reproduced_roughly():
+    study = replace(
+        EXPERIMENTS["table1"].quick, replications=30, statistics=("hsic", "dcor"), dda_tests=("hsic_gamma",)
+    )
+    both = beside_table_1(lc.run_study(study))
+    assert len(both) == 20 and both["z"].abs().max() < 3.5
+
+
+def test_study_file_of_version_1_opens():
+    text = (Path(__file__).parents[1] / "stored" / "study-1.json").read_text(encoding="utf-8")
+    study = lc.Study.from_json(text)
+    assert study.models["floor"] == PRESETS["floor"].model and study.values == (60, 80)
+    assert lc.Study.from_json(study.to_json()) == study
+    for old, new, message in (
+        ('"version": 1', '"version": 2', "version 2"),
+        ('"n_boot"', '"nboot"', "nboot"),
+        ("0.49", "7", "causal path"),
+        ("}", "", "JSON"),
+    ):
+        with pytest.raises(lc.InputError, match=message):
+            lc.Study.from_json(text.replace(old, new))
+
+
+def test_planning(monkeypatch):
+    monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (100, 900))
+    strong = lc.Plan(lc.Model(0.6, xi=lc.Construct(lc.Source("uniform"), (0.9,) * 4)), replications=12).run()
+    assert 100 < strong.n_needed <= 900 and f"About {strong.n_needed}" in str(strong)
+    hopeless = lc.Plan(lc.Model(), replications=6).run()
+    assert hopeless.n_needed is None and str(hopeless).startswith("No practical sample")
+    with pytest.raises(lc.InputError, match="neither construct causes"):
+        lc.Plan(PRESETS["model0"].model)
+
+
+def test_a_model_like_the_data():
+    truth = lc.Model(-0.5, "eta->xi", xi=lc.Construct(responses="even"), eta=lc.Construct(lc.Source("chi2", 2)))
+    data = lc.simulate(truth, 4000)
+    model = lc.model_like(lc.analyse(data, *truth.columns, n_boot=40))
+    assert (model.direction, model.eta.source) == ("eta->xi", truth.eta.source)
+    assert [model.path, *model.xi.loadings] == pytest.approx([-0.5, 0.7, 0.8, 0.9], abs=0.05)
+    assert lc.simulate(model, 4000).x1.mean() == pytest.approx(data.x1.mean(), abs=0.01)
