@@ -116,11 +116,13 @@ def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -
 
 
 def _keep_choices_that_fit(survey: Survey) -> None:
+    """Touches only what must change: a widget that is already drawn cannot be set."""
     columns, before = set(survey.data.columns), choices()
     for name in _COLUMN_LISTS:
-        st.session_state[name] = [column for column in getattr(before, name) if column in columns]
-    for side in SIDES:
-        if getattr(before, side) and not st.session_state[side]:
-            st.session_state[f"{side}_name"] = ""  # it named items that are gone
-    if before.group not in columns:
+        fitting = [column for column in getattr(before, name) if column in columns]
+        if len(fitting) < len(getattr(before, name)):
+            st.session_state[name] = fitting
+            if name in SIDES and not fitting:
+                st.session_state[f"{name}_name"] = ""  # it named items that are gone
+    if before.group not in {None, *columns}:
         st.session_state["group"] = None
