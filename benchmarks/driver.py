@@ -75,6 +75,12 @@ def pick(page: Page, label: str, options: Sequence[str]) -> None:
     page.evaluate("document.activeElement.blur()")  # Escape would clear the choice
 
 
+def type_in(page: Page, label: str, text: str) -> None:
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
 def button(page: Page, name: str) -> Locator:
     return page.get_by_role("button", name=name, exact=True)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from lc_core import Model, run_study
+from lc_core import Model, Source, run_study
 from lc_core.simulation.parameters import resized
 from lc_core.simulation.presets import CONFOUNDER_CELLS, PRESETS
 
@@ -48,6 +48,14 @@ CASES = {
     "Model 1, skewed ξ; ξ even, η floor": Case(scales("skewed", "even", "floor"), WRONG, 3),
     "Normal ξ, curved effect": Case(PRESETS["curved"].model, WRONG, 5),
     **{preset.label: Case(preset.model, CONFOUNDER, 10) for preset in CONFOUNDER_CELLS.values()},
+}
+
+# Outside the targets: where the checks are known to let a wrong direction through.
+WEAK_SPOTS = {
+    "Normal ξ, gently curved effect, even items": both_sides(Model(0.5, curve=0.6), responses="even"),
+    "ξ → η (.2), and a χ² confounder with paths .3 and .8": Model(0.2, "xi->eta", 0, 0.3, 0.8, Source("chi2", 1)),
+    "ξ → η (.2), and a χ² confounder with paths .3 and .88": Model(0.2, "xi->eta", 0, 0.3, 0.88, Source("chi2", 1)),
+    "Only a χ² confounder, with paths .95 and .52": Model(0, "xi->eta", 0, 0.95, 0.52, Source("chi2", 1)),
 }
 
 
@@ -117,6 +125,11 @@ def variants_table(replications: int, seed: int) -> None:
         worst = judged.groupby(lambda name: CASES[name].family).max()
         figures = [judged["Model 1"], judged["Model 1, skewed ξ"], *worst[[SCALES, WRONG, CONFOUNDER]]]
         print(f"| {variant} | {' | '.join(f'{figure:.1f}' for figure in figures)} |", flush=True)
+    print("\n| weak spot, n = 1000 | LC names a false direction | the verdict does |\n" + "|---" * 3 + "|")
+    table = run_study(WEAK_SPOTS, n=1000, replications=replications, n_boot=200, dda_tests=(), seed=seed)
+    false = table[(table["outcome"] != table["truth"]) & (table["outcome"] != "undecided")]
+    for name, row in (100 * false.pivot_table("share", "model", "method", aggfunc="sum", sort=False)).iterrows():
+        print(f"| {name} | {row['lc']:.1f} | {row['verdict']:.1f} |")
 
 
 if __name__ == "__main__":

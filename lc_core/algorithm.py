@@ -134,7 +134,7 @@ def check_scores(items: Items) -> Floats:
         first, second = ", ".join(map(str, items.xi)), ", ".join(map(str, items.eta))
         raise InputError(
             f"The scores from “{first}” and from “{second}” are perfectly correlated, so nothing is left to test. "
-            "Check that one side is not a copy or a total of the other."
+            "Check that one side is not a copy or a total of the other, and that no row holds a huge missing code."
         )
     return fitted
 
@@ -148,7 +148,7 @@ def _result(items: Items, name: str, both_ways: Floats, alpha: float, p_threshol
     if (~undefined).sum() < resamples_needed(alpha):
         raise InputError(
             f"In {undefined.sum()} of {len(undefined)} resamples a score did not vary, which leaves too few. "
-            "Nearly everybody gave the same answers: add items or respondents, or raise B."
+            "Look for nearly constant items or a huge value; add items or respondents, or raise B."
         )
     forward, reverse = both_ways[0].tolist()
     defined = differences[1:][~undefined]

@@ -18,6 +18,7 @@ from lc_core.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.items import ItemOptions, Items, prepare_items
 from lc_core.measurement import Measurement, measure
 from lc_core.parallel import Runner
+from lc_core.validation import check_names
 from lc_core.wording import confidence, listed, p_statement, sentence
 
 
@@ -73,9 +74,11 @@ class Analysis:
             )
         if self.failed:
             first, *others = self.failed
+            # A floor upsets the other checks too, but among those the data cannot say which failure is the root.
+            advice = " ".join(check.advice for check in ([first] if first.key == "response_scale" else self.failed))
             titles = listed(check.title.lower() for check in others)
             also = f" It also fails the {'checks' if len(others) > 1 else 'check'} for {titles}." if others else ""
-            return f"LC points to {claim}, but {first.finding}.{also} {first.advice}"
+            return f"LC points to {claim}, but {first.finding}.{also} {advice}"
         hints = self.measurement.obstacles(self.names) or ["More respondents or more reliable items could decide it."]
         return (
             f"LC's {confidence(self.lc.alpha)} interval includes zero, so neither direction fits clearly better. "
@@ -132,6 +135,7 @@ def analyse(
 ) -> Analysis:
     """What the dashboard runs. `names` are used in the sentences; the rest is as in `latent_causation`."""
     check_settings([statistic], alpha, n_boot, seed, p_threshold)
+    check_names(names)
     items = prepare_items(data, xi, eta, **options)
     measurement = measure(items)
     runner = Runner(progress, cancel, workers)

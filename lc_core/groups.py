@@ -11,7 +11,7 @@ from lc_core.analysis import Analysis, analyse
 from lc_core.columns import check_present
 from lc_core.direction import Names
 from lc_core.errors import InputError
-from lc_core.items import ItemOptions, prepare_items
+from lc_core.items import ItemOptions, as_names, prepare_items
 from lc_core.parallel import Runner
 from lc_core.wording import counted
 
@@ -56,7 +56,7 @@ def analyse_groups(
     if group in (*xi, *eta):
         raise InputError(f"“{group}” is one of the items, so it cannot also define the groups.")
     for role in ("covariates", "categorical"):  # within a group the column is constant
-        settings[role] = [name for name in settings.get(role, ()) if name != group]
+        settings[role] = [name for name in as_names(settings.get(role)) if name != group]
     options = {name: value for name, value in settings.items() if name in ItemOptions.__annotations__}
     data = data.reset_index(drop=True)
     usable = data.loc[prepare_items(data, xi, eta, **options).rows, group].value_counts()

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lc_core.columns import check_roles, covariate_columns, numeric_column
 from lc_core.errors import InputError
@@ -91,7 +92,7 @@ def prepare_items(
     Text covariates, and those in `categorical`, count as categories. Items in `reverse` are reverse-keyed.
     A row is used if it has every covariate and at least the share `min_answered` of each construct's items.
     """
-    xi, eta, covariates, categorical, reverse = map(_as_names, (xi, eta, covariates, categorical, reverse))
+    xi, eta, covariates, categorical, reverse = map(as_names, (xi, eta, covariates, categorical, reverse))
     _check_table(data)
     check_item_options(scoring, min_answered)
     check_roles(data, xi, eta, covariates)
@@ -109,10 +110,13 @@ def prepare_items(
         if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
             raise InputError(f"Column “{name}” is constant: every row analysed has the same value. Remove it.")
 
+    if 2 * (used := sum(map(len, held))) > keep.sum():
+        raise InputError(f"{used} covariates and categories are too many for {keep.sum()} rows. Remove some.")
+
     values, units = _standardise(answers)
-    keys = np.array([-1.0 if name in reverse else 1.0 for name in names])
+    keys, is_marked = np.ones(len(names)), np.array([name in reverse for name in names])
     for own in (slice(len(xi)), slice(len(xi), None)):
-        keys[own] *= _keys(values[own] * keys[own, None])
+        keys[own] = _keys(values[own], is_marked[own])
         values[own] = fill_with_own_mean(values[own] * keys[own, None])
     values = np.vstack([values, *(_standardise(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
     gaps = zip((*names, *covariates), (~answered).sum(axis=1).tolist(), strict=True)
@@ -132,7 +136,7 @@ def prepare_items(
     )
 
 
-def _as_names(names: Iterable[str] | None) -> Sequence[str]:
+def as_names(names: Iterable[str] | None) -> Sequence[str]:
     return [names] if isinstance(names, str) else [] if names is None else list(names)
 
 
@@ -155,8 +159,9 @@ def _standardise(columns: Floats) -> tuple[Floats, Floats]:
     return centred / deviation, deviation[:, 0]
 
 
-def _keys(items: Floats) -> Floats:
-    """−1 for each item that runs against most of the others. The first item breaks a tie."""
-    answered = np.nan_to_num(items)
-    keys = np.where(first_component(answered @ answered.T) < 0, -1.0, 1.0)
-    return keys * (np.sign(keys.sum()) or keys[0])
+def _keys(items: Floats, is_marked: NDArray[np.bool_]) -> Floats:
+    """−1 for each item that the user marked, and for each other that then runs against most of the scale."""
+    answered = np.nan_to_num(items) * np.where(is_marked, -1, 1)[:, None]
+    agrees = np.where(first_component(answered @ answered.T) < 0, -1.0, 1.0)
+    # A marked item breaks a tie, or else the first.
+    return np.where(is_marked, -1.0, agrees * (np.sign(agrees.sum()) or agrees[is_marked.argmax()]))

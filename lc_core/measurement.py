@@ -14,12 +14,13 @@ from lc_core.items import ItemOptions, Items, prepare_items
 from lc_core.numeric import Floats
 from lc_core.scoring import factor_loadings
 from lc_core.shape import Shape, shape_of
-from lc_core.wording import fraction, p_statement, quoted
+from lc_core.wording import counted, fraction, p_statement, quoted
 
 SMALL_SAMPLE = 200  # the smallest n in the paper
 WEAK_LOADING = 0.5
 LOW_RELIABILITY = 0.7
-CROWDED_END = 0.35
+CROWDED_END = 0.2  # more than an even spread over the options would put there
+WILD_DEVIATIONS = 8
 LARGEST_MISFIT = 0.08  # the usual limit for the SRMR
 
 
@@ -33,6 +34,7 @@ class Scale:
     misfit: float  # root mean square of the correlations that one factor leaves unexplained
     is_one_dimensional: bool
     shape: Shape
+    options: float  # distinct answers, on average over the items
 
     @property
     def floor(self) -> float:
@@ -41,6 +43,10 @@ class Scale:
     @property
     def ceiling(self) -> float:
         return float(self.items["ceiling"].mean())
+
+    @property
+    def is_crowded(self) -> bool:
+        return max(self.floor, self.ceiling) > 1 / self.options + CROWDED_END
 
     def crowding(self, name: str) -> str:
         end = "lowest" if self.floor >= self.ceiling else "highest"
@@ -71,6 +77,12 @@ class Measurement:
     def obstacles(self, names: Names = DEFAULT_NAMES) -> list[str]:
         """Why these data can hardly answer the question, the gravest reason first."""
         found = []
+        for name, score in zip(names, self.scores, strict=True):
+            if wild := int((np.abs(score) > WILD_DEVIATIONS).sum()):
+                found.append(
+                    f"{counted(wild, 'respondent')} {'lies' if wild == 1 else 'lie'} more than {WILD_DEVIATIONS} "
+                    f"standard deviations out on {name}. Look for typing errors or missing-value codes."
+                )
         if self.correlation_p > 0.05:
             found.append(
                 f"{names[0]} and {names[1]} are not detectably correlated (r = {fraction(self.correlation)}, "
@@ -101,9 +113,11 @@ def measure(items: Items) -> Measurement:
 def _scale(items: Items, side: int, score: Floats) -> Scale:
     own, names = items.sides[side], (items.xi, items.eta)[side]
     answers, count = items.answers[own], len(names)
-    correlation = np.atleast_2d(np.corrcoef(items.values[own]))
-    loadings = factor_loadings(correlation)
     is_reversed = np.array([name in items.reversed for name in names])
+    # Gaps filled from a person's other answers would inflate reliability, so only real pairs of answers count.
+    correlation = _pairwise_correlations(np.where(np.isnan(answers), np.nan, items.values[own]))
+    loadings = factor_loadings(correlation)
+    options = float(np.mean([len(pd.unique(item[~np.isnan(item)][:2000])) for item in answers]))
     answered = (~np.isnan(answers)).sum(axis=1)
     lowest, highest = ((answers == end.reduce(answers, axis=1)[:, None]).sum(axis=1) for end in (np.fmin, np.fmax))
     table = pd.DataFrame(
@@ -119,7 +133,7 @@ def _scale(items: Items, side: int, score: Floats) -> Scale:
         index=list(names),
     )
     if count == 1:
-        return Scale(table, np.nan, np.nan, np.nan, True, shape_of(score))
+        return Scale(table, np.nan, np.nan, np.nan, True, shape_of(score), options)
     units = items.units[own] / items.units[own].max()
     covariance = correlation * np.outer(units, units)
     alpha = count / (count - 1) * (1 - covariance.trace() / covariance.sum())
@@ -127,7 +141,14 @@ def _scale(items: Items, side: int, score: Floats) -> Scale:
     unexplained = (correlation - np.outer(loadings, loadings))[np.triu_indices(count, 1)]
     misfit = float(np.sqrt(np.mean(unexplained**2)))
     fits = misfit**2 <= LARGEST_MISFIT**2 + 1 / items.n  # chance alone leaves up to about 1/n
-    return Scale(table, float(alpha), float(omega), misfit, fits, shape_of(score))
+    return Scale(table, float(alpha), float(omega), misfit, fits, shape_of(score), options)
+
+
+def _pairwise_correlations(items: Floats) -> Floats:
+    answered = 1.0 - np.isnan(items)
+    centred = np.nan_to_num(items - np.nanmean(items, axis=1, keepdims=True))
+    squares = centred**2 @ answered.T
+    return centred @ centred.T / np.sqrt(squares * squares.T).clip(1e-300)
 
 
 def _scale_cautions(scale: Scale, name: str) -> list[str]:
@@ -137,14 +158,16 @@ def _scale_cautions(scale: Scale, name: str) -> list[str]:
             f"{name} has one item, so its measurement error is unknown and a skewed construct is hard to tell "
             "from a skewed response scale. The checks will be stricter."
         )
-    if max(scale.floor, scale.ceiling) > CROWDED_END:
+    if scale.is_crowded:
         found.append(f"{scale.crowding(name)}. That can fake a direction, which the response-scale check tests.")
     if not scale.is_one_dimensional:
         found.append(
             f"The items of {name} seem to measure more than one thing (one factor leaves "
             f"correlations of about {fraction(scale.misfit)} unexplained). Consider splitting them."
         )
-    if len(weak := scale.items.index[scale.items["loading"] < WEAK_LOADING]):
+    if len(against := scale.items.index[scale.items["reversed"] & (scale.items["loading"] < -0.2)]):
+        found.append(f"Reversed as you asked, {quoted(against)} now runs against the other items of {name}.")
+    elif len(weak := scale.items.index[scale.items["loading"] < WEAK_LOADING]):
         found.append(
             f"Weak items in {name}: {quoted(weak)} (loadings under {fraction(WEAK_LOADING)}). "
             "The method assumes about .70 or more."

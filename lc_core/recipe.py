@@ -17,6 +17,7 @@ from lc_core.groups import GroupAnalysis, analyse_groups
 from lc_core.items import ItemOptions, check_item_options
 from lc_core.parallel import Runner
 from lc_core.survey import ReadOptions, RowFilter, Survey
+from lc_core.validation import check_names
 
 FORMAT_VERSION = 1
 
@@ -104,6 +105,7 @@ class SavedAnalysis:
     def __post_init__(self) -> None:
         chosen = self.recipe.settings
         check_settings([chosen.statistic], chosen.alpha, chosen.n_boot, chosen.seed, chosen.p_threshold)
+        check_names(chosen.names)
         check_item_options(chosen.scoring, chosen.min_answered)
 
     def to_json(self) -> str:

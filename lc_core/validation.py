@@ -29,6 +29,12 @@ def check_seed(seed: int) -> None:
     check_whole_number("The seed", seed, 0, MAX_SEED)
 
 
+def check_names(names: object) -> None:
+    is_pair = isinstance(names, tuple | list) and len(names) == 2 and names[0] != names[1]
+    if not is_pair or not all(isinstance(name, str) and name.strip() for name in names):  # type: ignore[attr-defined]
+        raise InputError("The constructs need two different names, such as Stress and Insomnia.")
+
+
 def check_alpha(alpha: float) -> None:
     if not isinstance(alpha, Real) or not 0 < alpha < 1:
         raise InputError(f"α (alpha) must lie between 0 and 1, not {alpha}. The usual value is 0.05.")
@@ -41,6 +47,8 @@ def resamples_needed(alpha: float) -> int:
 
 def check_bootstrap(alpha: float, n_boot: int) -> None:
     check_alpha(alpha)
+    if alpha < 2 / MAX_RESAMPLES:
+        raise InputError(f"α (alpha) must be at least {2 / MAX_RESAMPLES:.5f}, the least that a bootstrap can resolve.")
     check_whole_number("The number of resamples B", n_boot, 1, MAX_RESAMPLES)
     if n_boot < resamples_needed(alpha):
         raise InputError(

@@ -133,8 +133,9 @@ def _item_options(survey: Survey) -> None:
         "reverse",
         options=list(dict.fromkeys([*chosen.xi, *chosen.eta])),
         placeholder="None",
-        help="Items that run against most of their scale are reversed for you. Mark items here to decide which "
-        "end of the scale counts as high. This changes signs, never the direction.",
+        help="Items that run against most of their scale are reversed for you. "
+        "An item marked here is always reversed; mark most "
+        "of a scale to turn the whole score round.",
     )
     shares = sorted({1.0, 0.8, 0.75, 2 / 3, 0.5, chosen.min_answered}, reverse=True)
     state.setting(

@@ -42,11 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    for target in filter(None, (args.report, args.save)):
-        if target.exists() and args.file.exists() and target.samefile(args.file):
-            raise InputError(f"“{target}” is the data file. Choose another name for the output.")
-        if not target.parent.is_dir():
-            raise InputError(f"There is no folder “{target.parent}” to write “{target.name}” into.")
+    _check_outputs(args)
     saved = SavedAnalysis.from_json(args.load.read_bytes()) if args.load else None
     recipe = _recipe(args, saved.recipe if saved else Recipe(Settings((), ())))
     survey = read_survey(args.file, options=recipe.reading)
@@ -61,14 +57,24 @@ def execute(args: argparse.Namespace) -> None:
     print(json.dumps(_as_json(run) | {"warnings": warnings}, indent=2) if args.json else _as_text(run))
 
 
+def _check_outputs(args: argparse.Namespace) -> None:
+    if args.report and args.report.suffix.lower() not in (".html", ".htm", ".docx"):
+        raise InputError("The report's name must end in .html or .docx. For a PDF, print the HTML file.")
+    if args.report and args.save and args.report.resolve() == args.save.resolve():
+        raise InputError("--report and --save need different names.")
+    for target in filter(None, (args.report, args.save)):
+        if target.exists() and args.file.exists() and target.samefile(args.file):
+            raise InputError(f"“{target}” is the data file. Choose another name for the output.")
+        if not target.parent.is_dir():
+            raise InputError(f"There is no folder “{target.parent}” to write “{target.name}” into.")
+
+
 def _columns(text: str) -> tuple[str, ...]:
     return tuple(filter(None, column_names(text)))
 
 
 def _recipe(args: argparse.Namespace, base: Recipe) -> Recipe:
     given = {field.name: value for field in fields(Settings) if (value := getattr(args, field.name)) is not None}
-    if args.names is not None and (len(args.names) != 2 or args.names[0] == args.names[1]):
-        raise InputError("--names needs two different names, as in --names Stress,Insomnia.")
     if not args.load and (args.xi is None or args.eta is None):
         raise InputError("Name the items with --xi a,b,c --eta d,e,f, or give a saved analysis with --load.")
 

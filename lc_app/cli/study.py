@@ -31,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> None:
     study = Study.from_json(args.file.read_bytes()) if args.file else EXPERIMENTS[args.paper].full
     out: Path = args.out or (args.file or Path(args.paper)).with_suffix(".csv")
+    if out.is_dir():
+        raise InputError(f"“{out}” is a folder. Give --out the name of a file.")
     progress_file = out.with_name(f"{out.name}.progress")
     if out.exists() and not progress_file.exists():
         raise InputError(f"“{out}” exists already. Choose another --out, or delete it.")

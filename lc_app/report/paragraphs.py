@@ -156,4 +156,6 @@ def _dda(analysis: Analysis) -> str:
         if analysis.failed
         else ""
     )
+    if analysis.direction.sign and any(test.direction is not analysis.direction for test in analysis.dda.values()):
+        caveat = " DDA thus did not fully agree with LC; unlike LC, its tests make no allowance for measurement error."
     return f"Of DDA's independence tests, {tests}.{caveat}"

@@ -21,3 +21,9 @@ def bends(score: Floats) -> tuple[Floats, Floats]:
     curves = np.array([u_shape, score / u_shape])
     slopes = np.array([curves[1], _KNEE**2 / (u_shape * u_shape * u_shape)])
     return curves - curves.mean(axis=1, keepdims=True), slopes
+
+
+def non_normality(score: Floats) -> Floats:
+    """The counterparts of skewness and kurtosis for these curves. By Stein's lemma both are 0 for a normal score."""
+    curves, slopes = bends(score)
+    return curves @ score / len(score) - slopes.mean(axis=1)

@@ -21,6 +21,11 @@ class Case:
     seed: int
     runner: Runner
 
+    @property
+    def cause(self) -> int:
+        """0 if the claim makes ξ the cause, 1 if η."""
+        return int(self.claim.sign < 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Parties:

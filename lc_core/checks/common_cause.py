@@ -23,7 +23,9 @@ _INFORMATION = (290, 870)
 _RIVAL_PATHS = ((0.875, 0.875), (0.875, 0.92))
 _CONFIDENCE = ((0.5, 0.9), (0.75, 0.9))
 # Coarse items bend a true effect a little, so a contradiction must be sizeable as well as significant.
-_TOLERANCE = (0.875**-2 - 1) / 2
+_PAPER_RIVAL = 0.875**-2 - 1
+_TOLERANCE_IF_COARSE, _TOLERANCE_IF_FINE = _PAPER_RIVAL / 2, _PAPER_RIVAL / 4
+_MOST_COARSE_VALUES = 20
 _TOWARDS_RIVAL, _AWAY_FROM_RIVAL = ndtri(0.95), ndtri(0.005)
 _USABLE_STRENGTH = 3.0  # at which the paper's rival is one standard error away
 
@@ -41,15 +43,16 @@ class CommonCauseEvidence:
     source: SourceEstimate
     rival: float  # as an excess, 1/a² − 1
     margin: float  # standard errors by which the data must fall short of the rival
+    tolerance: float
 
     @property
     def finding(self) -> Finding:
         source = self.source
         if source.strength < _USABLE_STRENGTH:
             return Finding.UNCLEAR
-        if _suggests_common_cause(source):
+        if _suggests_common_cause(source, self.tolerance):
             return Finding.BETWEEN
-        if source.excess < -_TOLERANCE and source.z(0) < _AWAY_FROM_RIVAL:
+        if source.excess < -self.tolerance and source.z(0) < _AWAY_FROM_RIVAL:
             return Finding.BEYOND
         return Finding.AT_CAUSE if source.z(self.rival) < -self.margin else Finding.UNCLEAR
 
@@ -79,10 +82,16 @@ class CommonCauseEvidence:
             measure_it = f"Error in a single item looks the same; measure {cause} with three or more."
         match self.finding:
             case Finding.AT_CAUSE:
-                span = self.interval(alpha) or (self.sign, self.sign)
-                weakest = float(self.paths(np.min(self.sign * np.array(span)))[0])
+                span = self.interval(alpha) or (self.position(self.source.excess),) * 2
+                weakest, strongest = self.paths(np.sort(self.sign * np.array(span)))[0].tolist()
                 if weakest > 0.995:
                     return f"the data fit {cause} as the source of the correlation", ""
+                if strongest < 0.995:
+                    return (
+                        f"the source of the correlation is very close to {cause}, though not exactly it "
+                        f"(they correlate {fraction(weakest)} to {fraction(strongest)}), as is usual with imperfect items",
+                        "",
+                    )
                 return (
                     f"the data fit {cause} as the source of the correlation, as a common cause would have to "
                     f"correlate {fraction(weakest)} or more with {cause} ({confidence(alpha)} interval)",
@@ -101,25 +110,28 @@ class CommonCauseEvidence:
             case Finding.UNCLEAR:
                 return (
                     f"the data cannot tell an effect of {cause} from a third variable behind both",
-                    f"More respondents, or more items for {cause}, could settle it.",
+                    f"That takes a clearly non-normal {cause}, several items for it, and enough respondents.",
                 )
 
 
-def _suggests_common_cause(source: SourceEstimate) -> bool:
-    is_sizeable = source.strength >= _USABLE_STRENGTH and source.excess > _TOLERANCE
+def _suggests_common_cause(source: SourceEstimate, tolerance: float) -> bool:
+    is_sizeable = source.strength >= _USABLE_STRENGTH and source.excess > tolerance
     return bool(is_sizeable and source.z(0) > _TOWARDS_RIVAL)
 
 
 def gather(case: Case) -> CommonCauseEvidence:
     items, sign = case.items, case.claim.sign
     estimates = estimate_source(*(items.adjusted[own] for own in items.sides[::sign]))
+    # The higher the correlation, the shorter the axis: keep the rival in its outer quarter.
+    shrink = min(1, (estimates[0].correlation ** -0.5 - 1) / _PAPER_RIVAL)
+    is_coarse = any(len(np.unique(item)) <= _MOST_COARSE_VALUES for item in items.answers[:, :1000])
+    tolerance = shrink * (_TOLERANCE_IF_COARSE if is_coarse else _TOLERANCE_IF_FINE)
     # The ends of a Likert scale fake light tails, so an objection from skew counts even if it is the weaker sign.
-    chosen = 0 if _suggests_common_cause(estimates[0]) else int(np.argmax([each.strength for each in estimates]))
+    skew_objects = _suggests_common_cause(estimates[0], tolerance)
+    chosen = 0 if skew_objects else int(np.argmax([each.strength for each in estimates]))
     source = estimates[chosen]
     information = np.log(items.n * source.reliability**2)
     path, certainty = (
         float(np.interp(information, np.log(_INFORMATION), ends[chosen])) for ends in (_RIVAL_PATHS, _CONFIDENCE)
     )
-    # Between highly correlated constructs even an even-handed common cause is closer than that.
-    rival = min(path**-2, 1 / source.correlation) - 1
-    return CommonCauseEvidence(sign, source, rival, float(ndtri(certainty)))
+    return CommonCauseEvidence(sign, source, shrink * (path**-2 - 1), float(ndtri(certainty)), tolerance)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lc_core.checks.bends import bends, standard
+from lc_core.checks.bends import bends, non_normality, standard
 from lc_core.numeric import Floats
 from lc_core.scoring import factor_loadings
 
@@ -46,7 +46,7 @@ class SourceEstimate:
 def estimate_source(cause_items: Floats, effect_items: Floats) -> list[SourceEstimate]:
     """One estimate from the cause's skew (the U curve), and one from its tails (the S curve)."""
     cause_items, effect_items = standard(cause_items), standard(effect_items)
-    (weights, cause_reliability), (effect_weights, effect_reliability) = map(_best_weights, (cause_items, effect_items))
+    (weights, cause_reliability), (effect_weights, effect_reliability) = map(best_weights, (cause_items, effect_items))
     cause, effect = weights @ cause_items, standard(effect_weights @ effect_items)
     n = len(effect)
     correlation = float(standard(cause) @ effect) / n
@@ -54,10 +54,10 @@ def estimate_source(cause_items: Floats, effect_items: Floats) -> list[SourceEst
 
     # Each respondent's contribution, for each of the two curves.
     surplus, carried = np.zeros((2, 2, n))
-    non_normality = np.zeros(2)
     for item, weight in zip(cause_items, weights, strict=True):
         # A lone item has to vouch for itself: its measurement error then counts against the direction.
         others = standard(cause - weight * item) if len(weights) > 1 else item
+        item = item * np.sign(weight)  # the user may have reversed it against its scale
         curves, slopes = bends(others)
         agreement = max(float(item @ others) / n, 0.01)
         trust = agreement**2
@@ -68,21 +68,21 @@ def estimate_source(cause_items: Floats, effect_items: Floats) -> list[SourceEst
         slope_error = np.outer(stein @ item / n, disturbance * others / agreement)
         stein_error = agreement * (slopes - slopes.mean(axis=1, keepdims=True))
         carried += trust * (slope * (item * stein - stein_error) + slope_error)
-        non_normality += trust * stein @ others / n
 
     reliability = cause_reliability * effect_reliability
     corrected = float(np.clip(abs(correlation) / np.sqrt(reliability), 0.02, 0.98))
-    by_curve = np.stack([surplus, carried], axis=1) * np.sign(non_normality)[:, None, None]
+    by_curve = np.stack([surplus, carried], axis=1) * np.sign(non_normality(standard(cause)))[:, None, None]
     return [
         SourceEstimate(float(each[0].mean()), float(each[1].mean()), np.cov(each) / n, corrected, reliability)
         for each in by_curve
     ]
 
 
-def _best_weights(items: Floats) -> tuple[Floats, float]:
+def best_weights(items: Floats) -> tuple[Floats, float]:
     """One-factor weights, and the reliability of the score that they give."""
     if len(items) == 1:
         return np.ones(1), 1.0
-    loadings = factor_loadings(items @ items.T / items.shape[1]).clip(0.05, 0.95)
+    loadings = factor_loadings(items @ items.T / items.shape[1])
+    loadings = np.copysign(np.abs(loadings).clip(0.05, 0.95), loadings)
     weights = loadings / (1 - loadings**2)
     return weights, float(weights @ loadings / (1 + weights @ loadings))

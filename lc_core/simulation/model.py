@@ -74,7 +74,9 @@ class Construct:
         cuts = ndtri(LIKERT_SHARES[self.responses])
         if self.options is None:
             return cuts
-        return np.interp(np.linspace(0, 1, self.options - 1), np.linspace(0, 1, len(cuts)), cuts)
+        # The same stretch of the construct, cut into another number of options.
+        edges = np.r_[2 * cuts[0] - cuts[1], cuts, 2 * cuts[-1] - cuts[-2]]
+        return np.interp(np.arange(1, self.options) / self.options, np.linspace(0, 1, len(edges)), edges)
 
 
 @dataclass(frozen=True)

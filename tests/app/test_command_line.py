@@ -68,7 +68,8 @@ def test_refusals_exit_2_with_one_message(capsys, file, tmp_path):
     assert "no column “nope”" in refusal(capsys, "run", file, "--xi", "nope", "--eta", "y1")
     assert "cannot be opened" in refusal(capsys, "run", tmp_path / "absent.csv", *ITEMS)
     assert "--xi" in refusal(capsys, "run", file)
-    assert "is the data file" in refusal(capsys, "run", file, *ITEMS, "--report", file)
+    assert "is the data file" in refusal(capsys, "run", file, *ITEMS, "--save", file)
+    assert ".html or .docx" in refusal(capsys, "run", file, *ITEMS, "--report", "report.pdf")
     assert "not valid JSON" in refusal(capsys, "study", file)
     assert "port" in refusal(capsys, "--port", "99999")
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import lc_core as lc
-from benchmarks.driver import answer, button, pick, settle, upload
+from benchmarks.driver import answer, button, pick, settle, type_in, upload
 
 ODD = "**a** <b> $x$ :smile: ![](http://example.invalid/x.png)"
 
@@ -21,12 +21,6 @@ def choose_scales(page):
     pick(page, "A whole scale for ξ", ["x1"])
     pick(page, "A whole scale for η", ["y1"])
     expect(button(page, "Run")).to_be_enabled()
-
-
-def type_in(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.keyboard.press("Enter")
-    settle(page)
 
 
 def downloaded(page, control):

@@ -199,3 +199,51 @@ def test_groups(causal):
     assert list(found.groups) == ["a", "b"] and list(found.left_out) == ["c", "No answer"]
     assert found.groups["b"].lc.ci == analysed(data[data.wave == "b"]).lc.ci
     assert found.caution.startswith("2 tests were made")
+
+
+def test_a_two_state_effect_is_not_taken_for_the_cause():
+    rng = np.random.default_rng(0)
+    xi = rng.standard_normal(1000)
+    analysis = analysed(measured(xi, 1.0 * (0.6 * xi + 0.8 * rng.standard_normal(1000) > 0.7), rng))
+    assert analysis.lc.direction == "eta->xi" and "two clusters on η" in analysis.checks[2].sentence
+    assert analysis.direction == "undecided"
+
+
+def test_a_normal_confounder_cannot_borrow_its_shape_from_likert_items():
+    even = lc.Construct(responses="even")
+    model = lc.Model(
+        0.0, confounder_to_xi=0.7, confounder_to_eta=0.7, xi=even, eta=replace(even, source=lc.Source("chi2", 1))
+    )
+    analysis = analysed(lc.simulate(model, 4000))
+    assert analysis.lc.direction == "xi->eta" and "no further from normal" in analysis.reason
+
+
+def test_a_confounder_between_highly_correlated_constructs():
+    five = lc.Construct(loadings=(0.8,) * 5)
+    model = lc.Model(
+        0.0, confounder_to_xi=0.95, confounder_to_eta=0.85, confounder=lc.Source("chi2", 2), xi=five, eta=five
+    )
+    analysis = analysed(lc.simulate(model, 2000), *model.columns)
+    assert analysis.lc.direction == "xi->eta" and "common_cause" in failures(analysis)
+
+
+def test_gaps_filled_with_the_mean_are_noticed():
+    data = lc.simulate(lc.Model(xi=lc.Construct(responses="even"), eta=lc.Construct(responses="even")), 600)
+    assert analysed(data).evidence["response_scale"].mean_filled == []
+    data.loc[:120, ETA] = data.loc[121:, ETA].mean().round(2).to_numpy()
+    evidence = analysed(data).evidence["response_scale"]
+    assert evidence.mean_filled == ETA and not evidence.passes(0.5)
+
+
+def test_a_marked_item_is_reversed_even_against_its_scale(causal):
+    found = lc.describe_items(causal, XI, ETA, reverse=["x2"])
+    assert found.scales[0].items["reversed"].tolist() == [False, True, False]
+    assert "“x2” now runs against" in " ".join(found.cautions())
+    assert analysed(causal, reverse=["x2"]).direction == "xi->eta"
+
+
+def test_filled_gaps_do_not_inflate_reliability():
+    causal = lc.simulate(n=10_000)
+    gaps = causal.mask(np.random.default_rng(0).random(causal.shape) < 0.25)
+    whole, partial = (lc.describe_items(data, XI, ETA, min_answered=0.5).scales[0] for data in (causal, gaps))
+    assert partial.omega == pytest.approx(whole.omega, abs=0.01)

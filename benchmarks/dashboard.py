@@ -1,0 +1,113 @@
+"""Seconds from a click to the redrawn page, in a real browser: python -m benchmarks.dashboard"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import Page
+
+from benchmarks.driver import browser, button, pick, serve, settle, type_in, upload
+from benchmarks.timing import print_row, survey
+
+# The browser's own clock, so that Playwright's waiting is not counted.
+_STOPWATCH = """
+for (const name of ["click", "keydown", "change"])
+  addEventListener(name, () => { window.asked = performance.now() }, true);
+new MutationObserver(() => {
+  if (document.querySelector('[data-test-script-state="notRunning"]'))
+    requestAnimationFrame(() => setTimeout(() => { window.drawn = performance.now() }));
+}).observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+"""
+
+
+def click_seconds(page: Page, action: Callable[[], object], until: str | None = None) -> float:
+    """Until the page has been redrawn or, if given, until the selector matches."""
+    page.wait_for_timeout(700)
+    page.evaluate("window.drawn = 0")
+    action()
+    end = f"document.querySelector({until!r}) && performance.now()" if until else "window.drawn"
+    return page.wait_for_function(f"Math.max(0, ({end}) - window.asked)").json_value() / 1000
+
+
+def wide_survey(n: int, columns: int) -> bytes:
+    data = survey(n)[0].round(4)
+    others = np.random.default_rng(0).integers(1, 6, (n, columns - 6))
+    names = [f"scale{chr(97 + index // 10)}_{index % 10 + 1}" for index in range(columns - 6)]
+    return pd.concat([data, pd.DataFrame(others, columns=names)], axis=1).to_csv(index=False).encode()
+
+
+def analyse_page(page: Page, n: int, columns: int) -> dict[str, float]:
+    def text(label: str) -> Callable[[], None]:
+        return page.get_by_text(label).first.click
+
+    def tab(name: str) -> Callable[[], None]:
+        return page.get_by_role("tab", name=name).click
+
+    button(page, "A true cause").wait_for()
+    times = {"upload": click_seconds(page, partial(upload, page, "survey.csv", wide_survey(n, columns)), ".st-key-xi")}
+    pick(page, "A whole scale for ξ", ["x1"])
+    pick(page, "A whole scale for η", ["y1"])
+    page.locator(".js-plotly-plot").first.wait_for()
+    actions: dict[str, Callable[[], object]] = {
+        "remove an item": button(page, "Remove y1").click,
+        "Run to charts": button(page, "Run").click,
+        "change α": partial(type_in, page, "α", "0.01"),
+        "rename": partial(type_in, page, "Name of ξ", "Stress"),
+        "open the preview": text("Preview"),
+        "open how it was read": text("How your file was read"),
+        "open the item histograms": text("Item histograms"),
+        "DDA tab": tab("DDA tests"),
+        "report tab": tab("Report and save"),
+        "a check's chart": button(page, "Chart").first.click,
+    }
+    for name, action in actions.items():
+        times[name] = click_seconds(
+            page, action, ".st-key-chart-lc-bootstrap .barlayer .point" if "Run" in name else None
+        )
+    return times
+
+
+def other_pages(page: Page) -> dict[str, float]:
+    def slide(name: str) -> float:
+        return click_seconds(page, partial(page.get_by_role("slider", name=name).press, "ArrowRight"))
+
+    page.get_by_role("link", name="Simulate").click()
+    button(page, "Draw again").wait_for()
+    times = {"Simulate: move a slider": max(slide("Causal path") for _ in range(3))}
+    page.get_by_role("link", name="Learn").click()
+    steps = []
+    for slider in ("Strength of the effect", "Shape of the cause", "Items for each construct", "Resamples so far"):
+        settle(page)
+        steps += [slide(slider), click_seconds(page, button(page, "Next").click)]
+    return times | {"Learn: slowest slider": max(steps[::2]), "Learn: slowest Next": max(steps[1::2])}
+
+
+def main() -> None:
+    sizes = ((100, 6), (500, 6), (5000, 6), (50_000, 200))
+    with browser() as chromium:
+        context = chromium.new_context(viewport={"width": 1366, "height": 800})
+        context.set_default_timeout(180_000)
+        context.add_init_script(_STOPWATCH)
+        page, start = context.new_page(), time.perf_counter()
+        with serve() as server:
+            page.goto(server.url)
+            button(page, "A true cause").wait_for()
+            single = {"launch to a usable page": time.perf_counter() - start}
+            page.wait_for_timeout(3000)
+            single |= other_pages(page)
+            columns = []
+            for n, width in sizes:
+                page.goto(server.url)
+                columns.append(analyse_page(page, n, width))
+    print_row(["", "s"], is_header=True)
+    for row in single.items():
+        print_row([row[0], f"{row[1]:.2f}"])
+    print_row(["Analyse, s", *(f"{n:,} × {width}" for n, width in sizes)], is_header=True)
+    for name in columns[0]:
+        print_row([name, *(f"{times[name]:.2f}" for times in columns)])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""Time and memory by size and kind of data, in Python and on the command line: python -m benchmarks.scaling"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import psutil
+
+import lc_core as lc
+from benchmarks.timing import KINDS, print_row, seconds, survey
+from lc_app.report.page import html_report
+from lc_app.report.word import word_report
+from lc_core.dependence import STATISTICS
+from lc_core.recipe import Recipe, Settings
+
+SIZES = (100, 500, 5000, 50_000)
+
+
+def timed(work: Callable[[], object], n: int) -> float:
+    return seconds(work, 3 if n < 5000 else 1)
+
+
+def whole_analysis() -> None:
+    print_row(["`analyse`, s", *(f"n = {n:,}" for n in SIZES), "worst ÷ continuous", "worst tenfold"], is_header=True)
+    for items in (2, 30):
+        for kind in KINDS:
+            times = [timed(partial(lc.analyse, *survey(n, items, kind)), n) for n in SIZES]
+            if kind == "continuous":
+                baseline = times
+            against = max(own / base for own, base in zip(times, baseline, strict=True))
+            tenfold = max(times[2] / times[1], times[3] / times[2])
+            print_row([f"{items} items, {kind}", *times, f"{against:.1f}", f"{tenfold:.1f}"])
+
+
+def each_part() -> None:
+    rows: dict[str, list[float]] = {}
+    for n in SIZES:
+        data, xi, eta = survey(n)
+        read = lc.read_survey(data.to_csv(index=False).encode())
+        run = Recipe(Settings(tuple(xi), tuple(eta))).run(read)
+        dda = run.analysis.full_dda()
+        parts: dict[str, Callable[[], object]] = {
+            **{f"LC, {name}": partial(lc.latent_causation, data, xi, eta, statistic=name) for name in STATISTICS},
+            "the rest of DDA": partial(run.analysis.full_dda),
+            "HTML report": partial(html_report, run, dda),
+            "Word file": partial(word_report, run, dda),
+        }
+        for name, work in parts.items():
+            rows.setdefault(name, []).append(timed(work, n))
+    print_row(["6 items, s", *(f"n = {n:,}" for n in SIZES)], is_header=True)
+    for name, times in rows.items():
+        print_row([name, *times])
+
+
+def command_line() -> None:
+    print_row(["`latent-causation run`", "s", "peak memory, MB"], is_header=True)
+    with tempfile.TemporaryDirectory() as folder:
+        file, empty_cache = Path(folder, "survey.csv"), {"NUMBA_CACHE_DIR": folder}
+        for n, items, environment in (
+            (500, 6, empty_cache),
+            (500, 6, {}),
+            (5000, 6, {}),
+            (50_000, 30, {}),
+            (100_000, 6, {}),
+        ):
+            data, xi, eta = survey(n, items)
+            data.to_csv(file, index=False)
+            command = [sys.executable, "-m", "lc_app", "run", str(file), "--xi", ",".join(xi), "--eta", ",".join(eta)]
+            start, peak = time.perf_counter(), 0
+            with psutil.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL) as process:
+                while process.poll() is None:
+                    peak = max(peak, process.memory_info().rss)
+                    time.sleep(0.02)
+            if process.returncode:
+                raise SystemExit("The command failed.")
+            name = f"n = {n:,}, {items} items" + ", first run after installing" * bool(environment)
+            print_row([name, time.perf_counter() - start, peak // 10**6])
+
+
+if __name__ == "__main__":
+    lc.analyse(*survey(100)).all_statistics()
+    whole_analysis()
+    each_part()
+    command_line()
