@@ -1,5 +1,7 @@
 """Turn answers in words into numbers, block by block."""
 
+import math
+from collections import Counter
 from string import digits
 
 from lc_core.survey.answer_blocks import (
@@ -14,7 +16,7 @@ from lc_core.survey.findings import AnswerBlock, BlockState
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Words
-from lc_core.survey.vocabulary import is_no_answer, normalise
+from lc_core.survey.vocabulary import is_no_answer, no_answers, normalise
 from lc_core.survey.word_scales import numbered, recognise
 from lc_core.survey.wording import quoted
 
@@ -85,19 +87,22 @@ def _decide(block: list[WordColumn], options: ReadOptions) -> AnswerBlock | None
         _recode(block, known, shown)
         return finding(known, "recognised")
     if has_numbers:
-        return finding(known, "open", f"there are words among the numbers: {quoted(shown.values())}")
+        return finding(known, "open", doubt or f"there are words among the numbers: {quoted(shown.values())}")
     return finding(known, "open", doubt) if doubt or _is_closed_question(block) else None
 
 
 def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Codes, str]:
     """Codes for the answers that are understood, and a doubt if they are only a suggestion."""
     answers = answers_of(block)
-    codes: Codes = {key: None for key, answer in spellings.items() if is_no_answer(answer)}
+    codes: Codes = dict.fromkeys(no_answers(spellings))
     if with_numbers := numbered(spellings[key] for key in answers):
+        unanswered = no_answers([words for _, words in with_numbers.values()])
         for answer, (number, words) in with_numbers.items():
-            codes[normalise(answer)] = None if is_no_answer(words or answer) else number
+            codes[normalise(answer)] = None if words in unanswered else number
         return codes, ""
     if scale := recognise(answers):
+        if _ends_look_swapped(block, scale.codes):
+            return codes | scale.codes, "the words at the ends of the scale may belong the other way round"
         is_doubtful = scale.has_doubtful_gap and answer_count(block) >= MANY_ANSWERS
         doubt = "the order of the answers is clear, but not whether options that nobody chose lie between them"
         return codes | scale.codes, doubt if is_doubtful else ""
@@ -113,6 +118,25 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
             if scale := recognise(answers - {odd_one}):
                 return codes | scale.codes, f"“{spellings[odd_one]}” has no certain place on the scale"
     return codes, ""
+
+
+def _ends_look_swapped(block: list[WordColumn], codes: dict[str, float]) -> bool:
+    """Words around 2, 3, 4 do not say which end is 1, but an item leans the same way in words as in numbers."""
+    numbers = [code for answer, code in codes.items() if as_number(answer) is not None]
+    if len(numbers) < 2:
+        return False
+    agreement = 0.0
+    for member in block:
+        chosen: Counter[float | None] = Counter()
+        for answer, count in zip(member.words.answers, member.words.counts.tolist(), strict=True):
+            chosen[codes.get(normalise(answer))] += count
+        outer, inner = (
+            (chosen[max(steps)] - chosen[min(steps)]) / math.sqrt(chosen[max(steps)] + chosen[min(steps)] or 1)
+            for steps in (list(codes.values()), numbers)
+        )
+        agreement += outer * inner
+    # By chance, each product has a standard deviation of 1.
+    return agreement < -4 * math.sqrt(len(block))
 
 
 def _is_closed_question(block: list[WordColumn]) -> bool:

@@ -41,57 +41,90 @@ def is_rating(values: np.ndarray) -> bool:
     return len(values) > 0 and bool(np.abs(values).max() <= SCALE_TOP and _are_whole(values))
 
 
-def judge(values: np.ndarray, *, is_age: bool = False, is_block: bool = False) -> Verdicts:
+def judge(values: np.ndarray, counts: np.ndarray, *, is_age: bool = False, is_block: bool = False) -> Verdicts:
     """`is_block`: the values are pooled over enough items and answers to trust a gap among them."""
-    core = without_far_codes(values)
-    far = values[_far_codes_among(values)].tolist()
+    is_far = _far_codes_among(values)
+    core, core_counts = values[~is_far], counts[~is_far]
+    far = dict(zip(values[is_far].tolist(), counts[is_far].tolist(), strict=True))
     if not len(core):
         return {code: True for code in far if code <= -99}
-    verdicts = {code: _judge_far(code, core[0], core[-1], is_age) for code in far}
+    verdicts = {
+        code: _judge_far_below(code, count, core) if code < 0 else _judge_far_above(code, core, is_age)
+        for code, count in far.items()
+    }
     found = {code: clear for code, clear in verdicts.items() if clear is not None}
     if _are_whole(core):
-        found |= _small_negatives(core) | ({} if is_age else _single_digits(core, is_block))
+        found |= _small_negatives(core, core_counts)
+        found |= {} if is_age else _single_digits(core, core_counts, is_block)
     elif core[0] == -1 and len(core) > 20 and core[1] >= 0:
         found[-1.0] = False
     return found
 
 
-def _judge_far(code: float, lowest: float, highest: float, is_age: bool) -> bool | None:
+def _judge_far_below(code: float, count: int, core: np.ndarray) -> bool | None:
+    lowest, highest = core[0], core[-1]
     reach = max(abs(lowest), abs(highest))
-    if code < 0:
-        if lowest >= 0 or (lowest >= -3 and reach <= SCALE_TOP) or code <= -5 * reach:
-            return True
-        return False if code < 1.5 * lowest and code < lowest - 2 else None
-    if code < 100 and (is_age or lowest > SCALE_TOP):
+    if code <= -5 * reach:
+        return True
+    is_lone_digit = code >= -9 and count == 1
+    if lowest >= 0:
+        # It may be the only answer below zero on a slider from −50 to 50.
+        return not (is_lone_digit and highest - lowest > 2 * (lowest - code))
+    if lowest >= -3 and is_rating(core) and (code == -9 or not is_lone_digit or reach <= 3):
+        return True
+    # Measurements that reach below zero hit −7 or −8 now and then.
+    is_in_tail = is_lone_digit and not is_rating(core) and lowest < -1 and lowest - code < (highest - lowest) / 2
+    return False if code < 1.5 * lowest and code < lowest - 2 and not is_in_tail else None
+
+
+def _judge_far_above(code: float, core: np.ndarray, is_age: bool) -> bool | None:
+    reach = max(abs(core[0]), abs(core[-1]))
+    if code < 100 and (is_age or core[0] > SCALE_TOP):
         return None
     if reach <= SCALE_TOP or (code >= 5 * reach and code > 100 and reach <= 150):
         return True
     return False if code > 2 * reach else None
 
 
-def _small_negatives(core: np.ndarray) -> Verdicts:
-    negatives, rest = core[core < 0], core[core >= 0]
+def _small_negatives(core: np.ndarray, counts: np.ndarray) -> Verdicts:
+    below = core < 0
+    negatives, rest = core[below], core[~below]
     if not len(negatives) or not len(rest) or negatives[0] < -6:
         return {}
     depth, top = -negatives[0], rest[-1]
     # A scale around zero reaches about as far down as up.
     if top <= depth or (depth > 1 and top <= 5 and rest[0] < 1):
         return {}
+    # Difference scores run through zero and thin out, whereas codes pile up.
+    is_wide = top > SCALE_TOP >= rest[0]
+    is_thin = counts[below].max() <= counts[~below][:3].max()
+    if is_wide and is_thin and depth > 1:
+        return {}
     is_clear = rest[0] >= 1 and top >= 4 and (depth == 1 or rest[0] > SCALE_TOP)
+    is_lone = is_wide and counts[below].sum() == 1
     is_lopsided = top >= 2 * depth or rest[0] >= 1
-    return dict.fromkeys(negatives.tolist(), bool(is_clear)) if is_lopsided else {}
+    return dict.fromkeys(negatives.tolist(), bool(is_clear and not is_lone)) if is_lopsided else {}
 
 
-def _single_digits(core: np.ndarray, is_block: bool) -> Verdicts:
+def _single_digits(core: np.ndarray, counts: np.ndarray, is_block: bool) -> Verdicts:
     """7, 8 and 9 beyond the end of a short scale."""
     if core[-1] > 9:
         return {}
     for first in (7, 8, 9):
-        scale, beyond = core[(core >= 0) & (core < first)], core[core >= first]
-        if len(scale) >= 2 and len(beyond) and scale[0] <= 2:
-            gap = beyond[0] - scale[-1]
-            if gap >= (3 if beyond[-1] == 7 else 2):
-                return dict.fromkeys(beyond.tolist(), bool(is_block and gap >= 3))
+        inside, outside = (core >= 0) & (core < first), core >= first
+        scale, beyond = core[inside], core[outside]
+        if len(scale) < 2 or not len(beyond) or scale[0] > 2:
+            continue
+        gap, at_top = beyond[0] - scale[-1], counts[inside][-1]
+        if gap < (3 if beyond[-1] == 7 else 2):
+            continue
+        # Counts and skewed ratings thin out towards the top, and then skip a value or two by chance.
+        is_thin = scale[-1] >= 4 and max(at_top, counts[outside].max()) <= max(2, 0.04 * counts.sum())
+        from_zero = scale[0] < 1
+        if is_thin and gap <= 2 + from_zero - (beyond[-1] == 9):
+            return {}
+        is_clear = is_block and gap >= 3 and (not is_thin or (gap >= 4 and not from_zero))
+        return dict.fromkeys(beyond.tolist(), bool(is_clear))
     return {}
 
 

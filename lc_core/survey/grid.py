@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from lc_core.errors import InputError
 from lc_core.survey.header import find_header
 from lc_core.survey.limits import MAX_HEADER_LINES
+from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Source, Table
 from lc_core.survey.wording import quoted
@@ -16,10 +17,13 @@ from lc_core.wording import counted
 
 HEAD_ROWS = MAX_HEADER_LINES + 50
 _SUMMARY = re.compile(
-    r"((grand )?totals?|sum|means?|averages?|median|sd|std\.? ?dev\w*|standard deviation|count|min|max|"
-    r"summe|gesamt|mittelwert):?",
+    r"((grand )?totals?|sum|means?|averages?|median|std\.? ?dev\w*|standard deviation|count|variance|"
+    r"minimum|maximum|summe|gesamt|mittelwert|standardabweichung):?",
     re.IGNORECASE,
 )
+# These are names and answers too.
+_SHORT_SUMMARY = re.compile(r"(min|max|m|mw|n|sd|se):?", re.IGNORECASE)
+_FRACTION = r"\d[.,]\d*[1-9]"
 _ORNAMENT = re.compile(r"\W{3,}")
 _FOOTER_ROWS = 10
 
@@ -82,14 +86,39 @@ def _footer(body: list[pa.ChunkedArray], empty: np.ndarray) -> dict[int, str]:
     footer: dict[int, str] = {}
     last_rows = np.flatnonzero(~empty)[1:][-_FOOTER_ROWS:].tolist()
     for position in reversed(last_rows):
-        filled = [cell for cell in _rows(body, position, 1)[0] if cell]
+        row = _rows(body, position, 1)[0]
+        first, *others = filter(None, row)
         is_set_off = empty[last_rows[0] : position].any()
-        is_sentence = len(filled[0].split()) >= (2 if is_set_off else 5) and not filled[0][0].isdigit()
-        is_remark = len(filled) == 1 and len(body) > 2 and (is_sentence or _ORNAMENT.fullmatch(filled[0]))
-        if not ((is_remark or _SUMMARY.fullmatch(filled[0])) and _is_only(body, position, filled[0])):
+        is_sentence = len(first.split()) >= (2 if is_set_off else 5) and not first[0].isdigit()
+        is_remark = not others and len(body) > 2 and (is_sentence or _ORNAMENT.fullmatch(first))
+        is_named = _SUMMARY.fullmatch(first) or _SHORT_SUMMARY.fullmatch(first)
+        numbers = [cell for cell in others if as_number(cell) is not None]
+        is_summary = is_named and 2 * len(numbers) >= sum(not is_blank(cell) for cell in others)
+        is_labelled = (is_remark or is_summary) and _is_only(body, position, first)
+        if not (is_labelled or ((is_set_off or not row[0]) and _holds_averages(body, position, row))):
             break
-        footer[position] = filled[0]
+        footer[position] = first
+    if len(footer) == 1:
+        ((position, first),) = footer.items()
+        if _SHORT_SUMMARY.fullmatch(first) and _is_below_a_word(body, position):
+            return {}
     return dict(reversed(footer.items()))
+
+
+def _holds_averages(body: list[pa.ChunkedArray], position: int, row: list[str]) -> bool:
+    """Formulas without a label give themselves away by fractions under columns of whole numbers."""
+    filled = [(cells, cell) for cells, cell in zip(body, row, strict=True) if not is_blank(cell)]
+    if position < _FOOTER_ROWS or any(as_number(cell) is None for _, cell in filled):
+        return False
+    # The last few rows may be formulas too.
+    above = [cells[: min(position - 4, HEAD_ROWS)] for cells, cell in filled if re.search(_FRACTION, cell)]
+    new = sum(not pc.any(pc.match_substring_regex(cells, _FRACTION)).as_py() for cells in above)
+    return new >= max(2, len(filled) / 2)
+
+
+def _is_below_a_word(body: list[pa.ChunkedArray], position: int) -> bool:
+    above = next(before for before, cell in zip(*_rows(body, position - 1, 2), strict=True) if cell)
+    return bool(above) and as_number(above) is None
 
 
 def _is_only(body: list[pa.ChunkedArray], position: int, text: str) -> bool:

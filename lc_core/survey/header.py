@@ -9,7 +9,8 @@ from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.roles import is_date
-from lc_core.survey.vocabulary import is_no_answer
+from lc_core.survey.vocabulary import is_no_answer, normalise
+from lc_core.survey.word_scales import recognise
 
 Row = list[str]
 
@@ -80,13 +81,23 @@ def _first_row(head: list[Row]) -> int:
     previous = None
     for position in used:
         row, below = head[position], head[position + 1 :]
-        if 2 * _filled(row) > width and not row[0].startswith("# "):
+        if 2 * _filled(row) > width and not row[0].startswith("# ") and not _is_preamble(row, below):
             has_sparse_names = previous is not None and _filled(head[previous]) * 3 >= width
             return previous if previous is not None and has_sparse_names and _is_data(row, below) else position
         if below and _filled(row) > 1 and _is_item_row(row, below[0], below[1:]):
             return position
         previous = position
     return max(used, key=lambda position: _filled(head[position]), default=0)
+
+
+def _is_preamble(row: Row, below: list[Row]) -> bool:
+    """A line such as "Study, Wave 2" above a narrow table, told from its names by the empty row between."""
+    if _filled(row) > 2:
+        return False
+    for position, (before, names) in enumerate(pairwise([row, *below[:_ROWS_COMPARED]])):
+        if _filled(names) > 2:
+            return not any(before) and not any(map(_is_value, names)) and not _is_data(names, below[position + 1 :])
+    return False
 
 
 def _count_rows(head: list[Row]) -> int:
@@ -114,6 +125,11 @@ def _is_data(row: Row, below: list[Row]) -> bool:
         return False
     filled = [(position, cell) for position, cell in enumerate(row) if not is_blank(cell)]
     others = [other for other in below[:_ROWS_COMPARED] if other != row]
+    # Items may be named by their numbers, beside an "id" or "age" that stands above numbers only.
+    for at, cell in filled:
+        under = [other[at] for other in others if not is_blank(other[at])]
+        if len(under) > 2 and not (_is_value(cell) or is_no_answer(cell)) and all(map(_is_value, under)):
+            return False
     # A name can come back once, as its own question text.
     like_data = sum(_is_value(cell) or sum(o[at] == cell for o in others) > 1 for at, cell in filled)
     return like_data > 0.6 * len(filled)
@@ -126,7 +142,7 @@ def _odd_cells(row: Row, below: list[Row]) -> list[bool | None]:
         answers = [other[position] for other in below[:_ROWS_COMPARED] if not is_blank(other[position])]
         if is_blank(cell) or is_no_answer(cell):
             verdicts.append(None)
-        elif _is_value(cell) or cell in answers:
+        elif _is_value(cell) or cell in answers or _is_on_their_scale(cell, answers):
             verdicts.append(False)
         elif answers and (2 * len(set(answers)) <= len(answers) or 2 * sum(map(_is_value, answers)) > len(answers)):
             verdicts.append(True)
@@ -135,8 +151,16 @@ def _odd_cells(row: Row, below: list[Row]) -> list[bool | None]:
     return verdicts
 
 
+def _is_on_their_scale(cell: str, answers: list[str]) -> bool:
+    words = {normalise(answer) for answer in answers if not (_is_value(answer) or is_no_answer(answer))}
+    return bool(words) and recognise(frozenset({normalise(cell), *words})) is not None
+
+
 def _is_text_row(row: Row, below: list[Row]) -> bool:
     """Question texts differ from each other, and from the answers below them."""
+    # A respondent's row begins with the time of the response.
+    if is_date(row[0]):
+        return False
     verdicts = _odd_cells(row, below)
     odd = [cell for cell, verdict in zip(row, verdicts, strict=True) if verdict]
     return len(odd) >= max(2, 4 * verdicts.count(False)) and 3 * len(set(odd)) > len(odd) and len(set(odd)) > 1

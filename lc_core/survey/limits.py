@@ -4,6 +4,8 @@ from lc_core.errors import InputError
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 2**30
+# Unpacking 1 GB to measure it takes seconds. Real answers never pack this tightly.
+MAX_GROWTH = 500
 MAX_ROWS = 500_000
 MAX_COLUMNS = 10_000
 # Title and header lines, which are counted with the rows until the header has been found.
@@ -20,6 +22,14 @@ def check_file_size(size: int) -> None:
 def check_unpacked_size(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"Unpacked, the file is larger than the limit of 1 GB. {_ADVICE}")
+
+
+def check_growth(packed: int, unpacked: int) -> None:
+    if unpacked > max(MAX_FILE_BYTES, MAX_GROWTH * packed):
+        raise InputError(
+            f"Unpacked, the file is over {MAX_GROWTH} times as large. For such a file the limit is 100 MB "
+            f"instead of 1 GB. {_ADVICE}"
+        )
 
 
 def check_shape(rows: int, columns: int) -> None:

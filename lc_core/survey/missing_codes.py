@@ -10,7 +10,7 @@ from lc_core.survey.answer_blocks import MANY_ANSWERS
 from lc_core.survey.findings import CodeState, MissingCode
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Numbers
-from lc_core.survey.vocabulary import is_no_answer
+from lc_core.survey.vocabulary import no_answers
 
 _AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
 
@@ -45,11 +45,15 @@ def _judge_families(numeric: list[tuple[Column, Numbers]], families: dict[str, s
             ratings.setdefault(families[column.name], {})[column.name] = numbers
     verdicts: dict[str, code_rules.Verdicts] = {}
     for items in ratings.values():
-        values = np.unique(np.concatenate([numbers.tally[0] for numbers in items.values()]))
-        answers = sum(numbers.tally[1].sum() for numbers in items.values())
-        is_block = len(items) >= 3 and answers >= MANY_ANSWERS
-        verdicts |= dict.fromkeys(items, code_rules.judge(values, is_block=is_block))
+        values, counts = _pool([numbers.tally for numbers in items.values()])
+        is_block = len(items) >= 3 and counts.sum() >= MANY_ANSWERS
+        verdicts |= dict.fromkeys(items, code_rules.judge(values, counts, is_block=is_block))
     return verdicts
+
+
+def _pool(tallies: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    values, places = np.unique(np.concatenate([values for values, _ in tallies]), return_inverse=True)
+    return values, np.bincount(places, np.concatenate([counts for _, counts in tallies]))
 
 
 def _states(
@@ -60,7 +64,8 @@ def _states(
     declared = np.zeros(len(values), dtype=bool)
     for lowest, highest in column.declared_missing:
         declared |= (values >= lowest) & (values <= highest)
-    labelled = [code for code, words in column.value_labels.items() if is_no_answer(words)]
+    unanswered = no_answers(column.value_labels.values())
+    labelled = [code for code, words in column.value_labels.items() if words in unanswered]
     undecided = ~declared & ~np.isin(values, labelled)
 
     strays = code_rules.strays(values[undecided], counts[undecided])
@@ -68,9 +73,10 @@ def _states(
     is_age = bool(_AGE.search(f"{column.name} {column.label}"))
     # Labelled codes show how far the scale reaches, even where nobody chose them.
     offered = [code for code in column.value_labels if code not in labelled and -7 < code < 7]
-    scale = values[undecided & ~np.isin(values, strays)]
-    scale = np.union1d(scale, offered) if offered else scale
-    for code, is_clear in code_rules.judge(scale, is_age=is_age).items():
+    on_scale = undecided & ~np.isin(values, strays)
+    scale = values[on_scale], counts[on_scale]
+    scale = _pool([scale, (np.array(offered), np.zeros(len(offered)))]) if offered else scale
+    for code, is_clear in code_rules.judge(*scale, is_age=is_age).items():
         if pooled is not None:
             # Other items of the scale reach this value. With many answers, a gap below it is still odd.
             if code not in pooled and not is_clear and (code < 0 or counts.sum() < MANY_ANSWERS):

@@ -1,7 +1,9 @@
 """The English of response scales."""
 
+import html
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +11,7 @@ from functools import lru_cache
 @lru_cache(maxsize=4096)
 def normalise(answer: str) -> str:
     """Lower case without punctuation between words, so that spellings of one answer compare equal."""
-    text = unicodedata.normalize("NFKC", answer).casefold()
+    text = unicodedata.normalize("NFKC", html.unescape(answer)).casefold()
     text = re.sub(r"<[a-z/][^<>]*>|['’‘`´]", "", text)
     text = re.sub(r"(?<=[^\W\d])-|[/,;:()\[\]!_]|\.(?!\d)", " ", text)
     return " ".join(text.split()) or answer
@@ -34,6 +36,15 @@ def is_no_answer(answer: str) -> bool:
     return bool(_NO_ANSWER.fullmatch(text)) and not text.startswith(("neutral", "neither"))
 
 
+def no_answers(options: Collection[str]) -> set[str]:
+    """The options of one question that are no answer. Opposite "applies fully", "does not apply" is one."""
+    found = set(filter(is_no_answer, options))
+    applying = [text for option in options if "applies" in (text := normalise(option)).split()] if found else []
+    if applying and not any(re.search(r"\b(not|never)\b", text) for text in applying):
+        return {option for option in found if not normalise(option).startswith(("does not apply", "doesnt apply"))}
+    return found
+
+
 def ranked(*steps: str) -> dict[str, int]:
     """Number the steps from 0. Each holds its synonyms, separated by bars."""
     return {word: rank for rank, step in enumerate(steps) for word in step.split("|")}
@@ -47,6 +58,8 @@ class Ladder:
     #: The sets of steps that questionnaires commonly offer, the commonest first. Empty: all steps.
     usual: tuple[tuple[int, ...], ...] = ()
     first_code: int = 1
+    #: Pairs of steps that questionnaires put in either order.
+    disputed: tuple[tuple[str, str], ...] = ()
 
 
 FREQUENCY = Ladder(
@@ -71,6 +84,7 @@ FREQUENCY = Ladder(
         *((0, 4, 7, 10), (0, 4, 7, 9), (1, 4, 7, 9), (0, 4, 8, 10), (0, 4, 7, 8), (0, 3, 7, 10)),
         *((0, 4, 7), (1, 4, 7), (0, 4, 10)),
     ),
+    disputed=(("often", "usually"),),
 )
 
 INTENSITY = Ladder(
@@ -85,14 +99,15 @@ INTENSITY = Ladder(
         "|quite|quite a bit|quite a lot|considerably|mostly|much|pretty",
         "very|very much|very much so|a lot|highly|strongly|severely|to a great extent|to a large extent",
         "a great deal|to a very great extent|to a very large extent",
-        "extremely|completely|totally|entirely|absolutely|exactly|an extreme amount",
+        "extremely|completely|totally|entirely|absolutely|exactly|certainly|an extreme amount",
     ),
     usual=(
         *((0, 2, 4, 6, 8), (0, 2, 4, 5, 8), (0, 2, 4, 5, 6), (0, 2, 3, 5, 6), (0, 2, 3, 6, 8)),
         *((0, 2, 3, 4, 8), (0, 1, 3, 6, 8), (0, 2, 4, 6, 7), (1, 2, 4, 6, 7), (0, 2, 5, 6, 8)),
         *((0, 3, 4, 6), (0, 2, 3, 6), (0, 2, 5, 6), (0, 1, 4, 8), (0, 1, 4, 6), (0, 3, 5, 6), (0, 3, 6)),
-        *((0, 2, 6), (1, 5, 6), (0, 5, 6), (1, 3, 6), (0, 3, 5)),
+        *((0, 2, 6), (1, 5, 6), (0, 5, 6), (1, 3, 6), (0, 3, 5), (0, 3, 8)),
     ),
+    disputed=(("fairly", ""),),
 )
 
 #: Whole answers; INTENSITY and FREQUENCY are also tried around a shared word ("very important").
@@ -198,7 +213,7 @@ STRENGTHS = ranked(
     "extremely|completely|totally|entirely|absolutely|definitely|fully|very strongly|a great deal",
 )
 MIDPOINT = re.compile(
-    r"(neutral|neither|undecided)( .*)?|.* neutral|moderate( middle of the road)?|middle of the road|"
+    r"(neutral|neither|undecided)( .*)?|uncertain|.* neutral|moderate( middle of the road)?|middle of the road|"
     r"(about |stayed )?the same|no change|unchanged|average|medium|mixed|indifferent|in between|about right"
 )
 #: Low and high poles, besides those that differ by a negating prefix.

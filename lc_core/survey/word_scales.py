@@ -88,7 +88,8 @@ def _on_ladder(steps: dict[str, str], ladder: Ladder) -> WordScale | None:
         return None
     ranks = {answer: ladder.ranks[step] for answer, step in steps.items()}
     used = sorted(set(ranks.values()))
-    if ladder.usual and len(used) < len(ranks):
+    is_disputed = any(set(pair) <= set(steps.values()) for pair in ladder.disputed)
+    if is_disputed or (ladder.usual and len(used) < len(ranks)):
         return None
 
     def gaps(offered: tuple[int, ...]) -> int:
@@ -110,7 +111,8 @@ def _around_a_word(answers: frozenset[str]) -> WordScale | None:
     for ladder in (vocabulary.INTENSITY, vocabulary.FREQUENCY):
         steps = {a: " ".join(word for word in a.split() if word not in shared) for a in answers}
         # With a negative word, as in "very unlikely", more of it is the low end of a two-sided scale.
-        if not any(word.startswith(("un", "dis")) for word in shared) and (scale := _on_ladder(steps, ladder)):
+        is_one_sided = "not at all" in steps.values() or not any(word.startswith(("un", "dis")) for word in shared)
+        if is_one_sided and (scale := _on_ladder(steps, ladder)):
             return scale
     return None
 

@@ -54,6 +54,11 @@ FROM_ONE = [
     "Strongly disagree\n1|2|3|4|Strongly agree\n5",
     "Strongly disagree|2|3|Neutral|5|6|Strongly agree",
     "Not at all|2|3|4|Very much",
+    "1 - Does not apply|2|3|4|5 - Applies fully",
+    "Not at all distressed|Slightly distressed|Moderately distressed|Very distressed|Extremely distressed",
+    "Not true|Somewhat true|Certainly true",
+    "Very unlikely|Unlikely|Uncertain|Likely|Very likely",
+    "<b>Never</b>&nbsp;|Rarely|Sometimes|Often|Always",
 ]
 FROM_ZERO = [
     "|".join(PHQ),
@@ -111,6 +116,8 @@ def test_neighbouring_scales_of_different_length_stay_apart(names):
         ["18-24", "25-34", "35-44"],
         ["Never", "Sometimes", "Often", "Almost never", "Hardly ever"],
         ["1", "2", "3", "4", "five"],
+        ["Never", "Rarely", "Sometimes", "Usually", "Often", "Always"],
+        ["Not important", "Slightly important", "Important", "Fairly important", "Very important"],
         ["Not at all", "A lot", "Extremely", "Somewhat", "Not really", "Whatever"],
     ],
 )
@@ -162,3 +169,11 @@ def test_an_item_may_have_the_name_of_a_metadata_column():
 
 def test_free_text_is_no_item():
     assert read_columns({"remark": ["Too long", "Thanks!", "I liked the second part"]}).items == []
+
+
+def test_words_at_the_ends_that_lean_against_the_numbers_are_asked_about():
+    def questions(common, rare):
+        return read_columns({"q": [*[common, 2] * 30, 3, 3, 4, 4, rare]}).open_questions(["q"])
+
+    assert questions("Strongly disagree", "Strongly agree") == []
+    assert "other way round" in questions("Strongly agree", "Strongly disagree")[0]

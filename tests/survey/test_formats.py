@@ -170,3 +170,11 @@ def test_jasp_gives_values_and_not_the_keys_of_their_levels(columns, rows):
     assert (values(survey, "q"), values(survey, "town")) == ([4, 0, None], ["Bern", None, "Bern"])
     assert survey.value_labels == {"q": {0: "low"}}
     assert "filters set in JASP were not applied" in notes(survey)
+
+
+@pytest.mark.parametrize(("top", "first"), [("Applies fully", 1), ("Very often", None)])
+def test_does_not_apply_can_be_the_low_end_of_a_scale(top, first):
+    labels = {"q": {1: "Does not apply", 5: top}}
+    frame = pd.DataFrame({"q": [1.0, 3.0, 5.0]})
+    content = files.written(lambda path: pyreadstat.write_sav(frame, path, variable_value_labels=labels))
+    assert values(read_survey(content), "q") == [first, 3, 5]

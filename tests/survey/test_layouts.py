@@ -101,7 +101,7 @@ def test_other_ways_to_separate_cells(text):
     [
         ("cp1252", "Größe der Wohnfläche"),
         ("cp1252", "Âge de l’élève"),
-        ("utf-16-le", "Größe"),
+        ("utf-16", "Größe"),
         ("utf-8", "年齢"),
     ],
 )
@@ -109,7 +109,9 @@ def test_encodings(encoding, name):
     assert list(read_survey(csv_bytes([["id", name], *[[n, n % 5] for n in range(40)]], encoding)).data)[1] == name
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Возраст"), ("cp932", "私は幸せです")])
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1251", "Возраст"), ("cp932", "私は幸せです"), ("utf-16-le", "Größe")]
+)
 def test_other_alphabets_can_be_chosen(encoding, name):
     content = f"id,{name}\n1,2\n".encode(encoding)
     assert list(read_survey(content, options=ReadOptions(encoding=encoding)).data) == ["id", name]
@@ -162,3 +164,48 @@ def test_the_user_overrules_the_layout():
 )
 def test_scales_are_found_by_name(names, expected):
     assert list(read_survey(csv_bytes([names.split(), [2] * len(names.split())])).scales) == expected
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [("cp932", "年齢 とてもそう思う ポイント表示"), ("cp1251", "Возраст Согласен Нет"), ("cp1250", "Płeć Często Źle")],
+)
+@pytest.mark.parametrize("rows", [40, 41])
+def test_numbers_survive_an_encoding_that_is_not_detected(encoding, words, rows):
+    name, *answers = words.split()
+    table = [["a", name], *[[n % 5, answers[n % 2]] for n in range(rows)]]
+    assert values(read_survey(csv_bytes(table, encoding)), "a") == [n % 5 for n in range(rows)]
+
+
+def test_items_named_by_their_numbers():
+    survey = read_survey(b"id,1,2,4,7\n11,3,4,2,1\n12,2,2,3,4\n13,1,5,5,2\n")
+    assert values(survey, "7") == [1, 4, 2]
+
+
+@pytest.mark.parametrize(
+    ("first", "others"),
+    [("Ann,Never,Often,Rarely", "Bo,Always,Always,Always"), ("2024-01-05,a,b,c,d", "2024-01-06,x,x,x,x")],
+)
+def test_an_unusual_first_respondent_is_no_row_of_questions(first, others):
+    names = ",".join(f"q{position}" for position in range(first.count(",") + 1))
+    assert len(read_survey("\n".join([names, first, *[others] * 5]).encode()).data) == 6
+
+
+@pytest.mark.parametrize("text", ["a,b\nAnn,1\nBo,2\nMax,4\n", "a,b\nGood,Poor\nPoor,Good\nAverage,Good\n"])
+def test_a_last_respondent_is_no_row_of_totals(text):
+    assert len(read_survey(text.encode()).data) == 3
+
+
+@pytest.mark.parametrize("footer", ["M,2.5,3.1\nSD,1.1,0.9", "Mean,2.5,3\nN,20,20", ",2.5,3.1\n,1.1,0.9", "Max,4,5"])
+def test_totals_with_a_short_label_or_none(footer):
+    rows = "".join(f"{n},{n % 4 + 1},{n % 5 + 1}\n" for n in range(20))
+    assert len(read_survey(f"id,a,b\n{rows}{footer}\n".encode()).data) == 20
+
+
+def test_a_stray_quotation_mark_between_tabs_swallows_no_rows():
+    survey = read_survey(b'a\tb\n"great\t3\n"ok"\t4\nso "so"\t2\n')
+    assert (values(survey, "a"), values(survey, "b")) == (['"great', "ok", 'so "so"'], [3, 4, 2])
+
+
+def test_a_preamble_above_a_narrow_table():
+    assert values(read_survey(b"Study,Sleep\nWave,2\n\nx,y,z\n1,2,3\n3,4,1\n"), "z") == [3, 1]

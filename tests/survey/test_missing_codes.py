@@ -81,3 +81,28 @@ def test_a_code_among_words_is_found_too():
 def test_a_correction_for_an_unknown_column_is_refused():
     with pytest.raises(InputError, match="“p”"):
         read_columns({"q": RATINGS}, ReadOptions(missing_codes={"p": (5,)}))
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [*[0, 1, 1, 2, 3] * 20, 4, 5, 6, 8],
+        [*[0, 0, 1, 2, 3] * 20, 4, 7],
+        [-3, -2, -1, -1, *[0, 1, 2, 5, 9, 14] * 3],
+        [-7, -2.5, -0.3, 1.2, 4.4, 8.1],
+    ],
+)
+def test_the_thin_tail_of_counts_and_differences_is_data(answers):
+    survey = read_columns({f"q{item}": answers for item in range(3)})
+    assert (values(survey, "q1"), survey.open_questions(["q1"])) == (answers, [])
+
+
+@pytest.mark.parametrize("lone", [-8, -1])
+def test_a_lone_negative_on_a_slider_is_not_removed_unasked(lone):
+    survey = read_columns({"q": [lone, *range(2, 51)]})
+    assert (values(survey, "q")[0], len(survey.open_questions(["q"]))) == (lone, 1)
+
+
+def test_nine_is_a_code_even_where_few_chose_five():
+    survey = read_columns({f"q{item}": [9, 5, *[1, 2, 3, 4] * 20] for item in range(3)})
+    assert values(survey, "q1")[:2] == [None, 5]

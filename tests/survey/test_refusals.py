@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import pickle
@@ -124,3 +125,8 @@ def test_headers_that_claim_too_many_rows():
     count = stata.index(b"<N>") + 3
     assert "500,000" in refusal(stata[:count] + struct.pack("<i", 2 * 10**9) + stata[count + 4 :])
     assert "500,000" in refusal(files.column_archive([{"name": "a"}], [[1]], rows=10**12))
+
+
+def test_a_file_that_grows_beyond_reason_is_refused_early(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10_000)
+    assert "500 times" in refusal(bz2.compress(bytes(1_000_000)))

@@ -33,6 +33,7 @@ def decompress(content: bytes) -> bytes:
         while chunk := stream.read(CHUNK_BYTES):
             size += len(chunk)
             limits.check_unpacked_size(size)
+            limits.check_growth(len(content), size)
     with opener(io.BytesIO(content)) as stream:
         return stream.read(size)
 

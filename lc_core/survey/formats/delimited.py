@@ -22,8 +22,10 @@ from lc_core.wording import counted
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])')
 _SAMPLE_BYTES = 500_000
-# A table of numbers has too few letters to tell the one-byte encodings apart, so the others are only offered.
-_DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
+# A table of numbers has too few letters to tell the older encodings apart, so the others are only offered.
+# Read as Western text they keep their digits and separators, which they would not as UTF-16 without its mark.
+_DETECTED_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_UNQUOTED_CELL = re.compile(rb'(?<![^\t\r\n])(?!"(?:[^"\t\r\n]|"")*+" *(?![^\t\r\n]))"[^\t\r\n]*')
 
 # Consent forms with embedded pictures end up in Qualtrics headers, and exceed the default.
 csv.field_size_limit(limits.MAX_FILE_BYTES)
@@ -37,7 +39,7 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
     separator = options.separator or (hint[1].decode() if hint else _find_separator(text[:_SAMPLE_BYTES]))
-    grid, widths = _split(text, separator)
+    grid, widths = _split(_quote_stray_marks(text) if separator == "\t" else text, separator)
     table = grid_table(grid, Source(format_name, encoding=encoding, separator=separator), options)
     alphabet = ENCODINGS.get(encoding, encoding)
     table.notes.insert(0, f"Cells are separated by a {SEPARATORS[separator]}; the encoding is {alphabet}.")
@@ -53,10 +55,17 @@ def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
             f"The file is not text in the encoding {encoding}. Choose another encoding."
             if encoding
             else "The file has binary bytes where text should be: it is damaged, or no known kind of data "
-            "file. Export the answers as CSV, xlsx or SPSS sav."
+            "file. Export the answers as CSV, xlsx or SPSS sav, or choose the encoding if it is UTF-16."
         )
     text = content if match.encoding == "utf_8" else str(match).encode()
     return text.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), match.encoding
+
+
+def _quote_stray_marks(text: bytes) -> bytes:
+    """Google Sheets quotes nothing between tabs, so an answer that starts with a mark would swallow rows."""
+    if b'"' not in text or len({line.count(b"\t") for line in text.splitlines() if line}) > 1:
+        return text
+    return _UNQUOTED_CELL.sub(lambda cell: b'"%s"' % cell[0].replace(b'"', b'""'), text)
 
 
 class _Lines:
