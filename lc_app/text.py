@@ -1,7 +1,9 @@
-"""Keep users' words as plain text in Markdown and in charts, and fit them into the space there is."""
+"""Keep users' words as plain text in Markdown and in charts."""
 
 import html
 import re
+
+from lc_core.wording import shorten
 
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 # Streamlit finds links, emoji codes, icons and arrows after it has undone the escapes.
@@ -13,15 +15,6 @@ def markdown(text: object) -> str:
     """Escape text for anything that Streamlit renders as Markdown: labels, options, alerts, tables."""
     one_line = " ".join(str(text).split())
     return _PUNCTUATION.sub(r"\\\1", _SHORTCUT.sub(rf"\1{_WORD_JOINER}", one_line))
-
-
-def shorten(text: object, width: int = 40) -> str:
-    """Cut the middle out of a long text: questions of one block share a start and differ at the end."""
-    one_line = " ".join(str(text).split())
-    if len(one_line) <= width:
-        return one_line
-    head = width // 3
-    return f"{one_line[:head].rstrip()}…{one_line[head + 1 - width :].lstrip()}"
 
 
 def chart_text(text: object, width: int = 40) -> str:

@@ -3,6 +3,15 @@
 from collections.abc import Iterable
 
 
+def shorten(text: object, width: int = 50) -> str:
+    """Cut the middle out of a long text: questions of one block share a start and differ at the end."""
+    one_line = " ".join(str(text).split())
+    if len(one_line) <= width:
+        return one_line
+    head = width // 3
+    return f"{one_line[:head].rstrip()}…{one_line[head + 1 - width :].lstrip()}"
+
+
 def listed(words: Iterable[object], most: int = 8) -> str:
     """“a, b and c”, cut short after `most`."""
     texts = [str(word) for word in words]
@@ -11,8 +20,12 @@ def listed(words: Iterable[object], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
-def quoted(names: Iterable[object], most: int = 8) -> str:
-    return listed((f"“{name}”" for name in names), most)
+def listing(names: Iterable[object], most: int = 6) -> str:
+    return listed(map(shorten, names), most)
+
+
+def quoted(names: Iterable[object], most: int = 6) -> str:
+    return listed((f"“{shorten(name)}”" for name in names), most)
 
 
 def counted(count: int, noun: str) -> str:

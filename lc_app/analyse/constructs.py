@@ -13,7 +13,7 @@ from lc_app.analyse.data import panel_key, reread
 from lc_app.analyse.state import SIDES, Dataset
 from lc_app.charts.items import items_chart, score_chart
 from lc_app.report.tables import items_table, scales_table
-from lc_app.text import markdown, shorten
+from lc_app.text import markdown
 from lc_app.widgets.common import chart, kept, panel, refusal, table
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey
@@ -22,7 +22,7 @@ from lc_core.items import Items, prepare_items
 from lc_core.measurement import Measurement, Scale, measure
 from lc_core.recipe import Recipe
 from lc_core.scoring import SCORINGS
-from lc_core.wording import counted, fraction, listed, p_statement
+from lc_core.wording import counted, fraction, listing, p_statement, shorten
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +194,7 @@ def _facts(scale: Scale) -> list[str]:
     facts.append(f"floor {scale.floor:.0%}, ceiling {scale.ceiling:.0%}")
     facts.append(f"{'non-normal' if p <= 0.05 else 'close to normal'} ({p_statement(p)})")
     if len(reversed_items := scale.items.index[scale.items["reversed"]]):
-        facts.append(f"reversed: {listed(map(shorten, reversed_items))}")
+        facts.append(f"reversed: {listing(reversed_items)}")
     return facts
 
 

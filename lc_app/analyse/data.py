@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from lc_app import visit
 from lc_app.analyse import state
@@ -13,6 +14,8 @@ from lc_app.widgets.common import download, panel, refusal
 from lc_app.widgets.reading import reading_panel, row_filter_panel
 from lc_core import InputError, ReadOptions
 from lc_core.recipe import SavedAnalysis
+from lc_core.survey.limits import MAX_HEADER_LINES
+from lc_core.survey.options import ENCODINGS, SEPARATORS
 from lc_core.wording import counted
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
@@ -36,6 +39,8 @@ def section() -> Dataset | None:
                 )
     if error := st.session_state.get("file_error"):
         refusal(error)
+        if st.session_state.get("is_upload_unread") and (file := st.session_state["upload"]):
+            _second_try(file)
     data = state.dataset()
     _saved_status(data)
     if data is not None:
@@ -60,7 +65,23 @@ def _open_upload() -> None:
     elif saved := st.session_state.get("saved"):
         state.apply_saved(saved, file.name, file.getvalue())
     else:
-        state.open_file(file.name, file.getvalue())
+        _read_upload(file, ReadOptions())
+
+
+def _read_upload(file: UploadedFile, options: ReadOptions) -> None:
+    st.session_state["is_upload_unread"] = not state.open_file(file.name, file.getvalue(), options)
+
+
+def _second_try(file: UploadedFile) -> None:
+    """A file that could not be read has no “How your file was read” in which to correct it."""
+    with st.expander("If it is a text file, say how to read it"), st.form("second_try", border=False):
+        with st.container(horizontal=True):
+            encoding = st.selectbox("Encoding", list(ENCODINGS), None, ENCODINGS.__getitem__)
+            separator = st.selectbox("Cells are separated by", list(SEPARATORS), None, SEPARATORS.__getitem__)
+            header_row = st.number_input("The header starts in row", 1, MAX_HEADER_LINES, None)
+        if st.form_submit_button("Read it again"):
+            _read_upload(file, ReadOptions(encoding=encoding, separator=separator, header_row=header_row))
+            st.rerun()
 
 
 def _open_saved() -> None:
@@ -103,7 +124,7 @@ def _panels(data: Dataset) -> None:
             st.dataframe(visit.current().remember("preview", data.identity, lambda: _first_rows(data)), height=250)
             if data.example:
                 download("Download these data", data.name, lambda: to_csv(survey.data))
-    if reading := panel(f"How your file was read ({counted(len(survey.notes), 'note')})", "reading"):
+    if reading := panel("How your file was read", "reading"):
         with reading:
             reread(data, reading_panel(survey, data.options, key))
     if choosing := panel("Choose rows", "choose_rows"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lc_app.text import markdown, shorten
+from lc_app.text import markdown
 from lc_app.widgets.reading_controls import (
     answer_form,
     code_choice,
@@ -16,8 +16,8 @@ from lc_app.widgets.reading_controls import (
 )
 from lc_core.survey import ReadOptions, RowFilter, Survey
 from lc_core.survey.findings import AnswerBlock, MissingCode
-from lc_core.survey.wording import listing, number_text
-from lc_core.wording import counted
+from lc_core.survey.wording import number_text
+from lc_core.wording import counted, listing, shorten
 
 _NOTES_WITHOUT_SCROLLING = 8
 _QUESTIONS_AT_ONCE = 4

@@ -7,13 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from lc_app.text import markdown, shorten
+from lc_app.text import markdown
 from lc_core.survey import ReadOptions, Survey
 from lc_core.survey.findings import AnswerBlock, MissingCode
 from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.options import DECIMAL_MARKS, ENCODINGS, MAX_HEADER_ROWS, SEPARATORS
 from lc_core.survey.table import Source
 from lc_core.survey.wording import number_text
+from lc_core.wording import shorten
 
 _ANSWERS_IN_A_ROW = 3
 

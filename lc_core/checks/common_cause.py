@@ -89,7 +89,7 @@ class CommonCauseEvidence:
                 if strongest < 0.995:
                     return (
                         f"the source of the correlation is very close to {cause}, though not exactly it "
-                        f"(they correlate {fraction(weakest)} to {fraction(strongest)}), as is usual with imperfect items",
+                        f"(they correlate {fraction(weakest)} to {fraction(strongest)})",
                         "",
                     )
                 return (

@@ -18,7 +18,7 @@ from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Words
 from lc_core.survey.vocabulary import is_no_answer, no_answers, normalise
 from lc_core.survey.word_scales import numbered, recognise
-from lc_core.survey.wording import quoted
+from lc_core.wording import quoted
 
 Codes = dict[str, float | None]
 

@@ -10,7 +10,7 @@ from lc_core.survey.numerals import BLANK_SPELLINGS, evident_mark, is_blank, rea
 from lc_core.survey.plain_numbers import read_plain
 from lc_core.survey.table import Numbers, Table, Words
 from lc_core.survey.vocabulary import is_no_answer
-from lc_core.survey.wording import listing, quoted
+from lc_core.wording import listing, quoted
 
 _SAMPLE = 200
 _BLANKS = pa.array(sorted(BLANK_SPELLINGS))

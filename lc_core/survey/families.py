@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from lc_core.survey.table import Column
-from lc_core.survey.wording import clip
+from lc_core.wording import shorten
 
 _REVERSED = re.compile(r"(?<=\d)[_. ]?(r|rev|reversed?|rc|i)$", re.IGNORECASE)
 _ITEM_IN_BRACKETS = re.compile(r"(.+?)\s*\[.+\]")
@@ -38,7 +38,7 @@ def name_scales(items: list[str], families: dict[str, str]) -> dict[str, list[st
     scales: dict[str, list[str]] = {}
     for names in members.values():
         if len(names) > 1:
-            short = f"{clip(names[0], 60)}…{clip(names[-1], 30)}"
+            short = f"{shorten(names[0], 60)}…{shorten(names[-1], 30)}"
             scales[f"{names[0]}…{names[-1]}" if short in scales else short] = names
     return scales
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lc_core.survey.wording import coding, listing, number_text, quoted
-from lc_core.wording import counted
+from lc_core.survey.wording import coding, number_text
+from lc_core.wording import counted, listing, quoted
 
 BlockState = Literal["recognised", "set", "text", "open"]
 

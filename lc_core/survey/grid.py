@@ -12,8 +12,7 @@ from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Source, Table
-from lc_core.survey.wording import quoted
-from lc_core.wording import counted
+from lc_core.wording import counted, quoted
 
 HEAD_ROWS = MAX_HEADER_LINES + 50
 _SUMMARY = re.compile(

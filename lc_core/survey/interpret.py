@@ -16,8 +16,7 @@ from lc_core.survey.rows import find_respondents
 from lc_core.survey.survey import Survey
 from lc_core.survey.table import Column, Numbers, Table, Words
 from lc_core.survey.word_scales import contradicts_labels
-from lc_core.survey.wording import listing, quoted
-from lc_core.wording import counted
+from lc_core.wording import counted, listing, quoted
 
 MAX_CATEGORIES = 100
 

@@ -11,8 +11,8 @@ from lc_core.survey.options import RowFilter
 from lc_core.survey.roles import Role, keys_of
 from lc_core.survey.table import Column
 from lc_core.survey.vocabulary import normalise
-from lc_core.survey.wording import clip, number_text, quoted
-from lc_core.wording import counted
+from lc_core.survey.wording import number_text
+from lc_core.wording import counted, quoted, shorten
 
 _PREVIEW_WORDS = r"(survey |offline survey )?(preview|test)( spam)?|pretest|debug|admin"
 _QUALTRICS_PREVIEW_CODES = [1, 2, 9, 17]
@@ -54,7 +54,7 @@ class Respondents:
         repeats = self.repeats(keep)
         if repeats.any():
             rows = counted(int(repeats.sum()), "row")
-            subject = f"{rows} with the same {clip(self.id_column or '')} as an earlier row"
+            subject = f"{rows} with the same {shorten(self.id_column or '')} as an earlier row"
             keep &= ~(repeats & wanted.drop_repeats)
             warning = f"The rows include {subject}. The analysis assumes one row for each person."
             notes.append(f"Left out {subject}." if wanted.drop_repeats else warning)
@@ -82,7 +82,7 @@ def _match(
         keep = data[name].isin(texts)
     if not keep.any():
         raise InputError(f"No row has {quoted(texts)} in “{name}”. Choose other values, or remove the filter.")
-    note = f"Kept the rows with {quoted(texts)} in {clip(name)}: {keep.sum():,} of {len(data):,}."
+    note = f"Kept the rows with {quoted(texts)} in {shorten(name)}: {keep.sum():,} of {len(data):,}."
     return keep.to_numpy(copy=True), note
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from lc_core.errors import InputError
-from lc_core.survey.wording import quoted
+from lc_core.wording import quoted
 
 
 @dataclass

@@ -89,6 +89,13 @@ def test_a_bad_file_keeps_the_data_and_a_new_one_drops_absent_columns():
     assert not page.error and page.session_state["xi"] == [] and "Out of date" in warnings(page)
 
 
+def test_an_unreadable_text_file_gets_a_second_try():
+    page = upload(opened("analyse"), "survey.txt", lc.simulate(n=50).to_csv(index=False).encode("utf_16_le"))
+    assert page.error
+    next(box for box in page.selectbox if box.label == "Encoding").set_value("utf_16_le")
+    assert not press(page, "Read it again").error and page.session_state["dataset"].survey.data.shape == (50, 6)
+
+
 def test_a_saved_analysis_loads_before_its_data():
     tests = Path(__file__).parents[1]
     page = upload(opened("analyse"), "analysis.json", (tests / "stored" / "analysis-1.json").read_bytes(), 1)

@@ -12,7 +12,7 @@ from lc_core.errors import InputError
 from lc_core.survey import limits
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Numbers, Source, Table, choose_sheet, text_cells
-from lc_core.survey.wording import listing
+from lc_core.wording import listing
 
 _NUMERIC = {RObjectType.INT, RObjectType.REAL, RObjectType.LGL}
 _SECONDS = {"Date": 86_400, "POSIXct": 1}

@@ -10,7 +10,7 @@ from lc_core.errors import InputError
 from lc_core.survey import limits
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Numbers, Source, Table, text_cells
-from lc_core.survey.wording import listing
+from lc_core.wording import listing
 
 _READERS: dict[str, tuple[Any, dict[str, bool]]] = {
     "SPSS": (pyreadstat.read_sav, {"user_missing": True}),
