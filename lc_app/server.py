@@ -15,10 +15,11 @@ from streamlit import net_util
 from lc_app import visit
 
 ICON = Path(__file__).with_name("icon.svg")
-# Two things that the theme cannot set: a readable width, and no export that would write "=…" as a formula.
+# What the theme cannot set: a readable width, no export that would write "=…" as a formula, and a faded old result.
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 84rem; padding-inline: min(3rem, 4vw); }
 [data-testid="stDataFrame"] [data-testid="stElementToolbar"] { display: none; }
+[data-testid="stMain"]:has(.st-key-out-of-date) .st-key-result-body { opacity: 0.45; }
 </style>"""
 
 first_page_shown = threading.Event()

@@ -31,13 +31,13 @@ class Visit:
 
     def start(self, key: str, work: Callable[[Any], Value], subject: Any) -> Job[Value]:
         """Start a job in place of the earlier one with this key."""
-        if key in self.jobs:
-            self.jobs[key].cancel.set()
+        self.forget(key)
         self.jobs[key] = Job(work, subject)
         return self.jobs[key]
 
     def forget(self, key: str) -> None:
-        self.jobs.pop(key, None)
+        if job := self.jobs.pop(key, None):
+            job.cancel.set()
 
     def remember(self, key: str, subject: Any, compute: Callable[[], Value]) -> Value:
         """Compute again only when the subject has changed."""

@@ -79,7 +79,9 @@ class Analysis:
             titles = listed(check.title.lower() for check in others)
             also = f" It also fails the {'checks' if len(others) > 1 else 'check'} for {titles}." if others else ""
             return f"LC points to {claim}, but {first.finding}.{also} {advice}"
-        hints = self.measurement.obstacles(self.names) or ["More respondents or more reliable items could decide it."]
+        hints = self.measurement.obstacles(self.names) or [
+            "If the cause is not normal, more respondents or more reliable items might decide it."
+        ]
         return (
             f"LC's {confidence(self.lc.alpha)} interval includes zero, so neither direction fits clearly better. "
             f"That does not show that there is no effect. {hints[0]}"

@@ -13,7 +13,7 @@ from lc_core.direction import Names
 from lc_core.errors import InputError
 from lc_core.items import ItemOptions, as_names, prepare_items
 from lc_core.parallel import Runner
-from lc_core.wording import counted
+from lc_core.wording import alpha_text, counted
 
 MIN_GROUP_SIZE = 50
 MAX_GROUPS = 30
@@ -34,8 +34,8 @@ class GroupAnalysis:
     def caution(self) -> str:
         count, alpha = len(self.groups), next(iter(self.groups.values())).lc.alpha
         return (
-            f"{counted(count, 'test')} {'was' if count == 1 else 'were'} made, one in each group, at α = {alpha:g} "
-            f"without correction; the chance of at least one chance result is up to {1 - (1 - alpha) ** count:.0%}. "
+            f"This makes {counted(count, 'test')}, one in each group, at α = {alpha_text(alpha)} without correction; "
+            f"the risk of at least one chance result is up to {1 - (1 - alpha) ** count:.0%}. "
             "A direction in one group and none in another does not show that the groups differ."
         )
 
@@ -64,11 +64,12 @@ def analyse_groups(
     if (usable >= MIN_GROUP_SIZE).sum() > MAX_GROUPS or len(levels) > 10 * MAX_GROUPS:
         raise InputError(f"“{group}” has {len(levels):,} values; at most {MAX_GROUPS} groups can be compared.")
 
-    groups, left_out = {}, {}
+    groups: dict[str, Analysis] = {}
+    left_out: dict[str, str] = {}
     for (level, rows), stage in zip(levels.items(), Runner(progress).split(len(levels)), strict=True):
         name = f"{level:.15g}" if isinstance(level, float) else str(level)
-        if value_labels and level in value_labels:
-            name = f"{value_labels[level]} ({name})"
+        if (label := (value_labels or {}).get(level)) and label not in (*groups, *left_out):
+            name = label
         if (size := usable.get(level, 0)) < MIN_GROUP_SIZE:
             left_out[name] = f"Only {counted(size, 'usable row')}; a group needs {MIN_GROUP_SIZE}."
             continue

@@ -46,6 +46,10 @@ class Settings:
         grouping = [] if self.group is None else [self.group]
         return list(dict.fromkeys([*self.xi, *self.eta, *self.covariates, *grouping]))
 
+    def numeric_columns(self, survey: Survey) -> list[str]:
+        """The columns whose answers must be numbers. A covariate in words is a set of categories as it stands."""
+        return [*self.xi, *self.eta, *(name for name in self.covariates if survey.data[name].dtype.kind in "if")]
+
     @property
     def keywords(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "group"}
@@ -68,10 +72,10 @@ class Recipe:
         """The rows and columns to analyse, from a survey that was read with `reading`; and notes on them."""
         columns = self.settings.columns
         check_present(survey.data, columns)
-        if questions := survey.open_questions([*self.settings.xi, *self.settings.eta, *self.settings.covariates]):
+        if questions := survey.open_questions(self.settings.numeric_columns(survey)):
             raise InputError(f"Settle this before running. {' '.join(questions)}")
         data, notes = survey.select_rows(self.rows)
-        found = [each.sentence for each in survey.findings if not set(each.columns).isdisjoint(columns)]
+        found = [each.sentence for each in survey.findings if not each.is_open and set(each.columns) & set(columns)]
         return data[columns], found + notes
 
     def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> "Run":

@@ -52,6 +52,10 @@ def p_statement(p: float) -> str:
     return f"p {text}" if text[0] in "<>" else f"p = {text}"
 
 
+def alpha_text(alpha: float) -> str:
+    return fraction(alpha, 5).rstrip("0").ljust(3, "0")
+
+
 def confidence(alpha: float) -> str:
     return f"{100 * (1 - alpha):.4g}%"
 

@@ -1,7 +1,6 @@
 import streamlit as st
 
 from lc_app.learn import game, guide, steps
-from lc_app.widgets.common import kept
 
 STEPS = {
     "Correlation": ("A correlation has no direction", steps.correlation),
@@ -15,24 +14,25 @@ STEPS = {
 }
 names = list(STEPS)
 
-st.title("Learn the idea in 15 minutes")
-name = kept(
-    st.pills,
-    "Step",
-    "learn.step",
-    names[0],
-    options=names,
-    format_func=lambda each: f"{names.index(each) + 1}\\. {each}",
+
+def go_to(position: int) -> None:
+    st.session_state["step"] = names[position]
+
+
+# The step is in the address too, so that a reload or a shared link opens it.
+name = st.pills(
+    "The idea in eight steps, about 15 minutes",
+    names,
+    default=names[0],
+    format_func=lambda each: f"{names.index(each) + 1} · {each}",
     required=True,
     wrap=True,
-    label_visibility="collapsed",
+    key="step",
+    bind="query-params",
 )
-title, draw = STEPS[name]
-st.header(title, anchor=False)
+position, (title, draw) = names.index(name), STEPS[name]
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(title, anchor=False)
+    st.button("Back", on_click=go_to, args=(position - 1,), disabled=position == 0)
+    st.button("Next", type="primary", on_click=go_to, args=(position + 1,), disabled=position == len(names) - 1)
 draw()
-
-position = names.index(name)
-with st.container(horizontal=True):
-    for label, kind, target in (("Back", "secondary", position - 1), ("Next", "primary", position + 1)):
-        if 0 <= target < len(names):
-            st.button(label, type=kind, on_click=st.session_state.update, args=({"learn.step": names[target]},))  # type: ignore[arg-type]

@@ -12,6 +12,7 @@ from lc_app.analyse import state
 from lc_app.analyse.data import panel_key, reread
 from lc_app.analyse.state import SIDES, Dataset
 from lc_app.charts.items import items_chart, score_chart
+from lc_app.report.paragraphs import exclusions
 from lc_app.report.tables import items_table, scales_table
 from lc_app.text import markdown
 from lc_app.widgets.common import chart, kept, panel, refusal, table
@@ -30,6 +31,7 @@ class _Description:
     items: Items
     measurement: Measurement
     notes: list[str]
+    rows_in_file: int
 
 
 def section(data: Dataset) -> bool:
@@ -42,7 +44,7 @@ def section(data: Dataset) -> bool:
 
     recipe = state.recipe(data)
     settings = recipe.settings
-    chosen = [*settings.xi, *settings.eta, *settings.covariates]
+    chosen = settings.numeric_columns(data.survey)
     if data.survey.open_questions(chosen):
         reread(data, question_panel(data.survey, data.options, chosen, panel_key(data)))
         return False
@@ -63,7 +65,13 @@ def section(data: Dataset) -> bool:
 
 def column_label(survey: Survey, name: str) -> str:
     label = survey.labels.get(name, name)
-    return name if label == name else f"{name}: {shorten(label, 200)}"
+    return _own_part_first(name) if label == name else f"{name}: {shorten(_own_part_first(label), 200)}"
+
+
+def _own_part_first(question: str) -> str:
+    """A chip shows only its start, and the items of a block share their question."""
+    parts = re.fullmatch(r"(.{20,})(?: - (.+)| \[(.+)\])", question[:2000], re.DOTALL)
+    return f"{parts[2] or parts[3]} ({parts[1]})" if parts else question
 
 
 def _picker(survey: Survey, side: str, letter: str) -> None:
@@ -166,7 +174,7 @@ def _describe(survey: Survey, recipe: Recipe) -> _Description | str:
     try:
         rows, notes = recipe.select(survey)
         items = prepare_items(rows, **recipe.settings.item_keywords)
-        return _Description(items, measure(items), notes)
+        return _Description(items, measure(items), notes, len(survey.data))
     except InputError as error:
         return str(error)
 
@@ -191,7 +199,7 @@ def _facts(scale: Scale) -> list[str]:
             f"loadings {fraction(loadings.min())} to {fraction(loadings.max())}",
             "one dimension" if scale.is_one_dimensional else "more than one dimension",
         ]
-    facts.append(f"floor {scale.floor:.0%}, ceiling {scale.ceiling:.0%}")
+    facts.append(f"floor {scale.floor:.0%} and ceiling {scale.ceiling:.0%} of answers")
     facts.append(f"{'non-normal' if p <= 0.05 else 'close to normal'} ({p_statement(p)})")
     if len(reversed_items := scale.items.index[scale.items["reversed"]]):
         facts.append(f"reversed: {listing(reversed_items)}")
@@ -200,14 +208,11 @@ def _facts(scale: Scale) -> list[str]:
 
 def _joint_summary(found: _Description, names: Names) -> None:
     items, measurement = found.items, found.measurement
-    lost = (
-        f"{counted(items.n_dropped, 'row')} left out for missing answers"
-        if items.n_dropped
-        else "none left out for missing answers"
-    )
+    excluded = exclusions(found.rows_in_file, items)
+    lost = f" of {found.rows_in_file:,} (left out: {excluded})" if excluded else ", none left out"
     held = " with the covariates held constant" if items.covariates else ""
     st.markdown(
-        f"**{items.n:,} respondents**, {lost}. The scores correlate *r* = {fraction(measurement.correlation)}{held}."
+        f"**{items.n:,} respondents**{lost}. The scores correlate *r* = {fraction(measurement.correlation)}{held}."
     )
     if found.notes:
         st.caption(markdown(" ".join(found.notes)))

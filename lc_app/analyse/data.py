@@ -16,7 +16,7 @@ from lc_core import InputError, ReadOptions
 from lc_core.recipe import SavedAnalysis
 from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.options import ENCODINGS, SEPARATORS
-from lc_core.wording import counted
+from lc_core.wording import counted, shorten
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
 
@@ -25,7 +25,7 @@ def section() -> Dataset | None:
     upload, examples = st.columns([3, 2], gap="large")
     upload.file_uploader(
         "Your survey, as it was exported: CSV, Excel, SPSS, JASP, jamovi, R, Stata or SAS",
-        key="upload",
+        key=state.uploader_key("upload"),
         on_change=_open_upload,
     )
     with examples:
@@ -35,11 +35,14 @@ def section() -> Dataset | None:
                 st.button(example.title, on_click=state.open_example, args=(example,))
             with st.popover("Repeat a saved analysis", type="tertiary"):
                 st.file_uploader(
-                    "The saved analysis (JSON)", key="saved_upload", on_change=_open_saved, max_upload_size=5
+                    "The saved analysis (JSON)",
+                    key=state.uploader_key("saved_upload"),
+                    on_change=_open_saved,
+                    max_upload_size=5,
                 )
     if error := st.session_state.get("file_error"):
         refusal(error)
-        if st.session_state.get("is_upload_unread") and (file := st.session_state["upload"]):
+        if st.session_state.get("is_upload_unread") and (file := st.session_state[state.uploader_key("upload")]):
             _second_try(file)
     data = state.dataset()
     _saved_status(data)
@@ -60,12 +63,13 @@ def panel_key(data: Dataset) -> str:
 
 
 def _open_upload() -> None:
-    if (file := st.session_state["upload"]) is None:
+    if (file := st.session_state[state.uploader_key("upload")]) is None:
         st.session_state["file_error"] = None
     elif saved := st.session_state.get("saved"):
         state.apply_saved(saved, file.name, file.getvalue())
     else:
-        _read_upload(file, ReadOptions())
+        earlier = state.dataset()  # the same file again keeps its corrections
+        _read_upload(file, earlier.options if earlier and earlier.content == file.getvalue() else ReadOptions())
 
 
 def _read_upload(file: UploadedFile, options: ReadOptions) -> None:
@@ -86,7 +90,7 @@ def _second_try(file: UploadedFile) -> None:
 
 def _open_saved() -> None:
     st.session_state.update(saved=None, file_error=None)
-    if (file := st.session_state["saved_upload"]) is None:
+    if (file := st.session_state[state.uploader_key("saved_upload")]) is None:
         return
     try:
         st.session_state["saved"] = saved = SavedAnalysis.from_json(file.getvalue())
@@ -110,7 +114,11 @@ def _saved_status(data: Dataset | None) -> None:
 
 def _summary(data: Dataset) -> None:
     rows, columns = data.survey.data.shape
-    st.markdown(f"**{markdown(data.name)}** · {counted(rows, 'row')}, {counted(columns, 'column')}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{markdown(data.name)}** · {counted(rows, 'row')}, {counted(columns, 'column')}")
+        if data.example and (own := st.session_state.get("set_aside")):
+            st.button(f"Back to {markdown(shorten(own[0].name))}", on_click=state.take_back)
+        st.button("Close these data", type="tertiary", on_click=state.close_file)
     if data.example:
         st.caption(markdown(data.example.notice))
     with st.container(gap="xxsmall"):

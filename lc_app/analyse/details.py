@@ -5,7 +5,6 @@ import streamlit as st
 from lc_app.charts.forest import evidence_chart, groups_chart, statistics_chart
 from lc_app.charts.result import p_value_chart
 from lc_app.report import tables
-from lc_app.text import markdown
 from lc_app.widgets.common import chart, panel, table
 from lc_app.widgets.progress import in_background
 from lc_core import Analysis
@@ -54,7 +53,10 @@ def all_statistics(analysis: Analysis) -> None:
             lambda: statistics_chart(results, analysis.names),
             "LC with each statistic",
         )
-        st.caption("The same resamples for each statistic. Report the one that you chose beforehand, not the best.")
+        st.caption(
+            "The same resamples for each statistic. Report the one that you chose beforehand, not the best. "
+            "Permutation p-values differ by chance from those of the DDA tests."
+        )
         table(tables.lc_table(results.values(), analysis.names), titled=False)
 
 
@@ -71,8 +73,6 @@ def technical(run: Run) -> None:
     analysis = run.analysis
     table(tables.lc_table([analysis.lc], analysis.names))
     table(tables.settings_table(run))
-    for note in run.notes:
-        st.caption(markdown(note))
     if st.button("Recompute with the dcor package", help="An independent implementation. Loading it takes a while."):
         st.session_state["cross_checked"] = id(analysis.items)
     if st.session_state.get("cross_checked") == id(analysis.items):

@@ -18,14 +18,21 @@ setTimeout(() => document.getElementById("result")?.scrollIntoView({{behavior: "
 
 
 def section(run: Run, is_current: bool) -> None:
-    analysis = run.analysis
     st.header("4. Result", anchor="result")
-    with st.container(gap=None):
-        if not is_current:
-            st.warning(
-                f"**Out of date.** This result is for earlier data or choices ({markdown(run.saved.file_name)}). "
-                "Press Run to update it."
-            )
+    notice = st.empty()
+    if not is_current:
+        source = markdown(run.saved.file_name)
+        notice.container(key="out-of-date").warning(
+            f"**Out of date.** This result is for earlier data or choices ({source}). A new run replaces it."
+        )
+    with st.container(key="result-body"):
+        _answer_and_evidence(run)
+    if st.session_state.pop("is_result_new", False):
+        st.html(_SCROLL_TO_RESULT.format(monotonic()), unsafe_allow_javascript=True)
+
+
+def _answer_and_evidence(run: Run) -> None:
+    analysis = run.analysis
     with st.container(border=True, key="answer"):
         words, diagram = st.columns([3, 2], vertical_alignment="center", gap="medium")
         words.subheader(markdown(analysis.headline), anchor=False)
@@ -47,5 +54,3 @@ def section(run: Run, is_current: bool) -> None:
         "Technical details": partial(details.technical, run),
     }
     open_tab(contents, "result_tab")
-    if st.session_state.pop("is_result_new", False):
-        st.html(_SCROLL_TO_RESULT.format(monotonic()), unsafe_allow_javascript=True)

@@ -40,6 +40,8 @@ def section(data: Dataset) -> None:
             format="%g",
         )
     chosen = state.choices()
+    if 0.1 < chosen.alpha < 1:
+        right.warning("With α above .10, LC often names a direction by chance.")
     in_use = [counted(len(chosen.covariates), "covariate")] * bool(chosen.covariates) + ["by group"] * bool(
         chosen.group
     )
@@ -69,7 +71,7 @@ def _covariates_and_groups(data: Dataset) -> None:
     )
     if numeric := [name for name in covariates if survey.data[name].dtype.kind in "if"]:
         st.session_state["categorical"] = [name for name in chosen.categorical if name in numeric]
-        label = "Of these, the numbers stand for categories in"
+        label = "Which of them are codes for categories, not amounts?"
         state.setting(left.multiselect, label, "categorical", options=numeric, placeholder="None", select_all=False)
     state.setting(
         right.selectbox,

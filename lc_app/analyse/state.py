@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from lc_app import visit
 from lc_app.examples import Example
 from lc_app.widgets.common import kept
 from lc_core import InputError, ReadOptions, RowFilter, Survey, read_survey
@@ -43,14 +44,16 @@ def open_file(name: str, content: bytes, options: ReadOptions | None = None, exa
     survey.labels.update(example.labels() if example else {})
     earlier = dataset()
     st.session_state.update(dataset=Dataset(name, content, options, survey, example), file_error=None)
-    if earlier is None or earlier.content is not content or row_filter().column not in {None, *survey.data}:
+    if earlier is None or earlier.content != content or row_filter().column not in {None, *survey.data}:
         st.session_state["rows"] = RowFilter()
     _keep_choices_that_fit(survey)
     return True
 
 
 def open_example(example: Example) -> None:
-    st.session_state["saved"] = None
+    if (own := dataset()) and not own.example:
+        st.session_state["set_aside"] = own, choices(), row_filter()
+    _empty_uploaders()
     open_file(example.file_name, example.content(), example=example)
     chosen = choices()
     choose(
@@ -64,19 +67,44 @@ def open_example(example: Example) -> None:
     )
 
 
+def take_back() -> None:
+    """Return to the user's own file, which an example had replaced."""
+    own, settings, rows = st.session_state.pop("set_aside")
+    st.session_state.update(dataset=own, rows=rows)
+    choose(settings)
+
+
+def close_file() -> None:
+    _empty_uploaders()
+    for key in ("dataset", "result", "set_aside", "file_error"):
+        st.session_state.pop(key, None)
+    tab = visit.current()
+    tab.kept.clear()
+    for job in ("analysis", "full_dda", "all_statistics", "dcor"):
+        tab.forget(job)
+
+
 def apply_saved(saved: SavedAnalysis, name: str, content: bytes, example: Example | None = None) -> None:
-    """Read the data as the saved analysis did, take over its choices, and note any difference."""
-    if not open_file(name, content, saved.recipe.reading, example):
-        return
-    survey = st.session_state["dataset"].survey
-    choose(saved.recipe.settings)
-    st.session_state["rows"] = saved.recipe.rows
+    """Read the data as the saved analysis did and take over its choices, or else say why it does not fit."""
     try:
-        warning = saved.mismatch(survey)
+        warning = saved.mismatch(read_survey(content, name=name, options=saved.recipe.reading))
     except InputError as error:
-        warning = f"The saved analysis does not fit this file. {error}"
-        _keep_choices_that_fit(survey)
-    st.session_state["saved_warning"] = warning
+        st.session_state["saved_warning"] = f"The saved analysis does not fit this file, and was not used. {error}"
+        if (current := dataset()) is None or current.content != content:
+            open_file(name, content)
+        return
+    open_file(name, content, saved.recipe.reading, example)
+    choose(saved.recipe.settings)
+    st.session_state.update(rows=saved.recipe.rows, saved_warning=warning)
+
+
+def uploader_key(which: str) -> str:
+    return f"{which}-{st.session_state.get('uploaders', 0)}"
+
+
+def _empty_uploaders() -> None:
+    """An uploader cannot be set, only replaced."""
+    st.session_state.update(saved=None, uploaders=st.session_state.get("uploaders", 0) + 1)
 
 
 def row_filter() -> RowFilter:

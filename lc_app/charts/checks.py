@@ -50,7 +50,7 @@ def response_scale_chart(analysis: Analysis) -> go.Figure:
 
 def source_chart(analysis: Analysis) -> go.Figure:
     evidence, alpha = cast(CommonCauseEvidence, analysis.evidence["common_cause"]), analysis.lc.alpha
-    xi, eta = (chart_text(name, 14) for name in analysis.names)
+    xi, eta = (chart_text(name) for name in analysis.names)
     positions = np.linspace(-1, 1, 41)
     hover = [
         f"A source with paths of {fraction(to_xi)} to {xi} and {fraction(to_eta)} to {eta}"
@@ -66,7 +66,7 @@ def source_chart(analysis: Analysis) -> go.Figure:
     traces: list[Spec] = [road | {"hovertext": hover, "hoverinfo": "text"}, marks | {"hoverinfo": "skip"}]
     estimate = evidence.position(evidence.source.excess)
     span = evidence.interval(alpha)
-    text = f"{confidence(alpha)} interval" if span else "no single source fits"
+    text = f"{confidence(alpha)} interval" if span else "at this end, or beyond it"
     if span:
         band = {
             "x": span,
@@ -80,9 +80,9 @@ def source_chart(analysis: Analysis) -> go.Figure:
         traces.append({"x": [estimate], "y": [0.45], "mode": "markers", "marker": dot, "hoverinfo": "skip"})
     rival = evidence.position(evidence.rival)
     ticks = [
-        arrow_text(Direction.ETA_TO_XI, analysis.names, 12),
+        arrow_text(Direction.ETA_TO_XI, analysis.names),
         "common cause",
-        arrow_text(Direction.XI_TO_ETA, analysis.names, 12),
+        arrow_text(Direction.XI_TO_ETA, analysis.names),
     ]
     return figure(
         traces,
@@ -141,7 +141,7 @@ def influence_chart(analysis: Analysis) -> go.Figure:
 CHECK_CHARTS: dict[str, tuple[Callable[[Analysis], go.Figure], str]] = {
     "response_scale": (
         response_scale_chart,
-        "Grey: simulated surveys with your items' answer distributions and correlations, but no direction. "
+        "Grey: simulated surveys with the items' own answer distributions and correlations, but no direction. "
         "A real direction stands well clear of them.",
     ),
     "common_cause": (

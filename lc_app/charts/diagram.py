@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from lc_app.charts.style import COLOURS, GREY, PURPLE, Spec, faded, figure, note
 from lc_app.text import chart_text
 from lc_core import Analysis, Direction, Model
+from lc_core.simulation.model import RESPONSES
 from lc_core.wording import counted, fraction
 
 Point = tuple[float, float]
@@ -17,7 +18,7 @@ _MOST_ITEMS_DRAWN = 5
 def result_diagram(analysis: Analysis) -> go.Figure:
     counts = len(analysis.items.xi), len(analysis.items.eta)
     captions = [
-        f"<b>{chart_text(name, 18)}</b><br>{counted(count, 'item')}"
+        f"<b>{chart_text(name, 24)}</b><br>{counted(count, 'item')}"
         for name, count in zip(analysis.names, counts, strict=True)
     ]
     traces, notes = _constructs(counts, captions)
@@ -29,7 +30,9 @@ def result_diagram(analysis: Analysis) -> go.Figure:
 
 def model_diagram(model: Model) -> go.Figure:
     sides = model.xi, model.eta
-    captions = [f"{side.source}<br>{counted(len(side.loadings), 'item')}" for side in sides]
+    captions = [
+        f"{side.source}<br>{counted(len(side.loadings), 'item')}<br>{RESPONSES[side.responses]}" for side in sides
+    ]
     traces, notes = _constructs((len(model.xi.loadings), len(model.eta.loadings)), captions)
     if model.path:
         notes += _link(model.truth, fraction(model.path) + (", curved" if model.curve else ""))[1]
@@ -43,7 +46,7 @@ def model_diagram(model: Model) -> go.Figure:
                     _arrow(_CONFOUNDER, end, PURPLE),
                     note(fraction(path), x=end[0] / 2, y=0.5, xshift=40 * end[0], yshift=8),
                 ]
-    return _canvas(traces, notes, 210, (-0.95, 1.4))
+    return _canvas(traces, notes, 230, (-1.2, 1.4))
 
 
 def _constructs(counts: tuple[int, int], captions: list[str]) -> tuple[list[Spec], list[Spec]]:

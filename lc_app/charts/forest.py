@@ -30,7 +30,7 @@ from lc_core.groups import GroupAnalysis
 from lc_core.numeric import Floats
 from lc_core.wording import number
 
-_STANDARDISED = "Difference, in bootstrap standard errors"
+_STANDARDISED = "Difference ÷ its standard error"
 _FURTHEST = 12  # standard errors; beyond this the rest of the chart would be unreadable
 
 
@@ -84,6 +84,7 @@ def groups_chart(groups: GroupAnalysis) -> go.Figure:
 def _standardised(label: str, value: float, ci: tuple[float, float], replicates: Floats) -> Row:
     error = float(replicates.std()) or 1.0
     value_z, low, high = np.clip(np.array([value, *ci]) / error, -_FURTHEST, _FURTHEST).tolist()
+    label += " (off the scale)" * (abs(value_z) == _FURTHEST)
     return Row(
         label,
         Direction.from_interval(*ci),
@@ -105,7 +106,7 @@ def _forest(rows: Sequence[Row], names: Names, title: str, warning: str = "", ro
             "y": [each for y in sized for each in (y, y, None)],
         }
         traces.append(spans | {"mode": "lines", "line": {"color": colour, "width": 2.5}, "hoverinfo": "skip"})
-        outcome = arrow_text(direction, names, 12)
+        outcome = arrow_text(direction, names)
         traces.append(
             {
                 "x": [row.value for row in sized.values()],
@@ -131,12 +132,12 @@ def _forest(rows: Sequence[Row], names: Names, title: str, warning: str = "", ro
                 yref="paper",
                 y=1,
                 yanchor="bottom",
-                yshift=26,
+                yshift=40,
                 bgcolor=faded(GREY, 0.2),
                 borderpad=4,
             )
         )
-    top = 90 if warning else 44
+    top = 104 if warning else 52
     zero = upright(0, dash="dash") | {
         "yref": "y",
         "y0": -0.6,

@@ -20,6 +20,7 @@ from lc_app.charts.style import (
     panel_title,
     panels,
     side_labels,
+    stacked_arrow,
     upright,
 )
 from lc_app.text import chart_text
@@ -109,9 +110,9 @@ def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.F
         predictor, residual = pair / pair.std(axis=1, keepdims=True)
         own = [_points(predictor, residual)] * points + _band(predictor, residual, COLOURS[direction])
         traces += [trace | in_panel(index) for trace in own]
-        titles.append(panel_title(index, f"If {arrow_text(direction, names, 14)}", COLOURS[direction]))
-    x_axes = [axis(f"{chart_text(name, 22)} score") for name in names]
-    y_axes = [axis(f"Residual of {chart_text(name, 18)}") for name in names[::-1]]
+        titles.append(panel_title(index, f"If {stacked_arrow(direction, names)}", COLOURS[direction]))
+    x_axes = [axis(f"{chart_text(name, 24)} score") for name in names]
+    y_axes = [axis(f"Residual of {chart_text(name, 24)}") for name in names[::-1]]
     y_axes[1]["matches"] = "y"
     return figure(traces, 340, annotations=titles, **panels(x_axes, y_axes, 0.12))
 

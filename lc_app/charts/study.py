@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from lc_app.charts.style import (
     BLUE,
     COLOURS,
+    GREEN,
     GREY,
     SERIES,
     SYMBOLS,
@@ -28,6 +29,7 @@ from lc_core import Direction, Plan
 from lc_core.dda.independence import TESTS
 from lc_core.dependence import STATISTICS
 from lc_core.simulation.outcomes import wilson_interval
+from lc_core.simulation.parameters import value_label
 from lc_core.simulation.planning import SAMPLE_SIZES, TARGET_POWER
 
 _FAMILIES = {
@@ -118,7 +120,10 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
 def sweep_chart(table: pd.DataFrame, x: str, title: str) -> go.Figure:
     """A line for each method, in a panel for each outcome."""
     outcomes = [direction for direction in Direction if (table["outcome"] == direction).any()]
-    return _line_panels({each.describe(): table[table["outcome"] == each] for each in outcomes}, x, title)
+    marks = dict.fromkeys(set(table["truth"]), " (true)") if table["truth"].nunique() == 1 else {}
+    return _line_panels(
+        {each.describe() + marks.get(each, ""): table[table["outcome"] == each] for each in outcomes}, x, title
+    )
 
 
 def power_chart(table: pd.DataFrame) -> go.Figure:
@@ -229,7 +234,7 @@ def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figu
     is_category = not all(isinstance(value, int | float) for table in tables.values() for value in table[x].tolist())
     for panel, table in enumerate(tables.values()):
         for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
-            values = rows[x].map(chart_text) if is_category else rows[x]
+            values = rows[x].map(value_label) if is_category else rows[x]
             line = {
                 "x": values,
                 "y": rows["share"],
@@ -260,6 +265,8 @@ def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:
     for (family, name), rows in table.groupby(["method", "statistic"], sort=False):
         _, dash, symbol = _FAMILIES[str(family)]
         colour = SERIES[list(dict.fromkeys([*STATISTICS, *TESTS])).index(str(name)) % len(SERIES)]
+        if family == "verdict" and name == "hsic":
+            colour = GREEN
         label, width = method_label(str(family), str(name)), 4 if family == "verdict" else 2
         line, marker = (
             {"color": colour, "dash": dash, "width": width},

@@ -11,7 +11,7 @@ from lc_core.direction import Names
 
 # After Okabe and Ito, at a lightness that shows on white and on near-black. Colour is never the only cue.
 BLUE, ORANGE, PURPLE, GREEN, GREY = "#2F86C9", "#DD7E0E", "#BE6BA0", "#139C78", "#8A9099"
-SERIES = (BLUE, ORANGE, GREEN, PURPLE, "#56B4E9", "#C9B400", "#C1442A", GREY)
+SERIES = (BLUE, "#56B4E9", ORANGE, PURPLE, GREY, "#C9B400", "#C1442A")  # green is kept for the verdict
 COLOURS = {
     Direction.XI_TO_ETA: BLUE,
     Direction.ETA_TO_XI: ORANGE,
@@ -30,7 +30,7 @@ Spec = dict[str, Any]
 def figure(traces: Sequence[Spec], height: int, **layout: Any) -> go.Figure:
     base = {
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 44, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": 52, "b": 10},
         "showlegend": False,
         "legend": {"orientation": "h", "x": 0, "y": 1.0, "yref": "container", "yanchor": "top"},
         "dragmode": False,
@@ -105,16 +105,22 @@ def upright(x: float, colour: str = GREY, dash: str = "solid", width: float = 1.
     }
 
 
-def arrow_text(direction: Direction, names: Names, width: int = 16) -> str:
+def arrow_text(direction: Direction, names: Names, width: int = 24) -> str:
     return direction.describe((chart_text(names[0], width), chart_text(names[1], width)))
+
+
+def stacked_arrow(direction: Direction, names: Names) -> str:
+    """On two lines if it is long, for labels that share a chart's width."""
+    text = arrow_text(direction, names)
+    return text.replace(" →", "<br>→") if len(text) > 22 else text
 
 
 def side_labels(names: Names, panel: int = 0) -> list[Spec]:
     """Which direction each side of zero favours."""
     top = {"xref": f"{in_panel(panel)['xaxis']} domain", "yref": "paper", "y": 1, "yanchor": "bottom"}
     return [
-        note(f"◀ {arrow_text(Direction.ETA_TO_XI, names)}", ORANGE, x=0, xanchor="left", **top),
-        note(f"{arrow_text(Direction.XI_TO_ETA, names)} ▶", BLUE, x=1, xanchor="right", **top),
+        note(f"◀ {stacked_arrow(Direction.ETA_TO_XI, names)}", ORANGE, x=0, xanchor="left", **top),
+        note(f"{stacked_arrow(Direction.XI_TO_ETA, names)} ▶", BLUE, x=1, xanchor="right", **top),
     ]
 
 

@@ -15,6 +15,7 @@ from lc_core.simulation.model import RESPONSES
 from lc_core.simulation.presets import PRESETS
 from lc_core.wording import confidence, fraction, number
 
+_TYPICAL_DRAW = 4  # a first sample that shows what the text describes
 _SKEWED = Source("chi2", 2)
 _SHAPES = {
     "very skewed": Source("chi2", 1),
@@ -133,7 +134,7 @@ def confounder() -> None:
         "Now neither causes the other: a hidden variable drives both. Direction Dependence Analysis (DDA) tests each "
         "direction on its own, and names one whenever just one test happens to reject.\n\nLC tests the *difference*, "
         "so it is fooled less often. But a skewed confounder that sits close to one construct fools LC too. That is "
-        "what the verdict's common-cause check is for."
+        "what the verdict's common-cause check is for; it catches most such samples, not all."
     )
     position = kept(
         controls.select_slider,
@@ -143,7 +144,7 @@ def confounder() -> None:
         options=list(_POSITIONS),
     )
     is_skewed = kept(controls.toggle, "Skewed confounder", "learn.is_skewed", False)
-    seed = st.session_state.get("learn.draw", 0)
+    seed = st.session_state.get("learn.draw", _TYPICAL_DRAW)
     analysis = analysed(PRESETS[f"model{_POSITIONS[position]}{'_chi2' * is_skewed}"].model, 500, seed)
     with picture:
         chart(

@@ -2,8 +2,9 @@
 
 import re
 
-from lc_core import Analysis, Direction
+from lc_core import Analysis, Direction, __version__
 from lc_core.dependence import STATISTICS
+from lc_core.items import Items
 from lc_core.recipe import Run
 from lc_core.scoring import SCORINGS
 from lc_core.wording import confidence, counted, fraction, listed, number, p_statement
@@ -23,6 +24,7 @@ REFERENCES = [
     ),
 ]
 _SYMBOLS = re.compile(r"(\b[NnrpB]\b(?= [=<>]))")
+_THINGS_DONE = ("Treated ", "Turned ", "Kept the rows ", "Left out ")
 _MEASURES = {
     "hsic": "the Hilbert–Schmidt independence criterion (HSIC)",
     "hsic_p": "the p-value of the Hilbert–Schmidt independence criterion (HSIC)",
@@ -51,10 +53,10 @@ def method(run: Run) -> list[str]:
         f"and the dependence between predictor and residual was measured with {measure}. The difference between the "
         f"two models was bootstrapped (B = {analysis.lc.n_boot:,}, seed {settings.seed}), with the scores refitted in "
         f"each resample, and judged by its {confidence(settings.alpha)} percentile interval.{threshold} "
-        "A direction was "
-        "accepted only if it also passed four checks that the Latent Causation dashboard adds to the algorithm: for "
-        "artefacts of the response scales, a common cause, non-linearity, and influential respondents. For comparison "
-        "we ran Direction Dependence Analysis (DDA; Wiedermann & Hirni, 2025) on the same scores.",
+        "A direction was accepted only if it also passed the four checks that the Latent Causation dashboard "
+        f"(Version {__version__}) adds to the algorithm: for artefacts of the response scales, a common cause, "
+        "non-linearity, and influential respondents. For comparison we ran Direction Dependence Analysis "
+        "(DDA; Wiedermann & Hirni, 2025) on the same scores.",
     ]
 
 
@@ -63,23 +65,26 @@ def results(run: Run) -> list[str]:
     paragraphs = [f"{_estimate(analysis)} {_conclusion(analysis)}", _dda(analysis)]
     if run.groups:
         each = "; ".join(
-            f"{name} (n = {a.n:,}): {a.direction.describe(a.names)}" for name, a in run.groups.groups.items()
+            f"{a.direction.describe(a.names)} for {name} (n = {a.n:,})" for name, a in run.groups.groups.items()
         )
         left_out = f" Not analysed: {listed(run.groups.left_out, 30)}." if run.groups.left_out else ""
         paragraphs.append(
-            f"Within the levels of {run.groups.column} the verdicts were: {each}.{left_out} {run.groups.caution}"
+            f"Within the levels of {run.groups.column} the verdict was {each}.{left_out} {run.groups.caution}"
         )
     return paragraphs
 
 
+def exclusions(rows_in_file: int, items: Items) -> str:
+    counts = {"by the choice of rows": rows_in_file - items.n - items.n_dropped, "for missing answers": items.n_dropped}
+    return listed(f"{count:,} {why}" for why, count in counts.items() if count)
+
+
 def _sample(run: Run) -> str:
     items, share = run.analysis.items, run.settings.min_answered
-    filtered = run.rows_in_file - items.n - items.n_dropped
-    reasons = [f"{filtered:,} by the selection of rows"] * (filtered > 0) + [
-        f"{items.n_dropped:,} for missing answers"
-    ] * (items.n_dropped > 0)
-    text = f"The analysis used N = {items.n:,} responses"
-    text += f" of {run.rows_in_file:,} (we excluded {listed(reasons)})." if reasons else "."
+    done = [note.replace(", as you chose", "") for note in run.notes if note.startswith(_THINGS_DONE)]
+    text = "".join(f"We {note[0].lower()}{note[1:]} " for note in done) + f"The analysis used N = {items.n:,} responses"
+    excluded = exclusions(run.rows_in_file, items)
+    text += f" of {run.rows_in_file:,} (we excluded {excluded})." if excluded else "."
     if share < 1:
         text += (
             f" Respondents who answered at least {share:.0%} of each construct's items were kept, with their gaps "
@@ -92,9 +97,11 @@ def _scoring(run: Run) -> str:
     analysis, sentences = run.analysis, []
     for name, scale in zip(analysis.names, analysis.measurement.scales, strict=True):
         reliability = (
-            f" (α = {fraction(scale.cronbach_alpha)}, ω = {fraction(scale.omega)})" if len(scale.items) > 1 else ""
+            f" (Cronbach's α = {fraction(scale.cronbach_alpha)}, ω = {fraction(scale.omega)})"
+            if len(scale.items) > 1
+            else ""
         )
-        sentences.append(f"{name} was measured with {counted(len(scale.items), 'item')}{reliability}.")
+        sentences.append(f"We measured {name} with {counted(len(scale.items), 'item')}{reliability}.")
     if reversed_items := analysis.items.reversed:
         sentences.append(f"We reverse-scored {listed(reversed_items, 200)}.")
     if len(analysis.items.answers) > 2:
@@ -132,10 +139,11 @@ def _conclusion(analysis: Analysis) -> str:
             f"{'checks' if len(failed) > 1 else 'check'} for {titles}: {'; '.join(check.finding for check in failed)}. "
             "We therefore regard the direction as undecided."
         )
-    findings = "; ".join(check.finding for check in analysis.checks)
+    findings = " ".join(check.sentence for check in analysis.checks)
     return (
-        f"The interval excluded zero, and the result passed all four checks: {findings}. The data therefore favour "
-        f"{claim} over the reverse direction. This conclusion assumes a linear effect that is the same for everyone "
+        f"The interval excluded zero, and the result passed all four checks. {findings} "
+        f"The data therefore favour {claim} over the reverse direction. "
+        "This conclusion assumes a linear effect that is the same for everyone "
         "and has no feedback, and it cannot exclude every unmeasured common cause."
     )
 

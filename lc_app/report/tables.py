@@ -215,12 +215,10 @@ def groups_table(groups: GroupAnalysis) -> Table:
 def settings_table(run: Run) -> Table:
     settings, lc = run.settings, run.analysis.lc
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba"))
-    corrections = {**vars(run.saved.recipe.reading), **vars(run.saved.recipe.rows)}
-    corrected = [name.replace("_", " ") for name, value in corrections.items() if value or type(value) is int]
     rows = {
         "Data file": run.saved.file_name,
         "Fingerprint": run.saved.fingerprint[:16],
-        "Reading and rows": f"Set by the user: {listed(corrected, 20)}" if corrected else "As found",
+        "Data handling": " ".join(run.notes) or "As in the file",
         f"Items of {settings.names[0]} (ξ)": ", ".join(settings.xi),
         f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
         "Reversed": ", ".join(run.analysis.items.reversed) or "None",

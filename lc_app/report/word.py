@@ -29,7 +29,12 @@ def word_report(run: Run, dda: FullDDA) -> bytes:
     section.left_margin = section.right_margin = Inches(1)
     normal.font.name, normal.font.size = "Times New Roman", Pt(12)
     normal.paragraph_format.line_spacing, normal.paragraph_format.space_after = 2, Pt(0)
-    for heading, texts in (("Method", paragraphs.method(run)), ("Results", paragraphs.results(run))):
+    tables = result_tables(run, dda)
+    results = [
+        *paragraphs.results(run),
+        f"Tables 1 to {len(tables)} give the measurement, LC, the checks and DDA in full.",
+    ]
+    for heading, texts in (("Method", paragraphs.method(run)), ("Results", results)):
         _heading(document, heading)
         for text in texts:
             _paragraph(document, paragraphs.with_italics(text)).paragraph_format.first_line_indent = _INDENT
@@ -37,7 +42,7 @@ def word_report(run: Run, dda: FullDDA) -> bytes:
     for authors, title, rest in paragraphs.REFERENCES:
         layout = _paragraph(document, [(authors, False), (title, True), (rest, False)]).paragraph_format
         layout.left_indent, layout.first_line_indent = _INDENT, -_INDENT
-    for number, table in enumerate(result_tables(run, dda), 1):
+    for number, table in enumerate(tables, 1):
         _table(document, number, table)
     content = io.BytesIO()
     document.save(content)

@@ -53,6 +53,7 @@ def section() -> Conditions | None:
         options=directions,
         format_func=lambda each: Direction(each).describe(),
         horizontal=True,
+        help="Each construct keeps its distribution. A direction shows only if the cause is the non-normal one.",
     )
     for side, letter in (("xi", "ξ"), ("eta", "η")):
         if construct := panel(f"{letter}: shape and items", f"model_{side}"):
@@ -76,6 +77,7 @@ def section() -> Conditions | None:
                 step=0.1,
                 help="0 is a straight line.",
             )
+    st.button("Reset to the preset", type="tertiary", on_click=lambda: put_model(_preset()))
     with diagram:
         try:
             model = get_model()

@@ -14,7 +14,7 @@ from lc_app.widgets.common import kept, refusal
 from lc_core import InputError, Study
 from lc_core.dda.independence import TESTS
 from lc_core.dependence import STATISTICS
-from lc_core.simulation.parameters import PARAMETERS, Conditions, Value
+from lc_core.simulation.parameters import PARAMETERS, Conditions, Value, value_label
 
 _ALPHA = "alpha"
 _SWEEPS = {name: each.label for name, each in PARAMETERS.items()} | {_ALPHA: "Significance level α"}
@@ -106,7 +106,9 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
 def _values(sweep: str) -> tuple[Value, ...]:
     usual = _USUAL[sweep]
     if isinstance(usual[0], str):
-        return tuple(kept(st.multiselect, "Values", f"many.values.{sweep}", list(usual), options=usual))
+        return tuple(
+            kept(st.multiselect, "Values", f"many.values.{sweep}", list(usual), options=usual, format_func=value_label)
+        )
     text = kept(st.text_input, "Values, separated by spaces", f"many.values.{sweep}", " ".join(map(str, usual)))
     # "200,300" is two values but "0,3" is one; a comma between digits is a decimal mark only for fractions.
     is_whole = isinstance(usual[0], int)

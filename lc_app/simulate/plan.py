@@ -5,6 +5,7 @@ import streamlit as st
 from lc_app import visit
 from lc_app.charts.study import plan_chart
 from lc_app.report.spreadsheets import to_csv
+from lc_app.simulate.model_state import OWN_DATA, value
 from lc_app.simulate.one import NEEDS_A_MODEL
 from lc_app.text import duration
 from lc_app.widgets.common import chart, download, refusal
@@ -14,13 +15,20 @@ from lc_core.simulation.duration import expected_seconds
 from lc_core.simulation.parameters import Conditions
 from lc_core.simulation.planning import RESAMPLES
 
+_FROM_SCRATCH = (
+    "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "
+    "page and press **Plan a study from these data**."
+)
+_FROM_PILOT = (
+    "The model copies your items, and **assumes that the direction to which LC leaned is true**, whatever the verdict "
+    "was. Its path and its distributions are those of the constructs behind the answers, so they differ from the "
+    "scores' own. Change whatever your theory says otherwise."
+)
+
 
 def section(conditions: Conditions | None) -> None:
     st.header("How many respondents do I need?", anchor=False)
-    st.markdown(
-        "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "
-        "page and press **Plan a study from these data**."
-    )
+    st.markdown(_FROM_PILOT if value("preset") == OWN_DATA else _FROM_SCRATCH)
     if conditions is None:
         st.info(NEEDS_A_MODEL)
         return

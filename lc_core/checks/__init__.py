@@ -45,9 +45,17 @@ def leaning(lc: LCResult) -> Direction:
     return Direction.XI_TO_ETA if lean >= 0 else Direction.ETA_TO_XI
 
 
-def gather_evidence(items: Items, fitted: Floats, lc: LCResult, seed: int, runner: Runner) -> dict[str, Evidence]:
+def gather_evidence(
+    items: Items, fitted: Floats, lc: LCResult, seed: int, runner: Runner, *, until_failure: bool = False
+) -> dict[str, Evidence]:
+    """With `until_failure`, just enough for the verdict at this α and at any smaller one."""
     case = Case(items, fitted, leaning(lc), lc.statistic, seed, runner)
-    return {key: gather(case) for key, (_, gather) in CHECKS.items()}
+    evidence: dict[str, Evidence] = {}
+    for key, (_, gather) in reversed(CHECKS.items()):  # the slowest stands first in the table
+        if until_failure and not verdict(lc, evidence).sign:
+            break
+        evidence = {key: gather(case)} | evidence
+    return evidence
 
 
 def verdict(lc: LCResult, evidence: dict[str, Evidence]) -> Direction:

@@ -93,7 +93,7 @@ class CommonCauseEvidence:
                         "",
                     )
                 return (
-                    f"the data fit {cause} as the source of the correlation, as a common cause would have to "
+                    f"the data fit {cause} as the source of the correlation; any common cause would have to "
                     f"correlate {fraction(weakest)} or more with {cause} ({confidence(alpha)} interval)",
                     "",
                 )

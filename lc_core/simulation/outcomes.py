@@ -36,8 +36,7 @@ def judge_data_set(study: Study, cell: int, replication: int, runner: Runner) ->
     found = [result.at(each).direction for result in dda for each in study.alphas]
     found += [lc[name].at(each).direction for name in study.statistics for each in study.alphas]
     for name in study.verdicts:
-        # Undecided at the largest α is undecided at all of them, and needs no checks.
-        evidence = gather_evidence(items, fitted, lc[name], seed, runner) if lc[name].direction.sign else {}
+        evidence = gather_evidence(items, fitted, lc[name], seed, runner, until_failure=True)
         found += [verdict(lc[name].at(each), evidence) for each in study.alphas]
     return [OUTCOMES.index(direction) for direction in found]
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
-from lc_core.simulation.model import MAX_ITEMS, Model
+from lc_core.direction import Direction
+from lc_core.simulation.model import LIKERT_SHARES, MAX_ITEMS, RESPONSES, Model
 from lc_core.simulation.sources import DISTRIBUTIONS
 from lc_core.validation import check_whole_number
 
@@ -24,6 +26,7 @@ class Parameter:
     path: str  # of attributes, from Conditions
     usual: tuple[Value, ...]
     convert: Callable[[Any, Any], Any] = lambda old, value: value
+    matters: Callable[[Conditions], object] = lambda conditions: True
 
     def apply(self, conditions: Conditions, value: Value) -> Conditions:
         def changed(owner: Any, names: list[str]) -> Any:
@@ -38,10 +41,22 @@ def resized(loadings: tuple[float, ...], count: int) -> tuple[float, ...]:
     return (loadings * count)[:count]
 
 
+def value_label(value: Value) -> str:
+    labels = RESPONSES | {name: each.label for name, each in DISTRIBUTIONS.items()}
+    return (labels | {each.value: each.describe() for each in Direction}).get(str(value), str(value))
+
+
 def _source_parameters(key: str, path: str, name: str) -> dict[str, Parameter]:
+    def is_present(conditions: Conditions) -> object:
+        return key != "confounder" or conditions.model.confounder_to_xi or conditions.model.confounder_to_eta
+
+    def has_df(conditions: Conditions) -> object:
+        return is_present(conditions) and DISTRIBUTIONS[attrgetter(f"{path}.distribution")(conditions)].min_df
+
+    shapes = tuple(DISTRIBUTIONS)
     return {
-        f"{key}_distribution": Parameter(f"Distribution of {name}", f"{path}.distribution", tuple(DISTRIBUTIONS)),
-        f"{key}_df": Parameter(f"Degrees of freedom of {name}", f"{path}.df", (3, 5, 10, 30)),
+        f"{key}_distribution": Parameter(f"Distribution of {name}", f"{path}.distribution", shapes, matters=is_present),
+        f"{key}_df": Parameter(f"Degrees of freedom of {name}", f"{path}.df", (3, 5, 10, 30), matters=has_df),
     }
 
 
@@ -56,7 +71,12 @@ def _construct_parameters(key: str, name: str) -> dict[str, Parameter]:
             lambda old, new: (new,) * len(old),
         ),
         f"{key}_responses": Parameter(f"Response scale of {name}", f"{path}.responses", scales),
-        f"{key}_options": Parameter(f"Answer options of {name}", f"{path}.options", (3, 4, 5, 7)),
+        f"{key}_options": Parameter(
+            f"Answer options of {name}",
+            f"{path}.options",
+            (3, 4, 5, 7),
+            matters=lambda conditions: attrgetter(f"{path}.responses")(conditions) in LIKERT_SHARES,
+        ),
     }
 
 

@@ -58,6 +58,10 @@ class Study:
         cells = len(self.models) * max(len(self.values), 1)
         check_whole_number("The number of models times swept values", cells, 1, MAX_CELLS)
         check_whole_number("The number of data sets in the whole study", cells * self.replications, 1, MAX_DATA_SETS)
+        if self.sweep and not any(PARAMETERS[self.sweep].matters(cell.conditions) for cell in self.cells):
+            raise InputError(
+                f"“{PARAMETERS[self.sweep].label}” makes no difference in this model. Change the model first."
+            )
         for cell in self.cells:
             check_whole_number("The number of respondents in a study", cell.conditions.n, MIN_ROWS, MAX_N)
             for alpha in self.alphas:

@@ -47,7 +47,7 @@ def warnings(page):
 
 def test_every_tab_and_panel_of_a_result_draws():
     page = press(opened("analyse"), "A true cause")
-    press(show(page, group="wave", covariates=["age"], n_boot=100), "Run")
+    press(show(page, group="wave", covariates=["age", "wave"], n_boot=100), "Run")
     assert page.subheader[0].value == "The data favour Stress → Insomnia"
     panels = {
         f"panel-{key}": True
@@ -132,3 +132,23 @@ def test_every_lesson_draws_a_chart_and_the_game_keeps_score():
         press(page, "Next")
     press(page, page.session_state["learn.game"].model.truth.describe())
     assert "You have 1 of 1" in page.success[0].value
+
+
+def test_the_lessons_show_what_their_text_says():
+    def badges(page):
+        return ["fooled" in each.value for each in page.markdown if "-badge" in each.value]
+
+    page = opened("learn", step="Confounder")
+    assert badges(page) == [True, False, False]  # DDA, LC, the verdict
+    assert badges(show(page, **{"learn.is_skewed": True}))[1:] == [True, False]
+    assert badges(show(page, step="Floor effect")) == [False, False]
+    assert badges(show(page, **{"learn.responses": "floor"})) == [True, False]
+
+
+def test_an_example_sets_the_users_own_file_aside():
+    content = lc.simulate(n=60).assign(arm=[1, 2] * 30).to_csv(index=False).encode()
+    page = show(upload(opened("analyse"), "mine.csv", content), xi=["x1"], eta=["y1"], rows=lc.RowFilter("arm", (1,)))
+    assert upload(page, "copy.csv", content).session_state["rows"].column == "arm"
+    press(press(page, "A true cause"), "Back to copy\\.csv")
+    assert (page.session_state["xi"], page.session_state["rows"].column) == (["x1"], "arm")
+    assert "dataset" not in press(page, "Close these data").session_state

@@ -114,7 +114,7 @@ def test_answers_in_another_language_are_asked_about_before_a_run(page):
     for code, word in words.items():
         page.get_by_label(word, exact=True).fill(str(code))
     page.get_by_test_id("stFormSubmitButton").first.get_by_role("button").click()
-    expect(page.get_by_text(f"floor {(data.y1 == 1).mean():.0%}")).to_be_visible()
+    expect(page.get_by_text(f"floor {(data.y1 == 1).mean():.0%} and")).to_be_visible()
 
 
 def test_simulate_by_deep_link_then_send_to_analyse(page):

@@ -198,7 +198,7 @@ def test_groups(causal):
     found = lc.analyse_groups(data, XI, ETA, "wave", n_boot=100)
     assert list(found.groups) == ["a", "b"] and list(found.left_out) == ["c", "No answer"]
     assert found.groups["b"].lc.ci == analysed(data[data.wave == "b"]).lc.ci
-    assert found.caution.startswith("2 tests were made")
+    assert found.caution.startswith("This makes 2 tests")
 
 
 def test_a_two_state_effect_is_not_taken_for_the_cause():
