@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 ROOT = Path(__file__).resolve().parents[1]
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
@@ -68,9 +69,17 @@ def pick(page: Page, label: str, options: Sequence[str]) -> None:
     """Type into a select box and take the first match, for each option."""
     for option in options:
         box = page.get_by_role("combobox", name=label)
-        box.click()
-        box.fill(option)
-        page.get_by_role("option").filter(has_text=option).first.click()
+        box.scroll_into_view_if_needed()
+        for attempts_left in (2, 1, 0):
+            settle(page)
+            box.click()
+            box.fill(option)
+            try:
+                page.get_by_role("option").filter(has_text=option).first.click(timeout=5000)
+                break
+            except BrowserTimeout:  # the list closes whenever the page moves under it
+                if not attempts_left:
+                    raise
         settle(page)
     page.evaluate("document.activeElement.blur()")  # Escape would clear the choice
 

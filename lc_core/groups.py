@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from threading import Event
 from typing import Any
 
@@ -67,7 +68,7 @@ def analyse_groups(
     groups: dict[str, Analysis] = {}
     left_out: dict[str, str] = {}
     for (level, rows), stage in zip(levels.items(), Runner(progress).split(len(levels)), strict=True):
-        name = f"{level:.15g}" if isinstance(level, float) else str(level)
+        name = f"{group} = {float(level):.15g}" if isinstance(level, Real) else str(level)
         if (label := (value_labels or {}).get(level)) and label not in (*groups, *left_out):
             name = label
         if (size := usable.get(level, 0)) < MIN_GROUP_SIZE:

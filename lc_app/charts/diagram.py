@@ -31,7 +31,8 @@ def result_diagram(analysis: Analysis) -> go.Figure:
 def model_diagram(model: Model) -> go.Figure:
     sides = model.xi, model.eta
     captions = [
-        f"{side.source}<br>{counted(len(side.loadings), 'item')}<br>{RESPONSES[side.responses]}" for side in sides
+        f"{side.source}<br>{counted(len(side.loadings), 'item')}<br>{RESPONSES[side.responses].split(', ')[-1].lower()}"
+        for side in sides
     ]
     traces, notes = _constructs((len(model.xi.loadings), len(model.eta.loadings)), captions)
     if model.path:

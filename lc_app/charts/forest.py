@@ -31,7 +31,7 @@ from lc_core.numeric import Floats
 from lc_core.wording import number
 
 _STANDARDISED = "Difference ÷ its standard error"
-_FURTHEST = 12  # standard errors; beyond this the rest of the chart would be unreadable
+_FURTHEST = 25  # standard errors; beyond this the rest of the chart would be unreadable
 
 
 @dataclass(frozen=True)

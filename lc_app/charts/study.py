@@ -162,7 +162,7 @@ def roc_chart(table: pd.DataFrame) -> go.Figure:
 
 def cells_chart(table: pd.DataFrame) -> go.Figure:
     """False directions in each confounder cell: a grid of methods and cells for each direction."""
-    cells = table["model"].str.replace(r"Model (\w+): (\S+).*", r"\1<br>\2", regex=True)
+    cells = table["model"].str.replace(r"Model (\w+): (\S+).*", r"\1<br>\2", regex=True).str.replace("uniform", "unif.")
     table = table.assign(cell=cells, label=list(map(method_label, table["method"], table["statistic"])))
     traces, layout, titles = [], {}, []
     for panel, direction in enumerate(_DIRECTIONS):

@@ -76,7 +76,7 @@ def _table(document: WordFile, number: int, table: Table) -> None:
     grid = document.add_table(len(rows), texts.shape[1])
     # Room in proportion to the text, but never less than the longest word.
     needs = [
-        max(3 + max(len(text) ** 0.7, *map(len, text.split() or [""])) for text in column)
+        max(3 + max(len(text) ** 0.7, *map(len, re.split(r"[ -]", text))) for text in column)
         for column in zip(*rows, strict=True)
     ]
     widths = [Inches(6.5 * need / sum(needs)) for need in needs]
@@ -93,7 +93,9 @@ def _table(document: WordFile, number: int, table: Table) -> None:
             cell.width = widths[column]
             _rule(cell, ["top", "bottom"] if index == 0 else ["bottom"] if index == len(rows) - 1 else [])
     if table.note:
-        _paragraph(document, [("Note. ", True), *paragraphs.with_italics(table.note)])
+        _paragraph(
+            document, [("Note. ", True), *paragraphs.with_italics(table.note)]
+        ).paragraph_format.space_before = Pt(6)
 
 
 def _rule(cell: _Cell, sides: list[str]) -> None:

@@ -30,7 +30,7 @@ RESPONSES = {
     "mild": "Likert, mild floor",
     "floor": "Likert, floor effect",
     "ceiling": "Likert, ceiling effect",
-    "custom": "Likert, as in your data",
+    "custom": "Likert, like yours",
 }
 
 
