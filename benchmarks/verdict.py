@@ -135,10 +135,10 @@ def variants_table(replications: int, seed: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--variants", action="store_true")
-    parser.add_argument("--data-sets", type=int, help="for each case (500; for the variants 200)")
+    parser.add_argument("--data-sets", type=int, help="for each case (500; for the variants 100)")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     if args.variants:
-        variants_table(args.data_sets or 200, args.seed)
+        variants_table(args.data_sets or 100, args.seed)
     else:
         main_table(args.data_sets or 500, args.seed)

@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
+
 from lc_core.errors import Cancelled
 
 Task = TypeVar("Task")
@@ -26,6 +28,9 @@ _thread = threading.local()
 
 @cache
 def shared_pool() -> ThreadPoolExecutor:
+    # Once glibc has seen a block this large freed, it keeps the batches' memory instead of returning it to
+    # the system after each one (mallopt(3), the dynamic mmap threshold). Elsewhere this does nothing.
+    np.empty(30_000_000, np.uint8)
     return ThreadPoolExecutor(POOL_SIZE, "lc", initializer=lambda: setattr(_thread, "in_pool", True))
 
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from lc_core.dependence.bandwidth import median_bandwidths
 from lc_core.dependence.gaussian import REACH, STRIDE, aligned_start, feature_space, fill_features
-from lc_core.dependence.lanes import WIDTH, aligned_zeros, load, spread, store, total
+from lc_core.dependence.lanes import WIDTH, aligned_zeros, load, prefetch, spread, store, total
 from lc_core.dependence.pairs import Pairs
 from lc_core.numeric import Floats, Ints, kernel
 
 _RING = 32  # the first power of two above REACH
+_AHEAD = 6  # rows; in large samples y's features lie far out in memory, in random order
 
 
 def hsic(pairs: Pairs, rng: np.random.Generator) -> Floats:
@@ -74,6 +75,9 @@ def _kernel_products(
             line += 1
         if rank == rows:
             break
+        coming = pairs.level[pair, 1, np.uintp(pairs.order[pair, 0, min(rank + _AHEAD, rows - 1)])]
+        for part in range(0, STRIDE + WIDTH, WIDTH):
+            prefetch(y_features, coming * STRIDE + part)
         column, start = aligned_start(y_cells[y_level], y_level)
         row_lines[rank], row_columns[rank] = line, column
         weight = spread(pairs.weight[pair, row])

@@ -64,6 +64,19 @@ def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, start: Any) -> Any:
+    """Start bringing array[start] into the cache."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _LANE, _LANE, _LANE])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _LANE(0), _LANE(3), _LANE(1)])  # to read, to keep, as data
+
+    return types.void(array, types.intp), build
+
+
+@intrinsic
 def spread(_: Any, number: Any) -> Any:
     """One number in every lane."""
 
