@@ -13,22 +13,24 @@ from benchmarks.timing import print_row, survey
 
 # The browser's own clock, so that Playwright's waiting is not counted.
 _STOPWATCH = """
-for (const name of ["click", "keydown", "change"])
+for (const name of ["click", "keydown", "input"])
   addEventListener(name, () => { window.asked = performance.now() }, true);
-new MutationObserver(() => {
-  if (document.querySelector('[data-test-script-state="notRunning"]'))
-    requestAnimationFrame(() => setTimeout(() => { window.drawn = performance.now() }));
-}).observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+new MutationObserver(changes => {
+  if (changes.some(change => change.target.closest?.('[data-testid="stMain"], [role="dialog"]')))
+    window.changed = performance.now();
+}).observe(document, {subtree: true, childList: true});
+window.drawn = () => document.querySelector('[data-test-script-state="notRunning"]')
+  && performance.now() - Math.max(window.changed, window.asked) > 600 && Math.max(window.changed, window.asked + 1);
 """
 
 
 def click_seconds(page: Page, action: Callable[[], object], until: str | None = None) -> float:
-    """Until the page has been redrawn or, if given, until the selector matches."""
-    page.wait_for_timeout(700)
-    page.evaluate("window.drawn = 0")
+    """Until the page's last change or, if given, until the selector matches."""
     action()
-    end = f"document.querySelector({until!r}) && performance.now()" if until else "window.drawn"
-    return page.wait_for_function(f"Math.max(0, ({end}) - window.asked)").json_value() / 1000
+    end = f"document.querySelector({until!r}) && performance.now()" if until else "window.drawn()"
+    milliseconds = page.wait_for_function(f"Math.max(0, ({end}) - window.asked)", polling=25).json_value()
+    page.wait_for_function("window.drawn()", polling=25)
+    return milliseconds / 1000
 
 
 def wide_survey(n: int, columns: int) -> bytes:

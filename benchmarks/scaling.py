@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 import psutil
 
 import lc_core as lc
@@ -19,17 +20,26 @@ from lc_core.dependence import STATISTICS
 from lc_core.recipe import Recipe, Settings
 
 SIZES = (100, 500, 5000, 50_000)
+RESAMPLES = 100  # from n = 5,000 on, scaled to 1,000, so that the whole script takes minutes
 
 
 def timed(work: Callable[[], object], n: int) -> float:
     return seconds(work, 3 if n < 5000 else 1)
 
 
-def whole_analysis() -> None:
-    print_row(["`analyse`, s", *(f"n = {n:,}" for n in SIZES), "worst ÷ continuous", "worst tenfold"], is_header=True)
+def lc_seconds(arguments: tuple[pd.DataFrame, list[str], list[str]], statistic: str) -> float:
+    n = len(arguments[0])
+    n_boot = 1000 if n < 5000 else RESAMPLES
+    return timed(partial(lc.latent_causation, *arguments, statistic=statistic, n_boot=n_boot), n) * 1000 / n_boot
+
+
+def kinds_of_data() -> None:
+    print_row(
+        ["LC with HSIC, s", *(f"n = {n:,}" for n in SIZES), "worst ÷ continuous", "worst tenfold"], is_header=True
+    )
     for items in (2, 30):
         for kind in KINDS:
-            times = [timed(partial(lc.analyse, *survey(n, items, kind)), n) for n in SIZES]
+            times = [lc_seconds(survey(n, items, kind), "hsic") for n in SIZES]
             if kind == "continuous":
                 baseline = times
             against = max(own / base for own, base in zip(times, baseline, strict=True))
@@ -42,19 +52,22 @@ def each_part() -> None:
     for n in SIZES:
         data, xi, eta = survey(n)
         read = lc.read_survey(data.to_csv(index=False).encode())
+        start = time.perf_counter()
         run = Recipe(Settings(tuple(xi), tuple(eta))).run(read)
+        middle = time.perf_counter()
         dda = run.analysis.full_dda()
-        parts: dict[str, Callable[[], object]] = {
-            **{f"LC, {name}": partial(lc.latent_causation, data, xi, eta, statistic=name) for name in STATISTICS},
-            "the rest of DDA": partial(run.analysis.full_dda),
-            "HTML report": partial(html_report, run, dda),
-            "Word file": partial(word_report, run, dda),
+        times = {
+            "the whole analysis": middle - start,
+            "the rest of DDA": time.perf_counter() - middle,
+            **{f"LC, {name}": lc_seconds((data, xi, eta), name) for name in STATISTICS},
+            "HTML report": timed(partial(html_report, run, dda), n),
+            "Word file": timed(partial(word_report, run, dda), n),
         }
-        for name, work in parts.items():
-            rows.setdefault(name, []).append(timed(work, n))
+        for name, spent in times.items():
+            rows.setdefault(name, []).append(spent)
     print_row(["6 items, s", *(f"n = {n:,}" for n in SIZES)], is_header=True)
-    for name, times in rows.items():
-        print_row([name, *times])
+    for name, row in rows.items():
+        print_row([name, *row])
 
 
 def command_line() -> None:
@@ -65,8 +78,7 @@ def command_line() -> None:
             (500, 6, empty_cache),
             (500, 6, {}),
             (5000, 6, {}),
-            (50_000, 30, {}),
-            (100_000, 6, {}),
+            (100_000, 30, {}),
         ):
             data, xi, eta = survey(n, items)
             data.to_csv(file, index=False)
@@ -84,6 +96,6 @@ def command_line() -> None:
 
 if __name__ == "__main__":
     lc.analyse(*survey(100)).all_statistics()
-    whole_analysis()
+    kinds_of_data()
     each_part()
     command_line()

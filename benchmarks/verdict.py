@@ -90,7 +90,7 @@ VARIANTS: dict[str, tuple[Callable[[Model], Model], dict[str, Any]]] = {
     "10 items a side, a third reversed": (with_items((0.7, -0.8, 0.75), 10), {}),
     "Negative correlation": (negative, {}),
     **{name: (replace, {"statistics": name, "verdicts": name}) for name in ("dcor", "spearman")},
-    **{f"n = {n}": (replace, {"n": n}) for n in (200, 1000, 2000, 5000)},
+    **{f"n = {n}": (replace, {"n": n}) for n in (200, 1000, 5000)},
 }
 
 

@@ -57,7 +57,12 @@ def check_chart(analysis: Analysis, check_key: str, key: str) -> None:
 
 def residuals(analysis: Analysis, key: str) -> None:
     build = partial(residual_chart, analysis.measurement.fitted, analysis.names)
-    chart(f"{key}-residuals", analysis, build, "Residuals against the predictor, in both directions")
+    chart(
+        f"{key}-residuals",
+        (analysis.measurement, analysis.names),
+        build,
+        "Residuals against the predictor, in both directions",
+    )
     st.caption(
         "In the true direction the residuals ignore the predictor: the band (their mean ± 1 SD) is level and even. "
         "In the wrong direction it bends or tapers."
