@@ -121,12 +121,14 @@ def variants_table(replications: int, seed: int) -> None:
     for variant, (change, settings) in VARIANTS.items():
         cases = {name: case for name, case in lopsided.items() if case.family != POWER or "even" not in name}
         count = replications // 2 if settings.get("n", 0) > 1000 else replications
-        judged = measure(cases, change, replications=count, n_boot=200, seed=seed, **settings)["judged"]
-        worst = judged.groupby(lambda name: CASES[name].family).max()
-        figures = [judged["Model 1"], judged["Model 1, skewed ξ"], *worst[[SCALES, WRONG, CONFOUNDER]]]
-        print(f"| {variant} | {' | '.join(f'{figure:.1f}' for figure in figures)} |", flush=True)
+        judged = measure(cases, change, replications=count, n_boot=100, seed=seed, **settings)["judged"]
+        families = judged.groupby(lambda name: CASES[name].family).agg(["mean", "max"]).loc[[SCALES, WRONG, CONFOUNDER]]
+        cells = [f"{judged[name]:.0f}" for name in ("Model 1", "Model 1, skewed ξ")]
+        cells += [f"{mean:.1f} ({worst:.0f})" for mean, worst in families.to_numpy()]
+        print(f"| {variant} | {' | '.join(cells)} |", flush=True)
+
     print("\n| weak spot, n = 1000 | LC names a false direction | the verdict does |\n" + "|---" * 3 + "|")
-    table = run_study(WEAK_SPOTS, n=1000, replications=replications, n_boot=200, dda_tests=(), seed=seed)
+    table = run_study(WEAK_SPOTS, n=1000, replications=replications, n_boot=100, dda_tests=(), seed=seed)
     false = table[(table["outcome"] != table["truth"]) & (table["outcome"] != "undecided")]
     for name, row in (100 * false.pivot_table("share", "model", "method", aggfunc="sum", sort=False)).iterrows():
         print(f"| {name} | {row['lc']:.1f} | {row['verdict']:.1f} |")
@@ -135,10 +137,10 @@ def variants_table(replications: int, seed: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--variants", action="store_true")
-    parser.add_argument("--data-sets", type=int, help="for each case (500; for the variants 100)")
+    parser.add_argument("--data-sets", type=int, help="for each case (500; for the variants 60)")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     if args.variants:
-        variants_table(args.data_sets or 100, args.seed)
+        variants_table(args.data_sets or 60, args.seed)
     else:
         main_table(args.data_sets or 500, args.seed)

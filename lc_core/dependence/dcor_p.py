@@ -1,7 +1,7 @@
 """Permutation p-value of distance correlation. O(R·n log n).
 
-A permutation pairs the i-th lowest x with the π(i)-th lowest y, so the walk through the tree (see dcor.py)
-depends on π alone. Eight resamples therefore share a walk, one in each vector lane. Each p-value is an
+A permutation pairs the i-th lowest x with the π(i)-th lowest y, so the order of the sums (see dcor.py) depends
+on π alone. Sixteen resamples therefore share a permutation, one in each vector lane. Each p-value is an
 ordinary permutation p-value, and the two directions of one resample never share permutations.
 """
 
@@ -60,46 +60,58 @@ def _expand(pairs: Pairs, chosen: Ints, row_sums: Floats, n: int) -> Floats:
 
 @kernel
 def _count(table: Floats, reached: Floats, rng: np.random.Generator, permutations: int) -> Floats:
-    groups, _, n, _, _ = table.shape
-    depth = tree_depth(n)
-    partner, lower_counts, cross = np.arange(n), np.empty(n), np.empty(groups * WIDTH)
-    count_tree, sum_tree = np.empty(2 << depth, np.int32), aligned_zeros((2 << depth) * WIDTH)
-    counts = np.zeros(len(reached))
+    n = table.shape[2]
+    partner, cross, counts = np.arange(n), np.empty(_SHARING), np.zeros(len(reached))
     for _ in range(permutations):
-        count_tree[:] = 0
         for rank in range(n):
             other = np.uintp(rank + int(rng.random() * (n - rank)))
-            drawn = partner[other]
-            partner[other], partner[rank] = partner[rank], drawn
-            node, lower = drawn + (1 << depth), 0
-            for _ in range(depth):
-                lower += count_tree[np.uintp((node - 1) & -(node & 1))]
-                count_tree[np.uintp(node)] += 1
-                node >>= 1
-            lower_counts[rank] = lower
-        for group in range(groups):
-            _cross_terms(table[group], partner, lower_counts, sum_tree, depth, cross[group * WIDTH :])
+            partner[other], partner[rank] = partner[rank], partner[other]
+        _lower_terms(table[0], table[-1], partner, cross)
+        for group in range(len(table)):
+            _finish_cross_terms(table[group], partner, cross[group * WIDTH :])
         for position in range(len(reached)):
             counts[position] += cross[position] >= reached[position]
     return counts
 
 
 @kernel
-def _cross_terms(table: Floats, partner: Ints, lower_counts: Floats, tree: Floats, depth: int, result: Floats) -> None:
+def _lower_terms(first: Floats, second: Floats, partner: Ints, result: Floats) -> None:
+    """Σ xᵢ·lowerᵢ for two groups of lanes.
+
+    The rows, in order of x, are split by the highest bit of y's rank, each half by the next bit, and so on.
+    Every pair of rows parts exactly once. Unlike a tree, this keeps the running sums in registers.
+    """
     n = len(partner)
-    tree[:] = 0.0
-    earlier_sum, cross = spread(0.0), spread(0.0)
+    rows, next_rows = (np.arange(n) << 32) | partner, np.empty(n, np.int64)
+    first_total, second_total = spread(0.0), spread(0.0)
+    for bit in range(tree_depth(n) - 1, -1, -1):
+        for start in range(0, n, 2 << bit):
+            lows, first_sum, second_sum = 0, spread(0.0), spread(0.0)
+            for position in range(start, min(start + (2 << bit), n)):
+                row = rows[np.uintp(position)]
+                is_high = (row >> bit) & 1
+                x_at, y_at = 2 * WIDTH * (row >> 32), 2 * WIDTH * (n + (row & 0xFFFFFFFF))
+                high, low, count = spread(is_high), spread(1 - is_high), spread(lows)
+                first_y, second_y = load(first, y_at), load(second, y_at)
+                first_total += high * load(first, x_at) * (count * first_y - first_sum)
+                second_total += high * load(second, x_at) * (count * second_y - second_sum)
+                first_sum += low * first_y
+                second_sum += low * second_y
+                next_rows[np.uintp(start + lows + is_high * (position - start + (1 << bit) - 2 * lows))] = row
+                lows += 1 - is_high
+        rows, next_rows = next_rows, rows
+    store(result, 0, first_total)
+    store(result, WIDTH, second_total)
+
+
+@kernel
+def _finish_cross_terms(table: Floats, partner: Ints, terms: Floats) -> None:
+    n = len(partner)
+    earlier_sum, cross = spread(0.0), spread(8.0) * load(terms, 0)
     for rank in range(n):
         x_at, y_at = 2 * WIDTH * rank, 2 * WIDTH * (n + partner[rank])
         x, y = load(table, x_at), load(table, y_at)
-        lower_sum = spread(0.0)
-        node = partner[rank] + (1 << depth)
-        for _ in range(depth):
-            lower_sum += load(tree, ((node - 1) & -(node & 1)) * WIDTH)
-            store(tree, node * WIDTH, load(tree, node * WIDTH) + y)
-            node >>= 1
-        lower, earlier = y * spread(lower_counts[rank]) - lower_sum, y * spread(rank) - earlier_sum
         row_terms = load(table, y_at + WIDTH) * (x + load(table, x_at + WIDTH) * spread(1 / n))
-        cross += x * (spread(8.0) * lower - spread(4.0) * earlier) - spread(2.0) * row_terms
+        cross = cross - (spread(4.0) * x * (y * spread(rank) - earlier_sum) + spread(2.0) * row_terms)
         earlier_sum += y
-    store(result, 0, cross)
+    store(terms, 0, cross)
