@@ -21,7 +21,7 @@ _MODELS = ("skewed", "reversed", "floor", "model0a_chi2", "model1")
 
 def visitor(chromium: Browser, url: str) -> Page:
     page = chromium.new_page(viewport={"width": 1100, "height": 700}, reduced_motion="reduce")
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.goto(url)
     return page
 

@@ -76,7 +76,8 @@ def other_pages(page: Page) -> dict[str, float]:
         return click_seconds(page, partial(page.get_by_role("slider", name=name).press, "ArrowRight"))
 
     page.get_by_role("link", name="Simulate").click()
-    button(page, "Draw again").wait_for()
+    button(page, "Chart").last.wait_for()
+    page.wait_for_function("window.drawn()")
     times = {"Simulate: move a slider": max(slide("Causal path") for _ in range(3))}
     page.get_by_role("link", name="Learn").click()
     steps = []
@@ -90,7 +91,7 @@ def main() -> None:
     sizes = ((100, 6), (500, 6), (5000, 6), (50_000, 200))
     with browser() as chromium:
         context = chromium.new_context(viewport={"width": 1366, "height": 800})
-        context.set_default_timeout(180_000)
+        context.set_default_timeout(120_000)
         context.add_init_script(_STOPWATCH)
         page, start = context.new_page(), time.perf_counter()
         with serve() as server:

@@ -58,7 +58,7 @@ def section(data: Dataset) -> bool:
         return False
     for index, card in enumerate(cards):
         with card:
-            _construct_summary(found, index, settings.names[index])
+            _construct_summary(found, index)
     _joint_summary(found, settings.names)
     return True
 
@@ -179,14 +179,9 @@ def _describe(survey: Survey, recipe: Recipe) -> _Description | str:
         return str(error)
 
 
-def _construct_summary(found: _Description, index: int, name: str) -> None:
+def _construct_summary(found: _Description, index: int) -> None:
     scale, score = found.measurement.scales[index], found.measurement.scores[index]
-    chart(
-        f"score-{SIDES[index]}",
-        (found, name),
-        lambda: score_chart(score, name),
-        f"Histogram of the {name} score",
-    )
+    chart(f"score-{SIDES[index]}", found, lambda: score_chart(score), "Histogram of the score")
     st.caption(markdown(" · ".join(_facts(scale))))
 
 

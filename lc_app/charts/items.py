@@ -11,7 +11,7 @@ _MOST_OPTIONS = 12
 _COLUMNS = 3
 
 
-def score_chart(score: Floats, name: str) -> go.Figure:
+def score_chart(score: Floats) -> go.Figure:
     bars = _bars(score, 24)
     x = np.linspace(min(score.min(), -3), max(score.max(), 3), 100)
     spacing = np.median(np.diff(bars["x"]))
@@ -25,7 +25,7 @@ def score_chart(score: Floats, name: str) -> go.Figure:
         130,
         margin={"l": 0, "r": 0, "t": 4, "b": 0},
         bargap=0.06,
-        xaxis=axis(f"{chart_text(name, 28)} score, beside a normal curve"),
+        xaxis=axis("The score, beside a normal curve"),
         yaxis={"visible": False},
     )
 
