@@ -1,4 +1,4 @@
-"""Thirty browsers press Run together while another visitor simulates: python -m benchmarks.classroom
+"""Thirty browsers press Run together: python -m benchmarks.classroom
 
 All clients are on loopback. The script stops by itself, and fails if anybody gets a wrong answer.
 """
@@ -37,6 +37,20 @@ def student(chromium: Browser, url: str, seat: int) -> tuple[Page, lc.Analysis]:
     return page, lc.analyse(lc.read_survey(content).data, *lc.Model().columns)
 
 
+def press_run(page: Page, when: float) -> None:
+    """By the browser's own timer, so that all can press at once; it also notes when the answer appears."""
+    script = """(run, when) => {
+      setTimeout(() => run.click(), when - Date.now());
+      new MutationObserver(() => { window.answered ||= document.querySelector(".st-key-answer h3") && Date.now() })
+        .observe(document, {subtree: true, childList: true});
+    }"""
+    button(page, "Run").evaluate(script, when * 1000)
+
+
+def answered(page: Page) -> float:
+    return page.wait_for_function("window.answered", polling=500).json_value() / 1000
+
+
 def main() -> None:
     expect.set_options(timeout=120_000)
     with serve("--host", "0.0.0.0", NUMBA_THREADING_LAYER="workqueue") as server, browser() as chromium:
@@ -47,28 +61,31 @@ def main() -> None:
 
         print_row(["", "measured"], is_header=True)
         students = [student(chromium, server.url, seat) for seat in range(STUDENTS)]
+        together = time.time() + 3
+        for page, _ in students:
+            press_run(page, together)
+        print_row(
+            [f"the last of {STUDENTS} has an answer after, s", max(answered(page) for page, _ in students) - together]
+        )
+        for page, expected in students:
+            expect(answer(page)).to_contain_text(expected.headline)
+            expect(page.get_by_text(f"[{number(expected.lc.ci[0])}, {number(expected.lc.ci[1])}]")).to_be_visible()
+        memory("with the class")
+
         simulator = visitor(chromium, f"{server.url}/simulate")
         simulator.get_by_role("tab", name="Many data sets").click()
         type_in(simulator, "Data sets", "10000")
         button(simulator, "Start").click()
         button(simulator, "Cancel").wait_for()
-
-        together = time.time() + 5
-        for page, _ in students:
-            button(page, "Run").evaluate(
-                "(run, when) => setTimeout(() => run.click(), when - Date.now())", together * 1000
-            )
-        for page, expected in students:
-            expect(answer(page)).to_contain_text(expected.headline)
-            expect(page.get_by_text(f"[{number(expected.lc.ci[0])}, {number(expected.lc.ci[1])}]")).to_be_visible()
-        print_row([f"all {STUDENTS} have their own right answer after, s", time.time() - together])
-        memory("with the class")
+        late, pressed = student(chromium, server.url, STUDENTS)[0], time.time()
+        press_run(late, pressed)
+        print_row(["an answer during another visitor's long simulation, s", answered(late) - pressed])
 
         large = visitor(chromium, server.url)
         upload(large, "large.csv", wide_survey(50_000, 200))
         large.get_by_text("50,000 rows").wait_for()
         memory("with a 50,000 × 200 file too")
-        for page in (large, simulator, *(page for page, _ in students)):
+        for page in (large, late, simulator, *(page for page, _ in students)):
             page.context.close()
         time.sleep(STOP_WORK_AFTER_SECONDS + 3)
         print_row(["server's CPU after the tabs closed, %", process.cpu_percent(2)])

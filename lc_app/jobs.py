@@ -11,6 +11,13 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+_running: "set[Job[Any]]" = set()
+
+
+def running_jobs() -> int:
+    """Of all visitors."""
+    return len(_running)
+
 
 class Job(Generic[Result]):
     def __init__(self, work: "Callable[[Runner], Result]", subject: Any) -> None:
@@ -21,6 +28,7 @@ class Job(Generic[Result]):
         self.cancel = threading.Event()
         self.finished = threading.Event()
         self._started = time.monotonic()
+        _running.add(self)
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     @property
@@ -49,4 +57,5 @@ class Job(Generic[Result]):
             logging.getLogger(__name__).exception("A job failed")
             self.error = "Something went wrong on our side. Your data and choices are still here."
         finally:
+            _running.discard(self)
             self.finished.set()

@@ -1,7 +1,9 @@
 """One browser tab's jobs and remembered results, and their end when the tab closes."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -69,7 +71,16 @@ async def tidy_closed_tabs() -> None:
         await asyncio.sleep(1)
         if any([_tidy(session_id) for session_id in list(_visits)]):  # noqa: C419
             await asyncio.sleep(1)
-            gc.collect()
+            _give_memory_back()
+
+
+def _give_memory_back() -> None:
+    import pyarrow
+
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":  # other allocators do this unasked
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _tidy(session_id: str) -> bool:

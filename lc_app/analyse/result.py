@@ -14,7 +14,7 @@ from lc_core.recipe import Run
 
 # The comment makes each script differ from the last, so that the browser runs it again.
 _SCROLL_TO_RESULT = """<script>/* {} */
-setTimeout(() => document.getElementById("result")?.scrollIntoView({{behavior: "smooth"}}), 150)</script>"""
+setTimeout(() => document.getElementById("result")?.scrollIntoView(), 150)</script>"""
 
 
 def section(run: Run, is_current: bool) -> None:

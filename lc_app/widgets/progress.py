@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import streamlit as st
 
 from lc_app import visit
-from lc_app.jobs import Job
+from lc_app.jobs import Job, running_jobs
 from lc_app.text import duration
 from lc_app.widgets.common import refusal
 
@@ -17,12 +17,14 @@ Result = TypeVar("Result")
 
 # Most jobs end within this, and then need no progress bar at all.
 PATIENCE_SECONDS = 0.5
+_SLOWEST_POLL_SECONDS = 4
 
 
 def follow(key: str, job: Job[Any], label: str, so_far: Callable[[], None] | None = None) -> None:
     """Draw the progress, and `so_far` under it, until the job ends; then redraw the page."""
 
-    @st.fragment(run_every=1.0 if so_far else 0.3)
+    # When a whole class is waiting, asking often would take the time that their work needs.
+    @st.fragment(run_every=min((1.5 if so_far else 0.3) * max(running_jobs(), 1), _SLOWEST_POLL_SECONDS))
     def poll() -> None:
         if not job.is_running:
             st.rerun()
