@@ -6,6 +6,7 @@ import gc
 import platform
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -13,6 +14,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState
 
 from lc_app.jobs import Job
 
@@ -29,6 +31,7 @@ _visits: "WeakValueDictionary[str, Visit]" = WeakValueDictionary()
 class Visit:
     jobs: dict[str, Job[Any]] = field(default_factory=dict)
     kept: dict[str, Any] = field(default_factory=dict)
+    state: SafeSessionState | None = None  # the tab's st.session_state, for use from outside its script
     last_seen: float = field(default_factory=time.monotonic)
 
     def start(self, key: str, work: Callable[[Any], Value], subject: Any) -> Job[Value]:
@@ -47,6 +50,15 @@ class Visit:
             self.kept[key] = subject, compute()
         return self.kept[key][1]
 
+    def drop_data(self) -> None:
+        self.jobs.clear()
+        self.kept.clear()
+        if self.state is not None:
+            # Streamlit holds on to the last closed session, and has no public call that empties one.
+            with suppress(AttributeError):
+                self.state._state.clear()
+                self.state._state._new_widget_state.widget_metadata.clear()
+
     def stop_work(self) -> None:
         for job in list(self.jobs.values()):
             job.cancel.set()
@@ -54,9 +66,10 @@ class Visit:
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-        if context := get_script_run_ctx():
-            _visits[context.session_id] = st.session_state["visit"]
+        context = get_script_run_ctx()
+        st.session_state["visit"] = tab = Visit(state=context.session_state if context else None)
+        if context:
+            _visits[context.session_id] = tab
     return st.session_state["visit"]
 
 
@@ -96,7 +109,6 @@ def _tidy(session_id: str) -> bool:
     if away <= FORGET_AFTER_SECONDS:
         return False
     del _visits[session_id]
-    tab.jobs.clear()
-    tab.kept.clear()
+    tab.drop_data()
     runtime.get_instance().close_session(session_id)
     return True

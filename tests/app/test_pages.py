@@ -1,5 +1,7 @@
 """The pages without a browser: every branch draws, and state survives."""
 
+import gc
+import weakref
 from pathlib import Path
 
 import pytest
@@ -152,3 +154,11 @@ def test_an_example_sets_the_users_own_file_aside():
     press(press(page, "A true cause"), "Back to copy\\.csv")
     assert (page.session_state["xi"], page.session_state["rows"].column) == (["x1"], "arm")
     assert "dataset" not in press(page, "Close these data").session_state
+
+
+def test_a_closed_tab_lets_go_of_its_survey():
+    page = press(press(opened("analyse"), "A true cause"), "Run")
+    survey = weakref.ref(page.session_state["dataset"].survey)
+    page.session_state["visit"].drop_data()
+    gc.collect()
+    assert survey() is None
