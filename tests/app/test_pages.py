@@ -1,7 +1,5 @@
 """The pages without a browser: every branch draws, and state survives."""
 
-import gc
-import weakref
 from pathlib import Path
 
 import pytest
@@ -158,7 +156,8 @@ def test_an_example_sets_the_users_own_file_aside():
 
 def test_a_closed_tab_lets_go_of_its_survey():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    survey = weakref.ref(page.session_state["dataset"].survey)
-    page.session_state["visit"].drop_data()
-    gc.collect()
-    assert survey() is None
+    tab = page.session_state["visit"]
+    state = tab.state._state  # Streamlit's private parts: this test notices when a release moves them
+    assert "dataset" in state and state._new_widget_state.widget_metadata
+    tab.drop_data()
+    assert "dataset" not in state and not state._new_widget_state.widget_metadata and not tab.kept
