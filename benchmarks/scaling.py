@@ -78,6 +78,7 @@ def command_line() -> None:
             (500, 6, empty_cache),
             (500, 6, {}),
             (5000, 6, {}),
+            (50_000, 30, {}),
             (100_000, 6, {}),
         ):
             data, xi, eta = survey(n, items)

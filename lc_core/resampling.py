@@ -20,7 +20,7 @@ def replicate(
     runner: Runner,
 ) -> Floats:
     """Join `count` replicates from work(rng, size). Batches depend on n alone, never on the workers."""
-    size = min(max(_ROWS_IN_A_BATCH // n, 4), 64)
+    size = min(max(_ROWS_IN_A_BATCH // n, 1), 64)
 
     def batch(start: int) -> Floats:
         return work(random_stream(seed, purpose, start), min(size, count - start))
