@@ -13,7 +13,7 @@ from benchmarks.dashboard import wide_survey
 from benchmarks.driver import answer, browser, button, pick, serve, type_in, upload
 from benchmarks.timing import print_row
 from lc_app.visit import FORGET_AFTER_SECONDS, STOP_WORK_AFTER_SECONDS
-from lc_core.wording import number
+from lc_core.base.wording import number
 
 STUDENTS = 30
 _MODELS = ("skewed", "reversed", "floor", "model0a_chi2", "model1")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import stats
 
-from lc_core.numeric import Floats
+from lc_core.base.numeric import Floats
 
 
 def score(items: Floats) -> Floats:

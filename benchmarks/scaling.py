@@ -14,10 +14,11 @@ import psutil
 
 import lc_core as lc
 from benchmarks.timing import KINDS, print_row, seconds, survey
+from lc_app.recipe import Recipe
 from lc_app.report.page import html_report
 from lc_app.report.word import word_report
+from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
-from lc_core.recipe import Recipe, Settings
 
 SIZES = (100, 500, 5000, 50_000)
 RESAMPLES = 100  # from n = 5,000 on, scaled to 1,000, so that the whole script takes minutes
@@ -55,13 +56,13 @@ def each_part() -> None:
         start = time.perf_counter()
         run = Recipe(Settings(tuple(xi), tuple(eta))).run(read)
         middle = time.perf_counter()
-        dda = run.analysis.full_dda()
+        run.analysis.full_dda()
         times = {
             "the whole analysis": middle - start,
             "the rest of DDA": time.perf_counter() - middle,
             **{f"LC, {name}": lc_seconds((data, xi, eta), name) for name in STATISTICS},
-            "HTML report": timed(partial(html_report, run, dda), n),
-            "Word file": timed(partial(word_report, run, dda), n),
+            "HTML report": timed(partial(html_report, run), n),
+            "Word file": timed(partial(word_report, run), n),
         }
         for name, spent in times.items():
             rows.setdefault(name, []).append(spent)

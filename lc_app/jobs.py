@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
-    from lc_core.parallel import Runner
+    from lc_core.base import Runner
 
 Result = TypeVar("Result")
 
@@ -43,7 +43,7 @@ class Job(Generic[Result]):
     def _run(self, work: "Callable[[Runner], Result]") -> None:
         # Imported here so that the first page need not wait for the engine.
         from lc_core import Cancelled, InputError
-        from lc_core.parallel import Runner
+        from lc_core.base import Runner
 
         try:
             self.result = work(Runner(lambda done: setattr(self, "progress", done), self.cancel))

@@ -55,8 +55,8 @@ def _warm_up() -> None:
     # The first page goes first: both would compete for the interpreter.
     first_page_shown.wait(3)
     from lc_app.charts.result import bootstrap_chart
-    from lc_core.simulation.duration import expected_seconds
-    from lc_core.simulation.paper import EXPERIMENTS
+    from lc_app.duration import expected_seconds
+    from lc_core.simulation import EXPERIMENTS
 
     lc.read_survey(lc.simulate(n=50).to_csv().encode())
     analysis = lc.analyse(lc.simulate(n=50), *lc.Model().columns, n_boot=40, workers=1)

@@ -3,7 +3,7 @@
 import html
 import re
 
-from lc_core.wording import shorten
+from lc_core.base import shorten
 
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 # Streamlit finds links, emoji codes, icons and arrows after it has undone the escapes.

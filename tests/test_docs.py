@@ -1,11 +1,14 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
+import lc_core as lc
 from lc_app.cli.main import main
 
 ROOT = Path(__file__).parents[1]
@@ -28,3 +31,12 @@ def test_python_and_command_line_examples(tmp_path, monkeypatch):
 def test_links(page):
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", [name for name in lc.__all__ if inspect.isfunction(getattr(lc, name))])
+def test_each_public_function_has_an_example_that_runs(name):
+    text = inspect.getdoc(getattr(lc, name))
+    failed, attempted = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, {"lc": lc}, name, None, 0)
+    )
+    assert "Parameters\n" in text and "Returns\n" in text and attempted and not failed

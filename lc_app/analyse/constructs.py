@@ -9,21 +9,19 @@ import streamlit as st
 
 from lc_app import visit
 from lc_app.analyse import state
-from lc_app.analyse.data import panel_key, reread
+from lc_app.analyse.data import panel_key
 from lc_app.analyse.state import SIDES, Dataset
 from lc_app.charts.items import items_chart, score_chart
+from lc_app.recipe import Recipe
 from lc_app.report.paragraphs import exclusions
 from lc_app.report.tables import items_table, scales_table
 from lc_app.text import markdown
 from lc_app.widgets.common import chart, kept, panel, refusal, table
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey
-from lc_core.direction import DEFAULT_NAMES, Names
-from lc_core.items import Items, prepare_items
-from lc_core.measurement import Measurement, Scale, measure
-from lc_core.recipe import Recipe
-from lc_core.scoring import SCORINGS
-from lc_core.wording import counted, fraction, listing, p_statement, shorten
+from lc_core.base import DEFAULT_NAMES, ItemOptions, Names, counted, fraction, listing, p_statement, shorten
+from lc_core.scores import SCORINGS, Items, Measurement, Scale, measure, prepare_items
+from lc_core.survey import READING_NOTES
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +42,14 @@ def section(data: Dataset) -> bool:
 
     recipe = state.recipe(data)
     settings = recipe.settings
-    chosen = settings.numeric_columns(data.survey)
+    chosen = recipe.numeric_columns(data.survey)
     if data.survey.open_questions(chosen):
-        reread(data, question_panel(data.survey, data.options, chosen, panel_key(data)))
+        question_panel(data.survey, data.options, state.reread, chosen, panel_key(data))
         return False
     if not (settings.xi and settings.eta):
         st.info("Choose at least one item for each construct. Which one is ξ makes no difference to the answer.")
         return False
-    subject = data.identity, recipe.rows, settings.item_keywords
+    subject = data.identity, recipe.rows, [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__)]
     found = visit.current().remember("description", subject, lambda: _describe(data.survey, recipe))
     if isinstance(found, str):
         refusal(found)
@@ -173,8 +171,8 @@ def _item_options(survey: Survey) -> None:
 def _describe(survey: Survey, recipe: Recipe) -> _Description | str:
     try:
         rows, notes = recipe.select(survey)
-        items = prepare_items(rows, **recipe.settings.item_keywords)
-        return _Description(items, measure(items), notes, len(survey.data))
+        items = prepare_items(rows, recipe.settings)
+        return _Description(items, measure(items), [note.worded(READING_NOTES) for note in notes], len(survey.data))
     except InputError as error:
         return str(error)
 
@@ -195,7 +193,7 @@ def _facts(scale: Scale) -> list[str]:
             "one dimension" if scale.is_one_dimensional else "more than one dimension",
         ]
     facts.append(f"floor {scale.floor:.0%} and ceiling {scale.ceiling:.0%} of answers")
-    facts.append(f"{'non-normal' if p <= 0.05 else 'close to normal'} ({p_statement(p)})")
+    facts.append(f"{'close to normal' if scale.looks_normal else 'non-normal'} ({p_statement(p)})")
     if len(reversed_items := scale.items.index[scale.items["reversed"]]):
         facts.append(f"reversed: {listing(reversed_items)}")
     return facts

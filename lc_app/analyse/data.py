@@ -4,24 +4,25 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from lc_app import visit
+from lc_app import handover, visit
 from lc_app.analyse import state
 from lc_app.analyse.state import Dataset
 from lc_app.examples import EXAMPLES
+from lc_app.recipe import SavedAnalysis
 from lc_app.report.spreadsheets import to_csv
 from lc_app.text import markdown
 from lc_app.widgets.common import download, panel, refusal
 from lc_app.widgets.reading import reading_panel, row_filter_panel
 from lc_core import InputError, ReadOptions
-from lc_core.recipe import SavedAnalysis
-from lc_core.survey.limits import MAX_HEADER_LINES
-from lc_core.survey.options import ENCODINGS, SEPARATORS
-from lc_core.wording import counted, shorten
+from lc_core.base import counted, shorten
+from lc_core.survey import ENCODINGS, MAX_HEADER_LINES, SEPARATORS
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
 
 
 def section() -> Dataset | None:
+    if sent := handover.receive("analyse"):
+        state.open_example(sent)
     upload, examples = st.columns([3, 2], gap="large")
     upload.file_uploader(
         "Your survey, as it was exported: CSV, Excel, SPSS, JASP, jamovi, R, Stata or SAS",
@@ -49,12 +50,6 @@ def section() -> Dataset | None:
     if data is not None:
         _summary(data)
     return data
-
-
-def reread(data: Dataset, options: ReadOptions) -> None:
-    if options != data.options:
-        state.open_file(data.name, data.content, options, data.example)
-        st.rerun()
 
 
 def panel_key(data: Dataset) -> str:
@@ -134,10 +129,10 @@ def _panels(data: Dataset) -> None:
                 download("Download these data", data.name, lambda: to_csv(survey.data))
     if reading := panel("How your file was read", "reading"):
         with reading:
-            reread(data, reading_panel(survey, data.options, key))
+            reading_panel(survey, data.options, state.reread, key)
     if choosing := panel("Choose rows", "choose_rows"):
         with choosing:
-            st.session_state["rows"] = row_filter_panel(survey, state.row_filter(), key)
+            row_filter_panel(survey, state.row_filter(), lambda rows: st.session_state.update(rows=rows), key)
 
 
 def _first_rows(data: Dataset) -> pd.DataFrame:

@@ -5,14 +5,15 @@ from functools import partial
 
 import streamlit as st
 
+from lc_app import handover
+from lc_app.recipe import Run
 from lc_app.report import paragraphs
 from lc_app.report.script import python_script
+from lc_app.report.sections import result_tables
 from lc_app.report.spreadsheets import differences_table, scores_table, stacked, to_csv, to_xlsx
-from lc_app.report.tables import Table, result_tables
-from lc_app.simulate.model_state import show_model
+from lc_app.report.tables import Table
 from lc_app.widgets.common import download
 from lc_core import model_like
-from lc_core.recipe import Run
 
 
 def section(run: Run) -> None:
@@ -24,7 +25,7 @@ def section(run: Run) -> None:
         st.caption("Neither holds any respondent's answers.")
     with numbers:
         st.markdown("**Numbers**")
-        _spreadsheets("Tables", lambda: result_tables(run, run.analysis.full_dda()))
+        _spreadsheets("Tables", lambda: result_tables(run))
         _spreadsheets("Differences", lambda: [differences_table(run.analysis)])
         _spreadsheets("Scores", lambda: [scores_table(run.analysis)])
     with repeat:
@@ -32,7 +33,7 @@ def section(run: Run) -> None:
         download("Save the analysis (JSON)", "analysis.json", run.saved.to_json)
         download("Python script", "analysis.py", partial(python_script, run.saved))
         if st.button("Plan a study from these data"):
-            show_model(model_like(run.analysis), run.analysis.n)
+            handover.send("simulate", (model_like(run.analysis), run.analysis.n))
     for heading, texts in (("Method", paragraphs.method(run)), ("Results", paragraphs.results(run))):
         st.markdown(f"**{heading}**")
         st.code("\n\n".join(texts), language=None, wrap_lines=True)
@@ -57,10 +58,10 @@ def _spreadsheets(what: str, make: Callable[[], list[Table]]) -> None:
 def _html(run: Run) -> str:
     from lc_app.report.page import html_report
 
-    return html_report(run, run.analysis.full_dda())
+    return html_report(run)
 
 
 def _word(run: Run) -> bytes:
     from lc_app.report.word import word_report
 
-    return word_report(run, run.analysis.full_dda())
+    return word_report(run)

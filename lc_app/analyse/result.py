@@ -7,10 +7,11 @@ import streamlit as st
 
 from lc_app.analyse import details, export
 from lc_app.charts.diagram import result_diagram
+from lc_app.recipe import Run
+from lc_app.report.sections import SECTIONS
 from lc_app.text import markdown
 from lc_app.widgets.common import chart, open_tab
-from lc_app.widgets.verdict import check_rows, published_lc, residuals
-from lc_core.recipe import Run
+from lc_app.widgets.verdict import check_rows, published_lc
 
 # The comment makes each script differ from the last, so that the browser runs it again.
 _SCROLL_TO_RESULT = """<script>/* {} */
@@ -45,11 +46,8 @@ def _answer_and_evidence(run: Run) -> None:
     with right:
         check_rows(analysis, "checks")
     contents = {
-        "Residuals": partial(residuals, analysis, "lc"),
-        "DDA tests": partial(details.dda_tests, analysis),
-        "All of DDA": partial(details.all_of_dda, analysis),
-        "All five statistics": partial(details.all_statistics, analysis),
-        "By group": partial(details.by_group, run),
+        each.title: partial(details.section, each, run) for each in SECTIONS if each.is_tab and each.applies(run)
+    } | {
         "Report and save": partial(export.section, run),
         "Technical details": partial(details.technical, run),
     }

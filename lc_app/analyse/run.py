@@ -7,21 +7,20 @@ import streamlit as st
 from lc_app import visit
 from lc_app.analyse import state
 from lc_app.analyse.state import Dataset
+from lc_app.recipe import Recipe, Run
 from lc_app.widgets.common import refusal
 from lc_app.widgets.progress import PATIENCE_SECONDS, follow
 from lc_core import InputError
 from lc_core.algorithm import check_settings
-from lc_core.direction import DEFAULT_NAMES
-from lc_core.recipe import Recipe, Run
+from lc_core.base import DEFAULT_NAMES, Settings
 
 
 def section(data: Dataset, is_ready: bool) -> tuple[Run, bool] | None:
     """The latest result, and whether it matches the choices."""
     tab, recipe = visit.current(), state.recipe(data)
-    settings = recipe.settings
-    subject = data.identity, recipe.at(0.05, DEFAULT_NAMES)  # α and the names need no new run
+    subject = data.identity, recipe.at(Settings.alpha, DEFAULT_NAMES)  # α and the names need no new run
     try:
-        check_settings([settings.statistic], settings.alpha, settings.n_boot, settings.seed, settings.p_threshold)
+        check_settings(recipe.settings)
         are_valid = True
     except InputError as error:
         refusal(error)

@@ -6,9 +6,10 @@ from lc_app.analyse import state
 from lc_app.analyse.constructs import column_label
 from lc_app.analyse.state import Dataset
 from lc_app.widgets.common import panel
+from lc_core.base import MAX_SEED, counted
 from lc_core.dependence import STATISTICS
-from lc_core.validation import MAX_SEED
-from lc_core.wording import counted
+
+_LOOSE_ALPHA = 0.1
 
 
 def section(data: Dataset) -> None:
@@ -40,7 +41,7 @@ def section(data: Dataset) -> None:
             format="%g",
         )
     chosen = state.choices()
-    if 0.1 < chosen.alpha < 1:
+    if _LOOSE_ALPHA < chosen.alpha < 1:
         right.warning("With α above .10, LC often names a direction by chance.")
     in_use = [counted(len(chosen.covariates), "covariate")] * bool(chosen.covariates) + ["by group"] * bool(
         chosen.group

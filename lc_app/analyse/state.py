@@ -8,14 +8,13 @@ import streamlit as st
 
 from lc_app import visit
 from lc_app.examples import Example
+from lc_app.recipe import Recipe, SavedAnalysis
 from lc_app.widgets.common import kept
 from lc_core import InputError, ReadOptions, RowFilter, Survey, read_survey
-from lc_core.direction import DEFAULT_NAMES
-from lc_core.recipe import Recipe, SavedAnalysis, Settings
+from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Settings
 
 SIDES = ("xi", "eta")
-_BLANK = Settings((), ())
-_COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse")
+_BLANK = Settings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +49,11 @@ def open_file(name: str, content: bytes, options: ReadOptions | None = None, exa
     return True
 
 
+def reread(options: ReadOptions) -> None:
+    if data := dataset():
+        open_file(data.name, data.content, options, data.example)
+
+
 def open_example(example: Example) -> None:
     if (own := dataset()) and not own.example:
         st.session_state["set_aside"] = own, choices(), row_filter()
@@ -80,7 +84,7 @@ def close_file() -> None:
         st.session_state.pop(key, None)
     tab = visit.current()
     tab.kept.clear()
-    for job in ("analysis", "full_dda", "all_statistics", "dcor"):
+    for job in [key for key in tab.jobs if key.startswith("analysis")]:
         tab.forget(job)
 
 
@@ -113,7 +117,7 @@ def row_filter() -> RowFilter:
 
 def choices() -> Settings:
     values = {each.name: st.session_state.get(each.name, getattr(_BLANK, each.name)) for each in fields(Settings)}
-    values |= {name: tuple(values[name]) for name in _COLUMN_LISTS}
+    values |= {name: tuple(values[name]) for name in COLUMN_LISTS}
     values["reverse"] = tuple(name for name in values["reverse"] if name in values["xi"] + values["eta"])
     values["categorical"] = tuple(name for name in values["categorical"] if name in values["covariates"])
     names = [
@@ -128,7 +132,7 @@ def choices() -> Settings:
 
 def choose(settings: Settings) -> None:
     for name, value in vars(settings).items():
-        st.session_state[name] = list(value) if name in _COLUMN_LISTS else value
+        st.session_state[name] = list(value) if name in COLUMN_LISTS else value
     for side, name in zip(SIDES, settings.names, strict=True):
         st.session_state[f"{side}_name"] = "" if name in DEFAULT_NAMES else name
 
@@ -140,13 +144,13 @@ def recipe(data: Dataset) -> Recipe:
 def setting(widget: Callable[..., Any], label: str, name: str, **options: Any) -> Any:
     """The widget for one field of `Settings`."""
     default = getattr(_BLANK, name)
-    return kept(widget, label, name, list(default) if name in _COLUMN_LISTS else default, **options)
+    return kept(widget, label, name, list(default) if name in COLUMN_LISTS else default, **options)
 
 
 def _keep_choices_that_fit(survey: Survey) -> None:
     """Touches only what must change: a widget that is already drawn cannot be set."""
     columns, before = set(survey.data.columns), choices()
-    for name in _COLUMN_LISTS:
+    for name in COLUMN_LISTS:
         fitting = [column for column in getattr(before, name) if column in columns]
         if len(fitting) < len(getattr(before, name)):
             st.session_state[name] = fitting

@@ -24,11 +24,15 @@ from lc_app.charts.style import (
 )
 from lc_app.text import chart_text
 from lc_core import Analysis, Direction
-from lc_core.checks import influence, leaning
-from lc_core.checks.common_cause import CommonCauseEvidence
-from lc_core.checks.linearity import LinearityEvidence
-from lc_core.checks.response_scale import ResponseScaleEvidence
-from lc_core.wording import confidence, fraction
+from lc_core.base import confidence, fraction
+from lc_core.verdict import (
+    SMALLEST_SHARE,
+    CommonCauseEvidence,
+    InfluenceEvidence,
+    LinearityEvidence,
+    ResponseScaleEvidence,
+    leaning,
+)
 
 
 def response_scale_chart(analysis: Analysis) -> go.Figure:
@@ -117,22 +121,22 @@ def linearity_chart(analysis: Analysis) -> go.Figure:
 
 
 def influence_chart(analysis: Analysis) -> go.Figure:
-    evidence = cast(influence.InfluenceEvidence, analysis.evidence["influence"])
+    evidence = cast(InfluenceEvidence, analysis.evidence["influence"])
     line = {
         "x": evidence.removed,
         "y": evidence.shares,
         "line": {"color": COLOURS[leaning(analysis.lc)], "width": 3},
     }
     needed = {
-        "y0": influence.SMALLEST_SHARE,
-        "y1": influence.SMALLEST_SHARE,
+        "y0": SMALLEST_SHARE,
+        "y1": SMALLEST_SHARE,
         "line": {"color": GREY, "dash": "dot"},
     }
     return figure(
         [line | {"hovertemplate": "%{y:.0%} left without %{x}<extra></extra>"}],
         260,
         shapes=[{"type": "line", "xref": "paper", "x0": 0, "x1": 1} | needed],
-        annotations=[note("needed to pass", xref="paper", x=0, xanchor="left", y=influence.SMALLEST_SHARE, yshift=-11)],
+        annotations=[note("needed to pass", xref="paper", x=0, xanchor="left", y=SMALLEST_SHARE, yshift=-11)],
         xaxis=axis("Most unusual respondents removed", tickvals=evidence.removed),
         yaxis=axis("Difference left", tickformat=".0%", rangemode="tozero"),
     )

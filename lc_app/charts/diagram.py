@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 from lc_app.charts.style import COLOURS, GREY, PURPLE, Spec, faded, figure, note
 from lc_app.text import chart_text
 from lc_core import Analysis, Direction, Model
-from lc_core.simulation.model import RESPONSES
-from lc_core.wording import counted, fraction
+from lc_core.base import counted, fraction
+from lc_core.simulation import RESPONSES
 
 Point = tuple[float, float]
 _XI, _ETA, _CONFOUNDER = (-0.55, 0.0), (0.55, 0.0), (0.0, 1.0)

@@ -19,16 +19,12 @@ from lc_app.charts.style import (
     side_labels,
     upright,
 )
-from lc_app.report.tables import COMPONENTS
 from lc_app.text import chart_text
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.dda.full import FullDDA
-from lc_core.dda.moments import INDEPENDENCE
+from lc_core.base import Floats, Names, number
+from lc_core.dda import COMPONENTS, INDEPENDENCE
 from lc_core.dependence import STATISTICS
-from lc_core.direction import Names
 from lc_core.groups import GroupAnalysis
-from lc_core.numeric import Floats
-from lc_core.wording import number
 
 _STANDARDISED = "Difference ÷ its standard error"
 _FURTHEST = 25  # standard errors; beyond this the rest of the chart would be unreadable
@@ -48,8 +44,8 @@ def statistics_chart(results: dict[str, LCResult], names: Names) -> go.Figure:
     return _forest(rows, names, _STANDARDISED)
 
 
-def evidence_chart(analysis: Analysis, dda: FullDDA) -> go.Figure:
-    lc = analysis.lc
+def evidence_chart(analysis: Analysis) -> go.Figure:
+    lc, dda = analysis.lc, analysis.full_dda()
     rows = [
         Row("<b>Latent Causation</b>"),
         _standardised(STATISTICS[lc.statistic].label, lc.difference, lc.ci, lc.differences),

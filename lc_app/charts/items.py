@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from lc_app.charts.style import GREY, Spec, axis, faded, figure, in_panel, note
+from lc_app.charts.style import GREY, Spec, axis, faded, figure, in_panel, panel_title, panels
 from lc_app.text import chart_text
-from lc_core.numeric import Floats
+from lc_core.base import Floats
 
 _MOST_OPTIONS = 12
 _COLUMNS = 3
@@ -33,13 +33,9 @@ def score_chart(score: Floats) -> go.Figure:
 def items_chart(answers: Floats, names: list[str]) -> go.Figure:
     rows = -(-len(names) // _COLUMNS)
     traces = [_bars(item[~np.isnan(item)], 16) | in_panel(index) for index, item in enumerate(answers)]
-    titles, axes = [], {}
-    for index, name in enumerate(names):
-        x, y = in_panel(index).values()
-        titles.append(note(chart_text(name, 22), xref=f"{x} domain", x=0.5, yref=f"{y} domain", y=1, yanchor="bottom"))
-        axes[f"yaxis{y[1:]}"] = {"visible": False}
-    grid = {"rows": rows, "columns": _COLUMNS, "pattern": "independent", "ygap": 0.5, "xgap": 0.12}
-    return figure(traces, 115 * rows + 20, grid=grid, annotations=titles, bargap=0.1, **axes)
+    titles = [panel_title(index, chart_text(name, 22)) for index, name in enumerate(names)]
+    grid = panels([{}] * len(names), [{"visible": False}] * len(names), _COLUMNS, xgap=0.12, ygap=0.5)
+    return figure(traces, 115 * rows + 20, annotations=titles, bargap=0.1, **grid)
 
 
 def _bars(values: Floats, bins: int) -> Spec:

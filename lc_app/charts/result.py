@@ -25,10 +25,8 @@ from lc_app.charts.style import (
 )
 from lc_app.text import chart_text
 from lc_core import DDAResult, Direction, LCResult
+from lc_core.base import Floats, Names, confidence, number, p_value
 from lc_core.dependence import STATISTICS
-from lc_core.direction import Names
-from lc_core.numeric import Floats
-from lc_core.wording import confidence, number, p_value
 
 MOST_POINTS = 800
 _BINS = 44
@@ -114,7 +112,7 @@ def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.F
     x_axes = [axis(f"{chart_text(name, 24)} score") for name in names]
     y_axes = [axis(f"Residual of {chart_text(name, 24)}") for name in names[::-1]]
     y_axes[1]["matches"] = "y"
-    return figure(traces, 340, annotations=titles, **panels(x_axes, y_axes, 0.12))
+    return figure(traces, 340, annotations=titles, **panels(x_axes, y_axes, xgap=0.22))
 
 
 def scatter_chart(scores: Floats, names: Names, curves: Floats | None = None) -> go.Figure:

@@ -26,11 +26,9 @@ from lc_app.charts.style import (
 )
 from lc_app.text import chart_text
 from lc_core import Direction, Plan
-from lc_core.dda.independence import TESTS
+from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
-from lc_core.simulation.outcomes import wilson_interval
-from lc_core.simulation.parameters import value_label
-from lc_core.simulation.planning import SAMPLE_SIZES, TARGET_POWER
+from lc_core.simulation import SAMPLE_SIZES, TARGET_POWER, value_label, wilson_interval
 
 _FAMILIES = {
     "dda": ("DDA", "dot", "square"),
@@ -113,7 +111,7 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
         shapes=stripes,
         showlegend=True,
         legend=_LEGEND_BELOW,
-        **panels(x_axes, y_axes, 0.06),
+        **panels(x_axes, y_axes, xgap=0.11),
     )
 
 
@@ -164,7 +162,7 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
     """False directions in each confounder cell: a grid of methods and cells for each direction."""
     cells = table["model"].str.replace(r"Model (\w+): (\S+).*", r"\1<br>\2", regex=True).str.replace("uniform", "unif.")
     table = table.assign(cell=cells, label=list(map(method_label, table["method"], table["statistic"])))
-    traces, layout, titles = [], {}, []
+    traces, x_axes, y_axes, titles = [], [], [], []
     for panel, direction in enumerate(_DIRECTIONS):
         rows = table[table["outcome"] == direction]
         share, low, high = (
@@ -192,18 +190,10 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
             grid | look | hover | own,
             labels | own | {"text": [f"{each:.0%}" for each in share.to_numpy().ravel()]},
         ]
-        layout[f"yaxis{own['yaxis'][1:]}"] = axis(range=[len(share) - 0.5, -0.5], showgrid=False)
-        layout[f"xaxis{own['xaxis'][1:]}"] = axis(range=[-0.5, share.shape[1] - 0.5], showgrid=False, tickangle=0)
-        titles.append(
-            panel_title(panel, f"False {direction.describe()}", COLOURS[direction]) | {"yref": f"{own['yaxis']} domain"}
-        )
-    return figure(
-        traces,
-        700,
-        grid={"rows": 2, "columns": 1, "pattern": "independent", "ygap": 0.25},
-        annotations=titles,
-        **layout,
-    )
+        y_axes.append(axis(range=[len(share) - 0.5, -0.5], showgrid=False))
+        x_axes.append(axis(range=[-0.5, share.shape[1] - 0.5], showgrid=False, tickangle=0))
+        titles.append(panel_title(panel, f"False {direction.describe()}", COLOURS[direction]))
+    return figure(traces, 700, annotations=titles, **panels(x_axes, y_axes, 1, ygap=0.25))
 
 
 def plan_chart(plan: Plan) -> go.Figure:
@@ -249,7 +239,7 @@ def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figu
     ]
     titles = [panel_title(panel, name) for panel, name in enumerate(tables)]
     scale = {"type": "log", "tickvals": [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0.9]} if x == "alpha" else {}
-    layout = panels([axis(title, **scale)] * len(tables), y_axes, 0.04)
+    layout = panels([axis(title, **scale)] * len(tables), y_axes, xgap=0.1)
     return figure(
         traces,
         470,

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from lc_app.text import chart_text
 from lc_core import Direction
-from lc_core.direction import Names
+from lc_core.base import Names
 
 # After Okabe and Ito, at a lightness that shows on white and on near-black. Colour is never the only cue.
 BLUE, ORANGE, PURPLE, GREEN, GREY = "#2F86C9", "#DD7E0E", "#BE6BA0", "#139C78", "#8A9099"
@@ -57,17 +57,12 @@ def axis(title: str = "", **settings: Any) -> Spec:
     return {"title": {"text": title, "standoff": 8}, "automargin": True, "zeroline": False} | settings
 
 
-def panels(x_axes: Sequence[Spec], y_axes: Sequence[Spec], gap: float = 0.08) -> Spec:
-    """Layout for panels side by side. Traces choose theirs with `in_panel`."""
-    width = (1 - gap * (len(x_axes) - 1)) / len(x_axes)
-    layout = {}
-    for index, (x_axis, y_axis) in enumerate(zip(x_axes, y_axes, strict=True)):
-        start, own = index * (width + gap), in_panel(index)
-        layout[f"xaxis{own['xaxis'][1:]}"] = x_axis | {
-            "domain": [start, min(start + width, 1)],
-            "anchor": own["yaxis"],
-        }
-        layout[f"yaxis{own['yaxis'][1:]}"] = y_axis | {"anchor": own["xaxis"]}
+def panels(x_axes: Sequence[Spec], y_axes: Sequence[Spec], columns: int | None = None, **gaps: float) -> Spec:
+    """Layout for a grid of panels, by default in one row. Traces choose theirs with `in_panel`."""
+    columns = columns or len(x_axes)
+    layout: Spec = {"grid": {"rows": -(-len(x_axes) // columns), "columns": columns, "pattern": "independent"} | gaps}
+    for number, (x_axis, y_axis) in enumerate(zip(x_axes, y_axes, strict=True), 1):
+        layout |= {f"xaxis{number}": x_axis, f"yaxis{number}": y_axis}
     return layout
 
 
@@ -77,14 +72,8 @@ def in_panel(index: int) -> dict[str, str]:
 
 
 def panel_title(index: int, text: str, colour: str | None = None) -> Spec:
-    position = {
-        "xref": f"{in_panel(index)['xaxis']} domain",
-        "x": 0.5,
-        "yref": "paper",
-        "y": 1,
-        "yanchor": "bottom",
-    }
-    return note(text, colour, **position)
+    x, y = in_panel(index).values()
+    return note(text, colour, xref=f"{x} domain", x=0.5, yref=f"{y} domain", y=1, yanchor="bottom")
 
 
 def note(text: str, colour: str | None = None, **position: Any) -> Spec:

@@ -3,9 +3,8 @@
 import argparse
 import math
 
-from lc_core.errors import InputError
-from lc_core.survey import ReadOptions, RowFilter
-from lc_core.survey.options import DECIMAL_MARKS, SEPARATORS
+from lc_core import InputError, ReadOptions, RowFilter
+from lc_core.survey import DECIMAL_MARKS, SEPARATORS
 
 _MARKS_BY_NAME = {name: mark for mark, name in (SEPARATORS | DECIMAL_MARKS).items()} | {"\\t": "\t"}
 
@@ -42,6 +41,9 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_options(args: argparse.Namespace) -> ReadOptions:
+    for flag, mark, marks in (("--separator", args.separator, SEPARATORS), ("--decimal", args.decimal, DECIMAL_MARKS)):
+        if mark is not None and _MARKS_BY_NAME.get(mark, mark) not in marks:
+            raise InputError(f"{flag} must be one of: {', '.join(marks.values())}.")
     options = ReadOptions(
         sheet=args.sheet,
         encoding=args.encoding,

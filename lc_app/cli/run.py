@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter
+from lc_app.recipe import Recipe, Run, SavedAnalysis
 from lc_core import Analysis, InputError, ReadOptions, RowFilter, read_survey
+from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
-from lc_core.recipe import Recipe, Run, SavedAnalysis, Settings
-from lc_core.scoring import SCORINGS
+from lc_core.scores import SCORINGS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> None:
     _check_outputs(args)
     saved = SavedAnalysis.from_json(args.load.read_bytes()) if args.load else None
-    recipe = _recipe(args, saved.recipe if saved else Recipe(Settings((), ())))
+    recipe = _recipe(args, saved.recipe if saved else Recipe(Settings()))
     survey = read_survey(args.file, options=recipe.reading)
     run = recipe.run(survey, args.file.name)
     warnings = [warning] if saved and (warning := saved.mismatch(survey)) else []
@@ -93,10 +94,10 @@ def _report(run: Run, suffix: str) -> bytes:
     if suffix == ".docx":
         from lc_app.report.word import word_report
 
-        return word_report(run, run.analysis.full_dda())
+        return word_report(run)
     from lc_app.report.page import html_report
 
-    return html_report(run, run.analysis.full_dda()).encode()
+    return html_report(run).encode()
 
 
 def _as_text(run: Run) -> str:

@@ -9,13 +9,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from lc_app.cli.journal import Journal
 from lc_app.report.spreadsheets import to_csv
 from lc_core import InputError, Study
-from lc_core.parallel import Runner
-from lc_core.simulation.journal import Journal
-from lc_core.simulation.outcomes import Tally
-from lc_core.simulation.paper import EXPERIMENTS
-from lc_core.simulation.running import fill_tally
+from lc_core.base import Runner
+from lc_core.simulation import EXPERIMENTS, Tally, fill_tally
 
 _SECONDS_BETWEEN_WRITES = 2
 

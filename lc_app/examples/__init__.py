@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lc_core import Construct, Model, Source, simulate
-from lc_core.direction import Names
-from lc_core.recipe import Settings
-from lc_core.simulation.presets import PRESETS
+from lc_core.base import Names, Settings
+from lc_core.simulation import PRESETS
 
 _FOLDER = Path(__file__).parent
 _ITEMS = Construct(loadings=(0.75, 0.8, 0.85, 0.8), responses="even", options=7)

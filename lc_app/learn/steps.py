@@ -7,13 +7,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lc_app.charts.result import bootstrap_chart, p_value_chart, scatter_chart
 from lc_app.learn.worlds import analysed, causal
-from lc_app.simulate.one import judgement
 from lc_app.widgets.common import chart, kept
-from lc_app.widgets.verdict import check_chart, residuals
+from lc_app.widgets.verdict import check_chart, judgement, residuals
 from lc_core import Analysis, Construct, Direction, Model, Source
-from lc_core.simulation.model import RESPONSES
-from lc_core.simulation.presets import PRESETS
-from lc_core.wording import confidence, fraction, number
+from lc_core.base import confidence, fraction, number
+from lc_core.simulation import PRESETS, RESPONSES
 
 _TYPICAL_DRAW = 4  # a first sample that shows what the text describes
 _SKEWED = Source("chi2", 2)

@@ -2,12 +2,23 @@
 
 import re
 
+from lc_app.recipe import Run
 from lc_core import Analysis, Direction, __version__
+from lc_core.base import (
+    Wording,
+    confidence,
+    counted,
+    fraction,
+    listed,
+    listing,
+    number,
+    number_text,
+    p_statement,
+    quoted,
+)
 from lc_core.dependence import STATISTICS
-from lc_core.items import Items
-from lc_core.recipe import Run
-from lc_core.scoring import SCORINGS
-from lc_core.wording import confidence, counted, fraction, listed, number, p_statement
+from lc_core.scores import SCORINGS, Items
+from lc_core.survey import coding
 
 # (what goes before the title in italics, that title, what follows)
 REFERENCES = [
@@ -24,7 +35,31 @@ REFERENCES = [
     ),
 ]
 _SYMBOLS = re.compile(r"(\b[NnrpB]\b(?= [=<>]))")
-_THINGS_DONE = ("Treated ", "Turned ", "Kept the rows ", "Left out ")
+# What a reader must be told about the handling of the data.
+_HANDLING: Wording = {
+    "code missing": lambda code, columns, cells, why: (
+        f"We treated {number_text(code)} in {listing(columns)} ({counted(cells, 'cell')}) as missing."
+    ),
+    "words numbered": lambda columns, codes, is_chosen: (
+        f"We coded the answers in {listing(columns)} as {coding(codes)}."
+    ),
+    "rows by value": lambda column, values, kept, total: (
+        f"We kept the {kept:,} of {total:,} rows with {quoted(values)} in {column}."
+    ),
+    "only previews": lambda count: "All rows were previews or tests. These are not real respondents.",
+    "previews kept": lambda count: f"We kept {counted(count, 'preview or test row')}.",
+    "previews dropped": lambda count: f"We left out {counted(count, 'preview or test row')}.",
+    "unfinished dropped": lambda count: f"We left out {counted(count, 'unfinished response')}.",
+    "repeats kept": lambda count, column: f"We kept {counted(count, 'row')} with the same {column} as an earlier row.",
+    "repeats dropped": lambda count, column: (
+        f"We left out {counted(count, 'row')} with the same {column} as an earlier row."
+    ),
+}
+_TEST_NAMES = {
+    "dcor": "distance correlation",
+    "hsic_gamma": "HSIC with gamma approximation",
+    "hsic_bootstrap": "HSIC with bootstrap",
+}
 _MEASURES = {
     "hsic": "the Hilbert–Schmidt independence criterion (HSIC)",
     "hsic_p": "the p-value of the Hilbert–Schmidt independence criterion (HSIC)",
@@ -81,8 +116,8 @@ def exclusions(rows_in_file: int, items: Items) -> str:
 
 def _sample(run: Run) -> str:
     items, share = run.analysis.items, run.settings.min_answered
-    done = [note.replace(", as you chose", "") for note in run.notes if note.startswith(_THINGS_DONE)]
-    text = "".join(f"We {note[0].lower()}{note[1:]} " for note in done) + f"The analysis used N = {items.n:,} responses"
+    done = [note.worded(_HANDLING) for note in run.handling if note.kind in _HANDLING]
+    text = " ".join([*done, f"The analysis used N = {items.n:,} responses"])
     excluded = exclusions(run.rows_in_file, items)
     text += f" of {run.rows_in_file:,} (we excluded {excluded})." if excluded else "."
     if share < 1:
@@ -155,7 +190,7 @@ def _dda(analysis: Analysis) -> str:
         return "rejected both models" if direction is Direction.CONFOUNDER else "rejected neither model"
 
     tests = "; ".join(
-        f"{test.label.replace('Distance', 'distance').replace(', ', ' with ').replace('gamma', 'gamma approximation')} "
+        f"{_TEST_NAMES[test.test]} "
         f"{outcome(test.direction)} (forward {p_statement(test.p_forward)}, reverse {p_statement(test.p_reverse)})"
         for test in analysis.dda.values()
     )

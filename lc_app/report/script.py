@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from lc_app.recipe import SavedAnalysis
 from lc_core import ReadOptions, RowFilter
-from lc_core.recipe import SavedAnalysis
 
 
 def python_script(saved: SavedAnalysis) -> str:
     recipe = saved.recipe
     reading, rows = _changed(recipe.reading, ReadOptions()), _changed(recipe.rows, RowFilter())
-    settings = "".join(f"    {name}={value!r},\n" for name, value in recipe.settings.keywords.items())
+    settings = "".join(f"    {name}={value!r},\n" for name, value in vars(recipe.settings).items() if name != "group")
     script = f'''"""Repeats an analysis from the Latent Causation dashboard. Run it in the folder of the data file."""
 
 import sys

@@ -11,6 +11,8 @@ from lc_app.text import printable
 from lc_core import Analysis
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+_LONGEST_SHEET_NAME = 31
+_WIDEST_COLUMN = 250  # pixels
 
 
 def differences_table(analysis: Analysis) -> Table:
@@ -46,21 +48,16 @@ def stacked(tables: Iterable[Table]) -> pd.DataFrame:
 
 
 def to_xlsx(tables: Iterable[Table]) -> bytes:
-    import xlsxwriter
-
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:  # otherwise it uses temporary files
-        bold = book.add_format({"bold": True})
+    # Without in_memory, XlsxWriter uses temporary files.
+    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs={"options": {"in_memory": True}}) as writer:
         for position, table in enumerate(tables, 1):
-            sheet = book.add_worksheet(re.sub(r"[^\w -]", "", f"{position} {table.title}")[:31])
-            for column, (name, values) in enumerate(table.numbers.items()):
-                sheet.write_string(0, column, printable(name), bold)
-                for row, value in enumerate(values.tolist(), 1):
-                    if isinstance(value, str):
-                        sheet.write_string(row, column, printable(value))
-                    elif pd.notna(value):
-                        sheet.write_number(row, column, value)
-            sheet.set_column(0, table.numbers.shape[1] - 1, 18)
-            if table.note:
-                sheet.write_string(len(table.numbers) + 2, 0, printable(table.note))
+            sheet = writer.book.add_worksheet(re.sub(r"[^\w -]", "", f"{position} {table.title}")[:_LONGEST_SHEET_NAME])
+            # No option keeps "{=…}" from becoming a formula.
+            sheet.add_write_handler(
+                str, lambda own, row, column, text, *_: own.write_string(row, column, printable(text))
+            )
+            table.numbers.to_excel(writer, sheet_name=sheet.name, index=False)
+            sheet.write(len(table.numbers) + 2, 0, table.note)
+            sheet.autofit(_WIDEST_COLUMN)
     return content.getvalue()

@@ -9,22 +9,13 @@ from typing import Any
 import pandas as pd
 
 import lc_core
+from lc_app.recipe import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.dda.full import SHAPES, FullDDA
-from lc_core.dda.moments import INDEPENDENCE, RESIDUALS, VARIABLES
+from lc_core.base import Names, confidence, fraction, listed, number, p_value
+from lc_core.dda import COMPONENTS, SHAPES
 from lc_core.dependence import STATISTICS
-from lc_core.direction import Names
 from lc_core.groups import GroupAnalysis
-from lc_core.measurement import Measurement
-from lc_core.recipe import Run
-from lc_core.scoring import SCORINGS
-from lc_core.wording import confidence, fraction, listed, number, p_value
-
-COMPONENTS = {
-    VARIABLES: "Variable distributions",
-    RESIDUALS: "Residual distributions",
-    INDEPENDENCE: "Independence",
-}
+from lc_core.scores import SCORINGS, Measurement
 
 
 def _two_places(value: float) -> str:
@@ -152,8 +143,8 @@ def independence_table(analysis: Analysis) -> Table:
     return _table("DDA Independence Tests", ["Test", "p forward", "p reverse", "Outcome", "With LC"], rows, note)
 
 
-def dda_tables(analysis: Analysis, dda: FullDDA) -> list[Table]:
-    names = analysis.names
+def dda_tables(analysis: Analysis) -> list[Table]:
+    names, dda = analysis.names, analysis.full_dda()
     indicators = (
         (COMPONENTS[component], each.label, each.value, *each.ci, each.direction.describe(names))
         for (component, _), each in dda.indicators.items()
@@ -218,6 +209,7 @@ def settings_table(run: Run) -> Table:
     rows = {
         "Data file": run.saved.file_name,
         "Fingerprint": run.saved.fingerprint[:16],
+        "Rows": f"{run.analysis.n:,} analysed, of {run.rows_in_file:,} in the file",
         "Data handling": " ".join(run.notes) or "As in the file",
         f"Items of {settings.names[0]} (ξ)": ", ".join(settings.xi),
         f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
@@ -237,16 +229,3 @@ def settings_table(run: Run) -> Table:
         "Software": f"Latent Causation {lc_core.__version__}; Python {python_version()}, {libraries}",
     }
     return _table("Settings", ["Setting", "Value"], rows.items())
-
-
-def result_tables(run: Run, dda: FullDDA) -> list[Table]:
-    analysis, names = run.analysis, run.analysis.names
-    return [
-        scales_table(analysis.measurement, names),
-        items_table(analysis.measurement, names),
-        lc_table([analysis.lc], names),
-        checks_table(analysis),
-        independence_table(analysis),
-        *dda_tables(analysis, dda),
-        *([groups_table(run.groups)] if run.groups else []),
-    ]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from lc_app import handover
 from lc_app.charts.diagram import model_diagram
 from lc_app.simulate.model_state import (
     OWN_DATA,
@@ -13,21 +14,30 @@ from lc_app.simulate.model_state import (
     get_model,
     key,
     put_model,
+    take_pilot,
     usual_options,
     value,
 )
 from lc_app.widgets.common import chart, kept, panel, refusal
 from lc_core import Direction, InputError, Model
-from lc_core.simulation.model import LIKERT_SHARES, MAX_ITEMS, MAX_OPTIONS, RESPONSES
-from lc_core.simulation.parameters import Conditions
-from lc_core.simulation.presets import PRESETS
-from lc_core.simulation.sources import DISTRIBUTIONS, MAX_DF
+from lc_core.simulation import (
+    DISTRIBUTIONS,
+    LIKERT_SHARES,
+    MAX_DF,
+    MAX_OPTIONS,
+    MAX_SIMULATED_ITEMS,
+    PRESETS,
+    RESPONSES,
+    Conditions,
+)
 
 _RESAMPLES = 1000
 
 
 def section() -> Conditions | None:
     """The model and n, or None while the paths are impossible together."""
+    if pilot := handover.receive("simulate"):
+        take_pilot(*pilot)
     if key("path") not in st.session_state:
         put_model(PRESETS["model1"].model)
     labels = {name: preset.label for name, preset in PRESETS.items()}
@@ -145,7 +155,7 @@ def _items(side: str) -> None:
         side,
         "count",
         min_value=1,
-        max_value=MAX_ITEMS,
+        max_value=MAX_SIMULATED_ITEMS,
         on_change=spread_loadings,
     )
     _control(

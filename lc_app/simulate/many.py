@@ -12,9 +12,9 @@ from lc_app.simulate.builder import model_label
 from lc_app.simulate.one import NEEDS_A_MODEL, truth_text
 from lc_app.widgets.common import kept, refusal
 from lc_core import InputError, Study
-from lc_core.dda.independence import TESTS
+from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
-from lc_core.simulation.parameters import PARAMETERS, Conditions, Value, value_label
+from lc_core.simulation import PARAMETERS, Conditions, Value, value_label
 
 _ALPHA = "alpha"
 _SWEEPS = {name: each.label for name, each in PARAMETERS.items()} | {_ALPHA: "Significance level α"}

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from lc_core import Construct, Model, Source
-from lc_core.simulation.model import LIKERT_SHARES
+from lc_core.simulation import LIKERT_SHARES
 
 PATHS = ("path", "direction", "curve", "confounder_to_xi", "confounder_to_eta")
 SAMPLE_SIZES = (50, 100, 200, 300, 400, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000)
@@ -52,14 +52,13 @@ def get_model() -> Model:
     )
 
 
-def show_model(model: Model, n: int) -> None:
+def take_pilot(model: Model, n: int) -> None:
     """Open the planning tab with a model from the user's own data."""
     put_model(model)
     nearest = min(SAMPLE_SIZES, key=lambda size: abs(size - n))
     st.session_state.update(
         {key("preset"): OWN_DATA, key("own"): model, key("n"): nearest, "simulate_tab": "Plan a study"}
     )
-    st.switch_page("pages/simulate.py")
 
 
 def usual_options(responses: str) -> int:

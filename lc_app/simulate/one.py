@@ -4,18 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app.analyse import state
+from lc_app import handover
 from lc_app.charts.result import scatter_chart
 from lc_app.examples import Example
 from lc_app.report.spreadsheets import to_csv
 from lc_app.text import markdown
 from lc_app.widgets.common import chart, download
 from lc_app.widgets.progress import in_background
-from lc_app.widgets.verdict import check_rows, published_lc, residuals
-from lc_core import Analysis, Direction, Model, analyse, simulate
-from lc_core.parallel import Runner
-from lc_core.recipe import Settings
-from lc_core.simulation.parameters import Conditions
+from lc_app.widgets.verdict import check_rows, judgement, published_lc, residuals
+from lc_core import Analysis, Model, analyse, simulate
+from lc_core.base import Runner, Settings
+from lc_core.simulation import Conditions
 
 NEEDS_A_MODEL = "Correct the model first."
 
@@ -32,8 +31,9 @@ def section(conditions: Conditions | None) -> None:
         if st.button("Send to Analyse"):
             xi, eta = model.columns
             notice = f"Simulated data, not real people. Truth: {truth_text(model)}."
-            state.open_example(Example("Simulated", notice, "simulated.csv", Settings(tuple(xi), tuple(eta)), content))
-            st.switch_page("pages/analyse.py")
+            handover.send(
+                "analyse", Example("Simulated", notice, "simulated.csv", Settings(tuple(xi), tuple(eta)), content)
+            )
     analysis = in_background("one", (conditions, seed), partial(_analyse, conditions, seed), "Analysing")
     if analysis is None:
         return
@@ -65,12 +65,6 @@ def truth_text(model: Model) -> str:
     if model.truth.sign:
         return model.truth.describe() + (", plus a common cause" if is_confounded else "")
     return "only a common cause" if is_confounded else "no relation"
-
-
-def judgement(found: Direction, truth: Direction) -> str:
-    if found is truth:
-        return ":green-badge[✓ right]"
-    return ":red-badge[✕ wrong]" if found.sign else ":gray-badge[missed]"
 
 
 def _as_csv(conditions: Conditions, seed: int) -> bytes:

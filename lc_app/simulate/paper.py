@@ -8,7 +8,7 @@ from lc_app.charts.study import cells_chart, errors_chart, method_label, power_c
 from lc_app.simulate import studies
 from lc_app.widgets.common import kept
 from lc_core import Direction
-from lc_core.simulation.paper import EXPERIMENTS, PUBLISHED_DATA_SETS, beside_table_1
+from lc_core.simulation import EXPERIMENTS, PUBLISHED_DATA_SETS, beside_table_1
 
 
 def _table_1_chart(table: pd.DataFrame) -> go.Figure:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from lc_app import visit
 from lc_app.charts.study import plan_chart
+from lc_app.duration import expected_seconds
 from lc_app.report.spreadsheets import to_csv
 from lc_app.simulate.model_state import OWN_DATA, value
 from lc_app.simulate.one import NEEDS_A_MODEL
@@ -11,9 +12,7 @@ from lc_app.text import duration
 from lc_app.widgets.common import chart, download, refusal
 from lc_app.widgets.progress import follow
 from lc_core import InputError, Plan
-from lc_core.simulation.duration import expected_seconds
-from lc_core.simulation.parameters import Conditions
-from lc_core.simulation.planning import RESAMPLES
+from lc_core.simulation import RESAMPLES, Conditions
 
 _FROM_SCRATCH = (
     "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "

@@ -8,14 +8,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lc_app import visit
+from lc_app.duration import expected_seconds
 from lc_app.report.spreadsheets import to_csv
 from lc_app.text import duration
 from lc_app.widgets.common import chart, download, refusal
 from lc_app.widgets.progress import follow
 from lc_core import Study
-from lc_core.simulation.duration import expected_seconds
-from lc_core.simulation.outcomes import Tally
-from lc_core.simulation.running import fill_tally
+from lc_core.simulation import Tally, fill_tally
 
 LONGEST_SECONDS = 2 * 3600
 Drawing = Callable[[pd.DataFrame], go.Figure]

@@ -12,12 +12,26 @@ from lc_app.text import markdown
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+    from lc_app.report.sections import Chart
     from lc_app.report.tables import Table
 
 
-def kept(widget: Callable[..., Any], label: str, key: str, default: Any, **settings: Any) -> Any:
-    """A widget whose value outlives page switches and closed panels, and can be set through its key."""
-    st.session_state.setdefault(key, default)
+def kept(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    default: Any,
+    save: Callable[[Any], object] | None = None,
+    **settings: Any,
+) -> Any:
+    """A widget whose value outlives page switches and closed panels, and can be set through its key.
+
+    With `save`, the value lives elsewhere: the widget shows `default`, and each change is passed to `save`.
+    """
+    if save:
+        settings["on_change"] = lambda: save(st.session_state[key])
+    if save or key not in st.session_state:
+        st.session_state[key] = default
     return widget(label, key=key, persist_state="session", **settings)
 
 
@@ -29,9 +43,13 @@ def chart(key: str, subject: Any, build: "Callable[[], Figure]", description: st
     st.plotly_chart(figure, key=f"chart-{key}", config=toolbar(key), alt=description)
 
 
-def table(content: "Table", *, titled: bool = True) -> None:
-    if titled:
-        st.markdown(f"**{markdown(content.title)}**")
+def captioned(content: "Chart", place: str, subject: Any) -> None:
+    chart(f"{place}-{content.key}", subject, content.build, content.title)
+    st.caption(markdown(content.caption))
+
+
+def table(content: "Table") -> None:
+    st.markdown(f"**{markdown(content.title)}**")
     st.table(content.formatted().map(markdown).rename(columns=markdown), hide_index=True, border="horizontal")
     if content.note:
         st.caption(markdown(content.note))

@@ -11,7 +11,7 @@ from lc_app.text import duration
 from lc_app.widgets.common import refusal
 
 if TYPE_CHECKING:
-    from lc_core.parallel import Runner
+    from lc_core.base import Runner
 
 Result = TypeVar("Result")
 

@@ -4,13 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app.charts.checks import CHECK_CHARTS
-from lc_app.charts.result import bootstrap_chart, residual_chart
+from lc_app.report import sections
 from lc_app.text import markdown
-from lc_app.widgets.common import chart
-from lc_core import Analysis
-from lc_core.checks import Check, Status
-from lc_core.wording import confidence, counted, number
+from lc_app.widgets.common import captioned
+from lc_core import Analysis, Direction
+from lc_core.verdict import Check, Status
 
 _BADGES = {
     Status.PASS: ":green-badge[✓ Pass]",
@@ -22,19 +20,7 @@ _BADGES = {
 def published_lc(analysis: Analysis, key: str) -> None:
     lc = analysis.lc
     st.markdown(f"**Latent Causation, as published:** {markdown(lc.direction.describe(analysis.names))}")
-    chart(
-        f"{key}-bootstrap",
-        analysis,
-        lambda: bootstrap_chart(lc, analysis.names),
-        "Histogram of the bootstrap differences",
-    )
-    undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
-    st.caption(
-        f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval "
-        f"\\[{number(lc.ci[0])}, {number(lc.ci[1])}\\], "
-        f"from {lc.n_boot:,} resamples of {lc.n:,} respondents. LC names a direction when the interval is clear of "
-        f"zero.{undefined}"
-    )
+    captioned(sections.bootstrap(analysis), key, analysis)
 
 
 def check_rows(analysis: Analysis, key: str) -> None:
@@ -50,23 +36,17 @@ def check_rows(analysis: Analysis, key: str) -> None:
 
 
 def check_chart(analysis: Analysis, check_key: str, key: str) -> None:
-    build, explanation = CHECK_CHARTS[check_key]
-    chart(f"{key}-{check_key}", analysis, lambda: build(analysis), explanation)
-    st.caption(explanation)
+    captioned(sections.check(analysis, check_key), key, analysis)
 
 
 def residuals(analysis: Analysis, key: str) -> None:
-    build = partial(residual_chart, analysis.measurement.fitted, analysis.names)
-    chart(
-        f"{key}-residuals",
-        (analysis.measurement, analysis.names),
-        build,
-        "Residuals against the predictor, in both directions",
-    )
-    st.caption(
-        "In the true direction the residuals ignore the predictor: the band (their mean ± 1 SD) is level and even. "
-        "In the wrong direction it bends or tapers."
-    )
+    captioned(sections.residuals(analysis), key, analysis)
+
+
+def judgement(found: Direction, truth: Direction) -> str:
+    if found is truth:
+        return ":green-badge[✓ right]"
+    return ":red-badge[✕ wrong]" if found.sign else ":gray-badge[missed]"
 
 
 def _check_dialog(analysis: Analysis, check: Check) -> None:

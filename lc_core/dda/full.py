@@ -8,16 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, stdtr
 
-from lc_core.algorithm import check_scores
+from lc_core.base import Direction, Floats, Runner, RunOptions, Settings, check_bootstrap, check_seed, from_keywords
 from lc_core.dda.independence import DDAResult
 from lc_core.dda.moments import KEYS, LABELS, moment_differences
-from lc_core.direction import Direction
-from lc_core.items import ItemOptions, Items, prepare_items
-from lc_core.numeric import Floats
-from lc_core.parallel import Runner
-from lc_core.resampling import bootstrap, percentile_interval
-from lc_core.shape import Shape, shape_of
-from lc_core.validation import check_bootstrap, check_seed
+from lc_core.scores import Items, Shape, bootstrap, percentile_interval, prepare_items, regress_sample, shape_of
 
 SHAPES = ("xi", "forward residual", "eta", "reverse residual")
 
@@ -63,20 +57,38 @@ def dda_indicators(
     alpha: float = 0.05,
     n_boot: int = 1000,
     seed: int = 0,
-    **options: Unpack[ItemOptions],
+    **options: Unpack[RunOptions],
 ) -> FullDDA:
-    """Everything in DDA but the three tests of `dda_independence`."""
+    """Everything in DDA but the three tests of `dda_independence`.
+
+    Parameters
+    ----------
+    data, xi, eta, alpha, n_boot, seed, **options
+        As in `analyse`.
+
+    Returns
+    -------
+    FullDDA
+        `indicators` with their intervals, the classical `tests`, and the `shapes` of scores and residuals.
+
+    Examples
+    --------
+    >>> found = lc.dda_indicators(lc.simulate("skewed", n=1000), ["x1", "x2", "x3"], ["y1", "y2", "y3"])
+    >>> print(found.indicators["variables", "skewdiff"].direction)
+    xi->eta
+    """
+    settings, runner = from_keywords(
+        "dda_indicators", options, RunOptions, xi=xi, eta=eta, alpha=alpha, n_boot=n_boot, seed=seed
+    )
     check_bootstrap(alpha, n_boot)
     check_seed(seed)
-    return full_dda(prepare_items(data, xi, eta, **options), alpha, n_boot, seed, Runner())
+    return full_dda(prepare_items(data, settings), settings, runner)
 
 
-def full_dda(items: Items, alpha: float, n_boot: int, seed: int, runner: Runner) -> FullDDA:
-    fitted = check_scores(items)
+def full_dda(items: Items, settings: Settings, runner: Runner) -> FullDDA:
+    fitted, alpha = regress_sample(items), settings.alpha
     sample = moment_differences(items, items.values[None], np.ones((1, items.n)))[0]
-    resamples = bootstrap(
-        items, lambda values, counts, _: moment_differences(items, values, counts), n_boot, seed, runner
-    )
+    resamples = bootstrap(items, lambda values, counts, _: moment_differences(items, values, counts), settings, runner)
     indicators = {
         (component, key): Indicator(LABELS[component][key], float(value), replicates[~np.isnan(replicates)], alpha)
         for (component, key), value, replicates in zip(KEYS, sample, resamples.T, strict=True)

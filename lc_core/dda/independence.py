@@ -2,24 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from threading import Event
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from lc_core.algorithm import check_scores
-from lc_core.dependence.bandwidth import median_bandwidths
-from lc_core.dependence.dcor_p import count_as_large
-from lc_core.dependence.hsic import hsic_terms
-from lc_core.dependence.hsic_p import hsic_p
-from lc_core.dependence.pairs import unweighted_pairs
-from lc_core.direction import Direction
-from lc_core.items import ItemOptions, prepare_items
-from lc_core.numeric import Floats, random_stream
-from lc_core.parallel import Runner
-from lc_core.resampling import replicate
-from lc_core.validation import check_alpha, check_choice, check_seed
+from lc_core.base import (
+    Direction,
+    Floats,
+    Runner,
+    RunOptions,
+    Settings,
+    check_alpha,
+    check_choice,
+    check_seed,
+    from_keywords,
+    random_stream,
+)
+from lc_core.dependence import count_as_large, hsic_p, hsic_terms, median_bandwidths, unweighted_pairs
+from lc_core.scores import prepare_items, regress_sample, replicate
 
 REPLICATES = 500
 _PERMUTATIONS_IN_A_TASK = 50
@@ -86,9 +87,9 @@ TESTS: dict[str, tuple[str, Callable[[Floats, int, Runner], Floats]]] = {
 }
 
 
-def independence_test(fitted: Floats, test: str, alpha: float, seed: int, runner: Runner) -> DDAResult:
+def independence_test(fitted: Floats, test: str, settings: Settings, runner: Runner) -> DDAResult:
     label, p_values = TESTS[test]
-    return DDAResult(test, label, alpha, *p_values(fitted, seed, runner).tolist())
+    return DDAResult(test, label, settings.alpha, *p_values(fitted, settings.seed, runner).tolist())
 
 
 def dda_independence(
@@ -99,14 +100,28 @@ def dda_independence(
     test: str = "hsic_gamma",
     alpha: float = 0.05,
     seed: int = 0,
-    progress: Callable[[float], None] | None = None,
-    cancel: Event | None = None,
-    workers: int | None = None,
-    **options: Unpack[ItemOptions],
+    **options: Unpack[RunOptions],
 ) -> DDAResult:
-    """One of DDA's three independence tests. The other options are those of `latent_causation`."""
+    """Run one of DDA's three tests of independence, in both directions.
+
+    Parameters
+    ----------
+    test : {"hsic_gamma", "hsic_bootstrap", "dcor"}
+    data, xi, eta, alpha, seed, **options
+        As in `analyse`.
+
+    Returns
+    -------
+    DDAResult
+        `p_forward`, `p_reverse`, and a `direction` that can also be "confounder".
+
+    Examples
+    --------
+    >>> lc.dda_independence(lc.simulate("skewed", n=1000), ["x1", "x2", "x3"], ["y1", "y2", "y3"]).p_reverse < 0.05
+    True
+    """
+    settings, runner = from_keywords("dda_independence", options, RunOptions, xi=xi, eta=eta, alpha=alpha, seed=seed)
     check_choice("DDA test", test, TESTS)
     check_alpha(alpha)
     check_seed(seed)
-    fitted = check_scores(prepare_items(data, xi, eta, **options))
-    return independence_test(fitted, test, alpha, seed, Runner(progress, cancel, workers))
+    return independence_test(regress_sample(prepare_items(data, settings)), test, settings, runner)

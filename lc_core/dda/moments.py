@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from lc_core.items import Items
-from lc_core.numeric import Floats
-from lc_core.regression import fit
+from lc_core.base import Floats
+from lc_core.scores import Items, regress
 
 VARIABLES, RESIDUALS, INDEPENDENCE = "variables", "residuals", "independence"
+COMPONENTS = {VARIABLES: "Variable distributions", RESIDUALS: "Residual distributions", INDEPENDENCE: "Independence"}
 _SHARED = {
     "skewdiff": "Skewness",
     "kurtdiff": "Kurtosis",
@@ -26,7 +26,7 @@ KEYS = [(component, key) for component, labels in LABELS.items() for key in labe
 
 def moment_differences(items: Items, values: Floats, counts: Floats) -> Floats:
     """(resample, indicator), in the order of KEYS; NaN where a score or residual is constant."""
-    variables, weight, _ = fit(items, values, counts)
+    variables, weight, _ = regress(items, values, counts)
     share = weight[::2] / items.n
     centred = np.where(weight[:, None] > 0, variables, 0).reshape(len(share), 4, -1)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lc_core.base import Floats
+from lc_core.dependence.bandwidth import median_bandwidths
+from lc_core.dependence.cross_check import dcor_cross_check
 from lc_core.dependence.dcor import dcor
-from lc_core.dependence.dcor_p import dcor_p
-from lc_core.dependence.hsic import hsic
+from lc_core.dependence.dcor_p import count_as_large, dcor_p
+from lc_core.dependence.hsic import hsic, hsic_terms
 from lc_core.dependence.hsic_p import hsic_p
-from lc_core.dependence.pairs import Pairs
+from lc_core.dependence.pairs import Pairs, sort_pairs, unweighted_pairs
 from lc_core.dependence.spearman import spearman
-from lc_core.numeric import Floats
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,16 @@ STATISTICS = {
     "dcor_p": Statistic(dcor_p, "Distance correlation p-value", "The most cautious, and the slowest.", "dcor"),
     "spearman": Statistic(spearman, "Spearman correlation", "Sees only steadily rising or falling dependence."),
 }
+
+
+__all__ = [
+    "STATISTICS",
+    "Pairs",
+    "count_as_large",
+    "dcor_cross_check",
+    "hsic_p",
+    "hsic_terms",
+    "median_bandwidths",
+    "sort_pairs",
+    "unweighted_pairs",
+]

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from lc_core.dependence.lanes import WIDTH, count_at_most, load, spread
+from lc_core.base import WIDTH, Floats, Ints, count_at_most, kernel, load, spread, summing_kernel
 from lc_core.dependence.pairs import Pairs
-from lc_core.numeric import Floats, Ints, kernel, summing_kernel
 
 # What R's dHSIC uses when most pairs are tied, as they are under a floor effect.
 TIED_BANDWIDTH = float(np.sqrt(2e-6))

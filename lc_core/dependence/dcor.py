@@ -8,8 +8,8 @@ and lowerᵢ over those of them with a lower y. A binary tree over the ranks of 
 
 import numpy as np
 
+from lc_core.base import Floats, kernel
 from lc_core.dependence.pairs import Pairs
-from lc_core.numeric import Floats, kernel
 
 
 def dcor(pairs: Pairs, rng: np.random.Generator) -> Floats:

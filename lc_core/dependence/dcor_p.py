@@ -7,10 +7,9 @@ ordinary permutation p-value, and the two directions of one resample never share
 
 import numpy as np
 
+from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, spread, store
 from lc_core.dependence.dcor import distance_terms, tree_depth
-from lc_core.dependence.lanes import WIDTH, aligned_zeros, load, spread, store
 from lc_core.dependence.pairs import Pairs
-from lc_core.numeric import Floats, Ints, kernel
 
 PERMUTATIONS_WITHIN_LC = 300
 _SHARING = 2 * WIDTH  # resamples that use the same permutations

@@ -7,8 +7,7 @@ per value is the same however far floors or outliers stretch the range.
 
 import numpy as np
 
-from lc_core.dependence.lanes import WIDTH, aligned_zeros, load, spread, store, total
-from lc_core.numeric import Floats, Ints, kernel
+from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, spread, store, total
 
 REACH = 3 * WIDTH
 # Zeros lie between one value's features and the next, so that they can be read shifted by up to 7 cells.

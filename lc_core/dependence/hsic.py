@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, prefetch, spread, store, total
 from lc_core.dependence.bandwidth import median_bandwidths
 from lc_core.dependence.gaussian import REACH, STRIDE, aligned_start, feature_space, fill_features
-from lc_core.dependence.lanes import WIDTH, aligned_zeros, load, prefetch, spread, store, total
 from lc_core.dependence.pairs import Pairs
-from lc_core.numeric import Floats, Ints, kernel
 
 _RING = 32  # the first power of two above REACH
 _AHEAD = 6  # rows; in large samples y's features lie far out in memory, in random order

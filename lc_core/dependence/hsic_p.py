@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.special import gammaincc
 
+from lc_core.base import Floats, kernel
 from lc_core.dependence.bandwidth import median_bandwidths
 from lc_core.dependence.gaussian import feature_space, fill_features
 from lc_core.dependence.hsic import hsic_terms
 from lc_core.dependence.pairs import Pairs
-from lc_core.numeric import Floats, kernel
 
 
 def hsic_p(pairs: Pairs, rng: np.random.Generator) -> Floats:

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lc_core.dependence.lanes import WIDTH
-from lc_core.numeric import Floats, Ints, kernel
+from lc_core.base import WIDTH, Floats, Ints, kernel
 
 # Scores have about unit variance. Closer values differ by rounding alone: 1 + 3 against 2 + 2 in a mean score.
 TIE_TOLERANCE = 1e-12

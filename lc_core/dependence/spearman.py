@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lc_core.base import Floats, kernel
 from lc_core.dependence.pairs import Pairs
-from lc_core.numeric import Floats, kernel
 
 
 def spearman(pairs: Pairs, rng: np.random.Generator) -> Floats:

@@ -5,13 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from lc_core.analysis import Analysis
-from lc_core.checks import leaning
-from lc_core.checks.copula import latent_correlations
-from lc_core.numeric import Floats, random_stream
-from lc_core.scoring import factor_loadings
-from lc_core.shape import Shape, shape_of
-from lc_core.simulation.model import MAX_ITEMS, MAX_OPTIONS, Construct, Model
+from lc_core.base import Floats, random_stream
+from lc_core.scores import Shape, factor_loadings, shape_of
+from lc_core.simulation.model import MAX_OPTIONS, MAX_SIMULATED_ITEMS, Construct, Model
 from lc_core.simulation.sources import Source
+from lc_core.verdict import latent_correlations, leaning
 
 _CANDIDATES = [
     *map(Source, ("normal", "uniform", "laplace")),
@@ -22,7 +20,24 @@ _TRIAL_N = 8000
 
 
 def model_like(analysis: Analysis) -> Model:
-    """The data's correlation, loadings, answer distributions and skew, with the direction that LC leans to."""
+    """A model with the data's correlation, loadings, answer distributions and skew.
+
+    Parameters
+    ----------
+    analysis : Analysis
+        Of a pilot. The direction to which it leans is taken to be true.
+
+    Returns
+    -------
+    Model
+        For `simulate`, `run_study` or `Plan`.
+
+    Examples
+    --------
+    >>> pilot = lc.analyse(lc.simulate("skewed", n=2000), ["x1", "x2", "x3"], ["y1", "y2", "y3"])
+    >>> round(lc.model_like(pilot).path, 1)
+    0.5
+    """
     items, direction = analysis.items, leaning(analysis.lc)
     correlations = latent_correlations(items.adjusted if items.covariates else items.values)
     loadings = [factor_loadings(correlations[own, own]).clip(0.1, 1) for own in items.sides]
@@ -36,8 +51,8 @@ def model_like(analysis: Analysis) -> Model:
 
 
 def _construct(items: Floats, loadings: Floats) -> Construct:
-    rounded = tuple(loadings[:MAX_ITEMS].round(2).tolist())
-    counts = [np.unique(item, return_counts=True)[1] for item in items[:MAX_ITEMS]]
+    rounded = tuple(loadings[:MAX_SIMULATED_ITEMS].round(2).tolist())
+    counts = [np.unique(item, return_counts=True)[1] for item in items[:MAX_SIMULATED_ITEMS]]
     # Gaps filled with a respondent's own mean add rare values between the options.
     counts = [each if len(each) <= MAX_OPTIONS else each[each > max(1, each.sum() / 100)] for each in counts]
     if any(not 2 <= len(each) <= MAX_OPTIONS or each.sum() < 0.8 * items.shape[1] for each in counts):

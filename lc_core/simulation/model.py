@@ -6,13 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from lc_core.direction import Direction
-from lc_core.errors import InputError
-from lc_core.numeric import Floats
+from lc_core.base import Direction, Floats, InputError, check_choice, check_number, check_whole_number
 from lc_core.simulation.sources import Source
-from lc_core.validation import check_choice, check_number, check_whole_number
 
-MAX_ITEMS = 30
+MAX_SIMULATED_ITEMS = 30
 MAX_OPTIONS = 11
 _LEAST_OWN_VARIANCE = 0.005
 
@@ -43,7 +40,7 @@ class Construct:
     shares: tuple[tuple[float, ...], ...] = ()  # for "custom": cumulative shares, item by item
 
     def __post_init__(self) -> None:
-        check_whole_number("The number of items", len(self.loadings), 1, MAX_ITEMS)
+        check_whole_number("The number of items", len(self.loadings), 1, MAX_SIMULATED_ITEMS)
         for loading in self.loadings:
             check_number("A loading", loading, -1, 1)
         check_choice("response scale", self.responses, RESPONSES)

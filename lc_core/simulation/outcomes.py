@@ -6,14 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from lc_core.algorithm import bootstrap_differences, check_scores
-from lc_core.checks import gather_evidence, verdict
-from lc_core.dda.independence import independence_test
-from lc_core.direction import Direction
-from lc_core.errors import InputError
-from lc_core.items import prepare_items
-from lc_core.numeric import Floats, random_stream
-from lc_core.parallel import Runner
+from lc_core.analysis import Methods, apply_methods
+from lc_core.base import Direction, Floats, InputError, Runner, Settings, random_stream
+from lc_core.scores import prepare_items
 from lc_core.simulation.study import Study
 
 REFUSED = "not analysable"  # a tiny sample in which an item came out constant, say
@@ -25,20 +20,16 @@ def judge_data_set(study: Study, cell: int, replication: int, runner: Runner) ->
     label, conditions = study.cells[cell].label, study.cells[cell].conditions
     # Cells of one sweep share their random numbers, which makes its curve smooth.
     rng = random_stream(study.seed, f"study {label}", replication)
-    seed, alpha = int(rng.integers(2**32)), max(study.alphas)
+    xi, eta = map(tuple, conditions.model.columns)
+    settings = Settings(xi, eta, alpha=max(study.alphas), n_boot=conditions.n_boot, seed=int(rng.integers(2**32)))
+    methods = Methods(study.statistics, study.dda_tests, study.verdicts)
     try:
-        items = prepare_items(conditions.model.draw(conditions.n, rng), *conditions.model.columns)
-        fitted = check_scores(items)
-        dda = [independence_test(fitted, test, alpha, seed, runner) for test in study.dda_tests]
-        lc = bootstrap_differences(items, study.bootstrapped, alpha, conditions.n_boot, seed, 0, runner)
+        found = apply_methods(
+            prepare_items(conditions.model.draw(conditions.n, rng), settings), methods, settings, runner
+        )
     except InputError:
         return [OUTCOMES.index(REFUSED)] * len(study.methods) * len(study.alphas)
-    found = [result.at(each).direction for result in dda for each in study.alphas]
-    found += [lc[name].at(each).direction for name in study.statistics for each in study.alphas]
-    for name in study.verdicts:
-        evidence = gather_evidence(items, fitted, lc[name], seed, runner, until_failure=True)
-        found += [verdict(lc[name].at(each), evidence) for each in study.alphas]
-    return [OUTCOMES.index(direction) for direction in found]
+    return [OUTCOMES.index(found.direction(*method, alpha)) for method in study.methods for alpha in study.alphas]
 
 
 class Tally:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lc_core.dda.independence import TESTS
+from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
 from lc_core.simulation.presets import CONFOUNDER_CELLS, PRESETS
 from lc_core.simulation.study import Study

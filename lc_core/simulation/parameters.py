@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from lc_core.direction import Direction
-from lc_core.simulation.model import LIKERT_SHARES, MAX_ITEMS, RESPONSES, Model
+from lc_core.base import Direction, check_whole_number
+from lc_core.simulation.model import LIKERT_SHARES, MAX_SIMULATED_ITEMS, RESPONSES, Model
 from lc_core.simulation.sources import DISTRIBUTIONS
-from lc_core.validation import check_whole_number
 
 Value = int | float | str
 
@@ -37,7 +36,7 @@ class Parameter:
 
 
 def resized(loadings: tuple[float, ...], count: int) -> tuple[float, ...]:
-    check_whole_number("The number of items", count, 1, MAX_ITEMS)
+    check_whole_number("The number of items", count, 1, MAX_SIMULATED_ITEMS)
     return (loadings * count)[:count]
 
 

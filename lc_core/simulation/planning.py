@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from lc_core.errors import InputError
-from lc_core.parallel import Runner
+from lc_core.base import InputError, Runner
 from lc_core.simulation.model import Model
 from lc_core.simulation.outcomes import Tally
 from lc_core.simulation.running import fill_tally

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lc_core.items import MAX_ROWS
-from lc_core.missing import MIN_ROWS
-from lc_core.numeric import random_stream
+from lc_core.base import MAX_ROWS, check_choice, check_seed, check_whole_number, random_stream
+from lc_core.scores import MIN_ROWS
 from lc_core.simulation.model import Construct, Model
 from lc_core.simulation.sources import Source
-from lc_core.validation import check_choice, check_seed, check_whole_number
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,25 @@ def check_sample_size(n: int) -> None:
 
 
 def simulate(model: str | Model = "model1", n: int = 500, seed: int = 0) -> pd.DataFrame:
-    """One survey drawn from a preset or a `Model`, with columns x1, x2, … and y1, y2, …"""
+    """Draw one survey from a known model.
+
+    Parameters
+    ----------
+    model : str or Model
+        A preset such as "model1" or "model0a", or a model of your own.
+    n, seed : int
+        The number of respondents, and the seed.
+
+    Returns
+    -------
+    DataFrame
+        The items of ξ as x1, x2, … and those of η as y1, y2, …
+
+    Examples
+    --------
+    >>> lc.simulate("model1", n=200).shape
+    (200, 6)
+    """
     check_sample_size(n)
     check_seed(seed)
     return resolve_model(model).draw(n, random_stream(seed, "simulate"))

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
+from dataclasses import fields
 from itertools import islice, product
 from threading import Event
 from typing import Any
 
 import pandas as pd
 
-from lc_core.errors import Cancelled
-from lc_core.parallel import POOL_SIZE, Runner
+from lc_core.base import POOL_SIZE, Cancelled, Runner, check_keywords
 from lc_core.simulation.model import Model
 from lc_core.simulation.outcomes import Tally, judge_data_set
 from lc_core.simulation.presets import resolve_model
@@ -27,10 +27,31 @@ def run_study(
     cancel: Event | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
-    """The share of each outcome over many simulated data sets, as a tidy table.
+    """Try the methods on many simulated data sets.
 
-    Give a `Study`, or one or more models and any of its fields. Setting `cancel` returns what is done.
+    Parameters
+    ----------
+    study : Study, or one or more models
+        Models are presets' names or `Model`s; a dict gives them labels.
+    executor : concurrent.futures.Executor, optional
+        Where to run, such as a Dask client's `get_executor()`. The numbers do not depend on it.
+    progress, cancel
+        A function of the share done, and a `threading.Event` that stops the study and returns what is done.
+    **settings
+        With models: any other field of `Study`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each model, method, α and outcome, with its `share` and a 95% interval.
+
+    Examples
+    --------
+    >>> table = lc.run_study("floor", replications=5, n_boot=100)
+    >>> table.query("method == 'lc' and outcome == 'eta->xi'")["share"].item()
+    1.0
     """
+    check_keywords("run_study", settings, (field.name for field in fields(Study)[1:]))
     if not isinstance(study, Study):
         settings = {name: _as_tuple(name, value) for name, value in settings.items()}
         study = Study(_labelled(study), **settings)

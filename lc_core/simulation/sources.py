@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lc_core.errors import InputError
-from lc_core.numeric import Floats
-from lc_core.validation import check_choice, check_number
+from lc_core.base import Floats, InputError, check_choice, check_number
 
 _LOG_VARIANCE = 0.25
 

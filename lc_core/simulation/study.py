@@ -3,14 +3,20 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from lc_core import stored
-from lc_core.algorithm import check_settings
-from lc_core.dda.independence import TESTS
-from lc_core.errors import InputError
-from lc_core.missing import MIN_ROWS
+from lc_core.base import (
+    InputError,
+    check_bootstrap,
+    check_choice,
+    check_seed,
+    check_whole_number,
+    dump_stored,
+    load_stored,
+)
+from lc_core.dda import TESTS
+from lc_core.dependence import STATISTICS
+from lc_core.scores import MIN_ROWS
 from lc_core.simulation.model import Model
 from lc_core.simulation.parameters import PARAMETERS, Conditions, Value
-from lc_core.validation import check_choice, check_whole_number
 
 FORMAT_VERSION = 1
 MAX_N = 50_000
@@ -51,6 +57,9 @@ class Study:
         for what, entries in (("method", self.methods), ("α", self.alphas), ("swept value", self.values)):
             if len(set(entries)) < len(entries):
                 raise InputError(f"A {what} is listed twice. List each once.")
+        check_seed(self.seed)
+        for statistic in (*self.statistics, *self.verdicts):
+            check_choice("statistic", statistic, STATISTICS)
         for test in self.dda_tests:
             check_choice("DDA test", test, TESTS)
         check_whole_number("The number of α levels", len(self.alphas), 1, MAX_ALPHAS)
@@ -65,7 +74,7 @@ class Study:
         for cell in self.cells:
             check_whole_number("The number of respondents in a study", cell.conditions.n, MIN_ROWS, MAX_N)
             for alpha in self.alphas:
-                check_settings(self.bootstrapped, alpha, cell.conditions.n_boot, self.seed, 0)
+                check_bootstrap(alpha, cell.conditions.n_boot)
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -82,16 +91,12 @@ class Study:
         return [(family, name) for family, names in families.items() for name in names]
 
     @property
-    def bootstrapped(self) -> list[str]:
-        return list(dict.fromkeys((*self.statistics, *self.verdicts)))
-
-    @property
     def size(self) -> int:
         return len(self.cells) * self.replications
 
     def to_json(self) -> str:
-        return stored.dump(self, "study", FORMAT_VERSION)
+        return dump_stored(self, "study", FORMAT_VERSION)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Study":
-        return stored.load(text, cls, "study", FORMAT_VERSION)
+        return load_stored(text, cls, "study", FORMAT_VERSION)

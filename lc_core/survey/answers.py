@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from string import digits
 
+from lc_core.base import Note
 from lc_core.survey.answer_blocks import (
     MANY_ANSWERS,
     MAX_ANSWERS,
@@ -12,15 +13,16 @@ from lc_core.survey.answer_blocks import (
     answers_of,
     find_blocks,
 )
-from lc_core.survey.findings import AnswerBlock, BlockState
+from lc_core.survey.decisions import AnswerBlock, BlockState
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Words
 from lc_core.survey.vocabulary import is_no_answer, no_answers, normalise
 from lc_core.survey.word_scales import numbered, recognise
-from lc_core.wording import quoted
 
 Codes = dict[str, float | None]
+_SWAPPED_ENDS_Z = 4
+_USES_OF_A_CLOSED_ANSWER = 1.5
 
 
 def code_answers(columns: list[Column], families: dict[str, str], options: ReadOptions) -> list[AnswerBlock]:
@@ -68,30 +70,30 @@ def _decide(block: list[WordColumn], options: ReadOptions) -> AnswerBlock | None
 
     has_numbers = not answers_of(block) <= shown.keys()
 
-    def finding(codes: Codes, state: BlockState, doubt: str = "") -> AnswerBlock:
+    def decision(codes: Codes, state: BlockState, doubt: Note | None = None) -> AnswerBlock:
         in_order = sorted(shown, key=lambda key: (codes.get(key) is None, codes.get(key) or 0))
         return AnswerBlock(names, {shown[key]: codes.get(key) for key in in_order}, state, doubt, has_numbers)
 
     if not shown:
         return None
     if names[0] in options.text_columns:
-        return finding(known, "text")
+        return decision(known, "text")
     if block[0].chosen:
         chosen: Codes = {key: None for key in shown if is_no_answer(shown[key])}
         chosen |= {normalise(answer): code for answer, code in block[0].chosen.items()}
         if left := [shown[key] for key in shown if key not in chosen]:
-            return finding(chosen, "open", f"no number is set for {quoted(left)}")
+            return decision(chosen, "open", Note("unnumbered", answers=left))
         _recode(block, chosen, shown)
-        return finding(chosen, "set")
+        return decision(chosen, "set")
     if is_certain:
         _recode(block, known, shown)
-        return finding(known, "recognised")
+        return decision(known, "recognised")
     if has_numbers:
-        return finding(known, "open", doubt or f"there are words among the numbers: {quoted(shown.values())}")
-    return finding(known, "open", doubt) if doubt or _is_closed_question(block) else None
+        return decision(known, "open", doubt or Note("words among numbers", answers=list(shown.values())))
+    return decision(known, "open", doubt) if doubt or _is_closed_question(block) else None
 
 
-def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Codes, str]:
+def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Codes, Note | None]:
     """Codes for the answers that are understood, and a doubt if they are only a suggestion."""
     answers = answers_of(block)
     codes: Codes = dict.fromkeys(no_answers(spellings))
@@ -99,25 +101,24 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
         unanswered = no_answers([words for _, words in with_numbers.values()])
         for answer, (number, words) in with_numbers.items():
             codes[normalise(answer)] = None if words in unanswered else number
-        return codes, ""
+        return codes, None
     if scale := recognise(answers):
         if _ends_look_swapped(block, scale.codes):
-            return codes | scale.codes, "the words at the ends of the scale may belong the other way round"
+            return codes | scale.codes, Note("swapped ends")
         is_doubtful = scale.has_doubtful_gap and answer_count(block) >= MANY_ANSWERS
-        doubt = "the order of the answers is clear, but not whether options that nobody chose lie between them"
-        return codes | scale.codes, doubt if is_doubtful else ""
+        return codes | scale.codes, Note("gap") if is_doubtful else None
     order = [key for key in map(normalise, block[0].column.declared_order) if not is_no_answer(key)]
     if answers <= set(order) and all(m.column.declared_order == block[0].column.declared_order for m in block):
-        doubt = "the file puts the answers in alphabetical order" if order == sorted(order) else ""
+        doubt = Note("alphabetical") if order == sorted(order) else None
         return codes | {key: position + 1.0 for position, key in enumerate(order)}, doubt
     if len({key.rstrip(digits) for key in answers}) == 1 and all(key[-1] in digits for key in answers):
         endings = {key: float(key.removeprefix(key.rstrip(digits))) for key in answers}
-        return codes | endings, "the answers end in numbers that may or may not be their order"
+        return codes | endings, Note("numbered endings")
     if 3 < len(answers) <= MAX_ANSWERS:
         for odd_one in sorted(answers):
             if scale := recognise(answers - {odd_one}):
-                return codes | scale.codes, f"“{spellings[odd_one]}” has no certain place on the scale"
-    return codes, ""
+                return codes | scale.codes, Note("odd answer", answer=spellings[odd_one])
+    return codes, None
 
 
 def _ends_look_swapped(block: list[WordColumn], codes: dict[str, float]) -> bool:
@@ -136,13 +137,13 @@ def _ends_look_swapped(block: list[WordColumn], codes: dict[str, float]) -> bool
         )
         agreement += outer * inner
     # By chance, each product has a standard deviation of 1.
-    return agreement < -4 * math.sqrt(len(block))
+    return agreement < -_SWAPPED_ENDS_Z * math.sqrt(len(block))
 
 
 def _is_closed_question(block: list[WordColumn]) -> bool:
     """Free text seldom repeats, and a ticked box has one answer."""
     distinct = len(answers_of(block))
-    return distinct >= 2 and answer_count(block) >= 1.5 * distinct and distinct <= MAX_ANSWERS
+    return distinct >= 2 and answer_count(block) >= _USES_OF_A_CLOSED_ANSWER * distinct and distinct <= MAX_ANSWERS
 
 
 def _recode(block: list[WordColumn], codes: Codes, shown: dict[str, str]) -> None:

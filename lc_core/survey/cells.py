@@ -2,30 +2,34 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lc_core.survey.findings import UnclearDecimal
-from lc_core.survey.numerals import BLANK_SPELLINGS, evident_mark, is_blank, readings
-from lc_core.survey.plain_numbers import read_plain
-from lc_core.survey.table import Numbers, Table, Words
+from lc_core.base import Note
+from lc_core.survey.decisions import UnclearDecimal
+from lc_core.survey.numerals import BLANK_SPELLINGS, evident_mark, readings
+from lc_core.survey.table import Numbers, RawTable, Words
 from lc_core.survey.vocabulary import is_no_answer
-from lc_core.wording import listing, quoted
 
 _SAMPLE = 200
+_FIRST_ANSWERS = 20  # words are found out on these, before the work is spent on all
+_MOST_EXAMPLES = 2000
+# Beyond this a float cannot tell two identifiers apart.
+_LARGEST_EXACT, _EXACT_DIGITS = 2.0**53, 15
 _BLANKS = pa.array(sorted(BLANK_SPELLINGS))
 
 
-def parse_cells(table: Table, decimal: str | None) -> list[UnclearDecimal]:
+def parse_cells(table: RawTable, decimal: str | None) -> list[UnclearDecimal]:
     """Replace every column of raw text by Numbers or Words."""
     raw = [(column, column.cells) for column in table.columns if isinstance(column.cells, pa.ChunkedArray)]
     if not raw:
         return []
-    mark = decimal or _file_mark([cells for _, cells in raw], table.source.separator)
+    mark = decimal or _file_mark([cells for _, cells in raw], table.layout.separator)
     parser = _Parser(mark, is_chosen=decimal is not None)
     for column, cells in raw:
         column.cells = parser.parse(column.name, cells.combine_chunks())
-    table.source.decimal = mark or "."
+    table.layout.decimal = mark or "."
     table.notes += parser.notes()
     return [UnclearDecimal(parser.unclear)] if parser.unclear else []
 
@@ -33,7 +37,7 @@ def parse_cells(table: Table, decimal: str | None) -> list[UnclearDecimal]:
 def _file_mark(columns: list[pa.ChunkedArray], separator: str | None) -> str | None:
     sample = pa.concat_arrays([cells[:_SAMPLE].combine_chunks() for cells in columns])
     marked = sample.filter(pc.match_substring_regex(sample, r"^\W*[\d.,]*[.,]\d+\W*$"))
-    found = [readings(text) for text in marked[:: len(marked) // 2000 + 1].to_pylist()]
+    found = [readings(text) for text in marked[:: len(marked) // _MOST_EXAMPLES + 1].to_pylist()]
     # Programs separate by semicolons because the comma is taken.
     by_convention = separator == ";" and pc.any(pc.match_substring(marked, ",")).as_py()
     return evident_mark(found) or ("," if by_convention else None)
@@ -51,12 +55,24 @@ class _Parser:
     trimmed: bool = False
 
     def parse(self, name: str, cells: pa.Array) -> Numbers | Words:
-        if plain := read_plain(cells, has_decimal_comma=self.mark == ","):
-            self.blanks.update(plain.blanks)
-            self.with_commas += [name] * plain.had_commas
-            return plain.numbers
         words = self._words(cells)
-        return self._spelled_numbers(name, words) or words
+        return self._bare_numbers(name, words) or self._spelled_numbers(name, words) or words
+
+    def _bare_numbers(self, name: str, words: Words) -> Numbers | None:
+        """The usual column, read by Arrow with no Python for each answer."""
+        texts = words.distinct
+        if self.mark == ",":
+            if pc.any(pc.match_substring(texts, ".")).as_py():
+                return None
+            texts = pc.replace_substring(texts, ",", ".")
+        try:
+            numbers = pc.cast(texts, pa.float64()).to_numpy()
+        except pa.ArrowInvalid:
+            return None
+        if not np.abs(numbers).max(initial=0) <= _LARGEST_EXACT:
+            return None
+        self.with_commas += [] if texts.equals(words.distinct) else [name]
+        return words.recode(numbers)
 
     def _words(self, cells: pa.Array) -> Words:
         encoded = cells.dictionary_encode()
@@ -71,11 +87,11 @@ class _Parser:
         return Words(positions, merged.dictionary)
 
     def _spelled_numbers(self, name: str, words: Words) -> Numbers | None:
-        if not all(readings(text) or is_no_answer(text) for text in words.distinct[:20].to_pylist()):
+        if not all(readings(text) or is_no_answer(text) for text in words.distinct[:_FIRST_ANSWERS].to_pylist()):
             return None
         found = [readings(text) for text in words.answers]
         unread = [text for text, reading in zip(words.answers, found, strict=True) if not reading]
-        too_long = any(text.isdigit() and len(text) > 15 for text in words.answers)
+        too_long = any(text.isdigit() and len(text) > _EXACT_DIGITS for text in words.answers)
         if too_long or not all(map(is_no_answer, unread)) or (unread and not any(found)):
             return None
         mark = self.mark if self.is_chosen else evident_mark(found) or self.mark
@@ -94,14 +110,11 @@ class _Parser:
             self.with_symbols.append(name)
         return words.recode([one.get(mark or ".", next(iter(one.values()), None)) for one in found])
 
-    def notes(self) -> list[str]:
-        blanks = sorted(text for text in self.blanks if text.strip() and (is_blank(text) or is_no_answer(text)))
-        commas = list(dict.fromkeys(self.with_commas))
-        said = [
-            (self.trimmed, "Removed spaces around the text in cells."),
-            (blanks, f"Treated {quoted(blanks, 12)} as missing."),
-            (commas, f"Read the comma as the decimal mark in {listing(commas)}."),
-            (self.with_thousands, f"Dropped the thousands separator in {listing(self.with_thousands)}."),
-            (self.with_symbols, f"Dropped percent and currency signs in {listing(self.with_symbols)}."),
+    def notes(self) -> list[Note]:
+        blanks = sorted(text for text in self.blanks if text.strip())
+        columns = {"decimal commas": self.with_commas, "thousands": self.with_thousands, "symbols": self.with_symbols}
+        return [
+            *[Note("trimmed")] * self.trimmed,
+            *([Note("blanks", spellings=blanks)] if blanks else []),
+            *(Note(kind, columns=names) for kind, names in columns.items() if names),
         ]
-        return [sentence for happened, sentence in said if happened]

@@ -10,6 +10,14 @@ Verdicts = dict[float, bool]
 
 #: Rating scales end here at the latest (0–10 or 1–11).
 SCALE_TOP = 11
+_SHORT_SCALE_TOP = 5
+_WIDEST_BIPOLAR = 3  # −3 … +3
+_LOWEST_SMALL_CODE = -6
+_OLDEST = 150
+_MANY_VALUES = 20  # more than this, and a column is a measurement
+#: A code this many times as far from zero as any answer is certain, and one this many times as far is suspect.
+_FAR_BEYOND, _BEYOND = 5, 2
+_THIN_TAIL, _RARE_STRAYS, _MOST_STRAYS = 0.04, 0.05, 3
 _LARGE = [int(digit * length) for digit in "6789" for length in range(2, 10)]
 _LARGE += [10**length - below for length in range(2, 10) for below in (2, 3, 4)]
 _FAR_CODES = np.array([*_LARGE, *(-code for code in _LARGE), -9, -8, -7], dtype=float)
@@ -56,7 +64,7 @@ def judge(values: np.ndarray, counts: np.ndarray, *, is_age: bool = False, is_bl
     if _are_whole(core):
         found |= _small_negatives(core, core_counts)
         found |= {} if is_age else _single_digits(core, core_counts, is_block)
-    elif core[0] == -1 and len(core) > 20 and core[1] >= 0:
+    elif core[0] == -1 and len(core) > _MANY_VALUES and core[1] >= 0:
         found[-1.0] = False
     return found
 
@@ -64,13 +72,13 @@ def judge(values: np.ndarray, counts: np.ndarray, *, is_age: bool = False, is_bl
 def _judge_far_below(code: float, count: int, core: np.ndarray) -> bool | None:
     lowest, highest = core[0], core[-1]
     reach = max(abs(lowest), abs(highest))
-    if code <= -5 * reach:
+    if code <= -_FAR_BEYOND * reach:
         return True
     is_lone_digit = code >= -9 and count == 1
     if lowest >= 0:
         # It may be the only answer below zero on a slider from −50 to 50.
         return not (is_lone_digit and highest - lowest > 2 * (lowest - code))
-    if lowest >= -3 and is_rating(core) and (code == -9 or not is_lone_digit or reach <= 3):
+    if lowest >= -_WIDEST_BIPOLAR and is_rating(core) and (code == -9 or not is_lone_digit or reach <= _WIDEST_BIPOLAR):
         return True
     # Measurements that reach below zero hit −7 or −8 now and then.
     is_in_tail = is_lone_digit and not is_rating(core) and lowest < -1 and lowest - code < (highest - lowest) / 2
@@ -81,19 +89,19 @@ def _judge_far_above(code: float, core: np.ndarray, is_age: bool) -> bool | None
     reach = max(abs(core[0]), abs(core[-1]))
     if code < 100 and (is_age or core[0] > SCALE_TOP):
         return None
-    if reach <= SCALE_TOP or (code >= 5 * reach and code > 100 and reach <= 150):
+    if reach <= SCALE_TOP or (code >= _FAR_BEYOND * reach and code > 100 and reach <= _OLDEST):
         return True
-    return False if code > 2 * reach else None
+    return False if code > _BEYOND * reach else None
 
 
 def _small_negatives(core: np.ndarray, counts: np.ndarray) -> Verdicts:
     below = core < 0
     negatives, rest = core[below], core[~below]
-    if not len(negatives) or not len(rest) or negatives[0] < -6:
+    if not len(negatives) or not len(rest) or negatives[0] < _LOWEST_SMALL_CODE:
         return {}
     depth, top = -negatives[0], rest[-1]
     # A scale around zero reaches about as far down as up.
-    if top <= depth or (depth > 1 and top <= 5 and rest[0] < 1):
+    if top <= depth or (depth > 1 and top <= _SHORT_SCALE_TOP and rest[0] < 1):
         return {}
     # Difference scores run through zero and thin out, whereas codes pile up.
     is_wide = top > SCALE_TOP >= rest[0]
@@ -119,7 +127,7 @@ def _single_digits(core: np.ndarray, counts: np.ndarray, is_block: bool) -> Verd
         if gap < (3 if beyond[-1] == 7 else 2):
             continue
         # Counts and skewed ratings thin out towards the top, and then skip a value or two by chance.
-        is_thin = scale[-1] >= 4 and max(at_top, counts[outside].max()) <= max(2, 0.04 * counts.sum())
+        is_thin = scale[-1] >= 4 and max(at_top, counts[outside].max()) <= max(2, _THIN_TAIL * counts.sum())
         from_zero = scale[0] < 1
         if is_thin and gap <= 2 + from_zero - (beyond[-1] == 9):
             return {}
@@ -134,6 +142,6 @@ def strays(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     values, counts = values[ordinary], counts[ordinary]
     beyond = np.abs(values) > SCALE_TOP - 1
     scale = values[~beyond]
-    is_rare = 0 < beyond.sum() <= 3 and counts[beyond].sum() <= 0.05 * counts.sum()
-    is_far = is_rare and is_rating(scale) and np.abs(values[beyond]).min() > 2 * np.abs(scale).max()
+    is_rare = 0 < beyond.sum() <= _MOST_STRAYS and counts[beyond].sum() <= _RARE_STRAYS * counts.sum()
+    is_far = is_rare and is_rating(scale) and np.abs(values[beyond]).min() > _BEYOND * np.abs(scale).max()
     return values[beyond & is_far]

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
+from lc_core.base import shorten
 from lc_core.survey.table import Column
-from lc_core.wording import shorten
 
 _REVERSED = re.compile(r"(?<=\d)[_. ]?(r|rev|reversed?|rc|i)$", re.IGNORECASE)
 _ITEM_IN_BRACKETS = re.compile(r"(.+?)\s*\[.+\]")

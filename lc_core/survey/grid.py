@@ -6,13 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note
 from lc_core.survey.header import find_header
 from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Source, Table
-from lc_core.wording import counted, quoted
+from lc_core.survey.table import Column, FileLayout, RawTable
 
 HEAD_ROWS = MAX_HEADER_LINES + 50
 _SUMMARY = re.compile(
@@ -27,29 +26,21 @@ _ORNAMENT = re.compile(r"\W{3,}")
 _FOOTER_ROWS = 10
 
 
-def grid_table(grid: list[pa.ChunkedArray], source: Source, options: ReadOptions) -> Table:
+def grid_table(grid: list[pa.ChunkedArray], layout: FileLayout, options: ReadOptions) -> RawTable:
     """`grid` holds the sheet column by column, with "" in empty cells."""
     if not grid or not len(grid[0]):
         raise InputError("The file holds no data. Export it again, or choose another sheet.")
     header = find_header(_rows(grid, 0, HEAD_ROWS), options)
-    source.header_row, source.header_rows = header.start + 1, header.rows
-    notes = [f"Skipped {counted(header.start, 'row')} above the table."] if header.start else []
-    notes.append(header.description)
+    layout.header_row, layout.header_rows = header.start + 1, header.rows
 
     body = [cells[header.start + header.rows :] for cells in grid]
-    empty = _rows_equal_to(body, [""] * len(body))
+    empty = rows_equal_to(body, [""] * len(body))
     repeated = np.zeros_like(empty)
     for line in _rows(grid, header.start, header.rows):
-        repeated |= _rows_equal_to(body, line) & ~empty
+        repeated |= rows_equal_to(body, line) & ~empty
     drop = empty | repeated
     footer = _footer(body, empty)
     drop[list(footer)] = True
-    if empty.any():
-        notes.append(f"Skipped {counted(int(empty.sum()), 'empty row')}.")
-    if repeated.any():
-        notes.append(f"Skipped {counted(int(repeated.sum()), 'row')} where the header is repeated.")
-    if footer:
-        notes.append(f"Skipped {counted(len(footer), 'row')} of totals or remarks: {quoted(footer.values())}.")
     if drop.any():
         keep = pa.array(~drop)
         body = [cells.filter(keep) for cells in body]
@@ -57,11 +48,17 @@ def grid_table(grid: list[pa.ChunkedArray], source: Source, options: ReadOptions
     columns = [
         Column(name, cells, label, export_id=export_id)
         for name, cells, label, export_id in zip(header.names, body, header.labels, header.export_ids, strict=True)
-        if name or label or not _rows_equal_to([cells], [""]).all()
+        if name or label or not rows_equal_to([cells], [""]).all()
     ]
-    if len(columns) < len(grid):
-        notes.append(f"Skipped {counted(len(grid) - len(columns), 'empty column')} without a name.")
-    return Table(columns, source, notes)
+    notes = [
+        Note("title rows", count=header.start),
+        header.note,
+        Note("empty rows", count=int(empty.sum())),
+        Note("repeated headers", count=int(repeated.sum())),
+        *([Note("footer", starts=list(footer.values()))] if footer else []),
+        Note("empty columns", count=len(grid) - len(columns)),
+    ]
+    return RawTable(columns, layout, [note for note in notes if note.facts.get("count") != 0])
 
 
 def _rows(grid: list[pa.ChunkedArray], start: int, rows: int) -> list[list[str]]:
@@ -69,7 +66,7 @@ def _rows(grid: list[pa.ChunkedArray], start: int, rows: int) -> list[list[str]]
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _rows_equal_to(body: list[pa.ChunkedArray], row: list[str]) -> np.ndarray:
+def rows_equal_to(body: list[pa.ChunkedArray], row: list[str]) -> np.ndarray:
     equal = np.ones(len(body[0]), dtype=bool)
     for cells, wanted in zip(body, row, strict=True):
         candidates = np.flatnonzero(equal)
@@ -123,4 +120,4 @@ def _is_below_a_word(body: list[pa.ChunkedArray], position: int) -> bool:
 def _is_only(body: list[pa.ChunkedArray], position: int, text: str) -> bool:
     """An answer such as "Average" comes up in other rows too."""
     cells = next(cells for cells in body if cells[position].as_py().strip())
-    return _rows_equal_to([cells], [text]).sum() == 1
+    return rows_equal_to([cells], [text]).sum() == 1

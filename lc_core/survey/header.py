@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from lc_core.base import Note
 from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
@@ -29,7 +30,7 @@ class Header:
     names: Row
     labels: Row
     export_ids: Row
-    description: str
+    note: Note
 
 
 def find_header(head: list[Row], options: ReadOptions) -> Header:
@@ -43,18 +44,12 @@ def find_header(head: list[Row], options: ReadOptions) -> Header:
     names, *others = [line for line in lines if line is not ids and _has_text(line)] or [blank]
     second = others[0] if others else blank
 
-    description = f"Took the column names from row {start + 1}"
-    if not lines:
-        description = "Found no column names, so the first row is a respondent"
-    elif others and ids is blank and _names_items(names, second):
-        names, second = _join_questions_and_items(names, second)
-        description = f"Took the questions from row {start + 1} and the item names from the next row"
-    elif others:
-        description += " and the question texts from the next row"
-    if unused := len(lines) - 1 - bool(others) if lines else 0:
-        description += f"; skipped {unused} more header row{'s' if unused > 1 else ''}"
+    layout = "names, questions" if others else "names" if lines else "none"
+    if others and ids is blank and _names_items(names, second):
+        layout, (names, second) = "questions, items", _join_questions_and_items(names, second)
+    unused = len(lines) - 1 - bool(others) if lines else 0
     labels = ["" if label == name else label for name, label in zip(names, second, strict=True)]
-    return Header(start, rows, names, labels, export_ids, f"{description}.")
+    return Header(start, rows, names, labels, export_ids, Note("header", layout=layout, row=start + 1, unused=unused))
 
 
 @lru_cache(maxsize=4096)

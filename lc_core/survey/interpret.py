@@ -3,25 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note, quoted
 from lc_core.survey import limits
 from lc_core.survey.answers import code_answers
 from lc_core.survey.cells import parse_cells
+from lc_core.survey.decisions import Decision
 from lc_core.survey.families import find_families, name_scales
-from lc_core.survey.findings import Finding
 from lc_core.survey.missing_codes import remove_missing_codes
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.roles import Role, find_roles
 from lc_core.survey.rows import find_respondents
 from lc_core.survey.survey import Survey
-from lc_core.survey.table import Column, Numbers, Table, Words
+from lc_core.survey.table import Column, Numbers, RawTable, Words
 from lc_core.survey.word_scales import contradicts_labels
-from lc_core.wording import counted, listing, quoted
 
-MAX_CATEGORIES = 100
+MAX_LISTED_VALUES = 100
 
 
-def interpret(table: Table, options: ReadOptions) -> Survey:
+def interpret(table: RawTable, options: ReadOptions) -> Survey:
     columns = table.columns
     _tidy_names(table)
     unclear_decimals = parse_cells(table, options.decimal)
@@ -32,10 +31,7 @@ def interpret(table: Table, options: ReadOptions) -> Survey:
     _check_corrected_columns(columns, options)
 
     if uneven := [column.name for column in columns if contradicts_labels(column.value_labels)]:
-        table.notes.append(
-            f"Kept the stored codes of {listing(uneven)}, but going by their labels they are out of order "
-            "or unevenly spaced. Check them, and recode them before you analyse these items."
-        )
+        table.notes.append(Note("uneven codes", columns=uneven))
 
     roles = find_roles(columns)
     content = [column for column in columns if column.name not in roles]
@@ -44,27 +40,26 @@ def interpret(table: Table, options: ReadOptions) -> Survey:
     measured = [column for column in columns if roles.get(column.name) is not Role.PERSON]
     codes = remove_missing_codes(measured, families, options)
 
-    findings: list[Finding] = [*unclear_decimals, *blocks, *codes]
+    decisions: list[Decision] = [*unclear_decimals, *blocks, *codes]
     numeric = [c.name for c in content if isinstance(c.cells, Numbers) and len(c.cells.tally[0])]
     offered = {*numeric, *(name for block in blocks if block.is_open for name in block.columns)}
     data = pd.DataFrame({column.name: _as_pandas(column) for column in columns}, copy=False)
     # Gender and country have no order either, so such columns get one note between them.
     unsaid = [block for block in blocks if block.is_open and not block.doubt]
-    notes = [f"Read {counted(rows, 'row')} and {counted(len(columns), 'column')} ({table.source.format})."]
-    notes += table.notes + [found.sentence for found in findings if found not in unsaid]
+    notes = [Note("read", rows=rows, columns=len(columns), format=table.layout.format), *table.notes]
+    notes += [found.note for found in decisions if found not in unsaid]
     if unsaid:
-        names = listing(name for block in unsaid for name in block.columns)
-        notes.append(f"Kept the answers in {names} as text: to use them as items, set their order.")
+        notes.append(Note("unordered words", columns=[name for block in unsaid for name in block.columns]))
     return Survey(
         data=data,
         labels={column.name: column.label for column in columns if column.label},
-        notes=notes,
+        handling=notes,
         value_labels={column.name: column.value_labels for column in columns if column.value_labels},
         scales=name_scales(numeric, families),
         metadata=list(roles),
         items=[column.name for column in content if column.name in offered],
-        source=table.source,
-        findings=findings,
+        layout=table.layout,
+        decisions=decisions,
         respondents=find_respondents(data, roles, columns),
         categories={column.name: found for column in columns if (found := _categories(column))},
         answer_blocks=blocks,
@@ -72,7 +67,7 @@ def interpret(table: Table, options: ReadOptions) -> Survey:
     )
 
 
-def _tidy_names(table: Table) -> None:
+def _tidy_names(table: RawTable) -> None:
     for column in table.columns:
         column.name, column.label = " ".join(column.name.split()), " ".join(column.label.split())
     reserved = {column.name for column in table.columns}
@@ -89,7 +84,7 @@ def _tidy_names(table: Table) -> None:
             renamed.append(name)
         copies[column.name] = 1
     if renamed:
-        table.notes.append(f"Gave new names to columns with a blank or repeated name: {listing(renamed)}.")
+        table.notes.append(Note("renamed", columns=renamed))
 
 
 def _check_corrected_columns(columns: list[Column], options: ReadOptions) -> None:
@@ -109,8 +104,8 @@ def _as_pandas(column: Column) -> np.ndarray | pd.Series:
 
 def _categories(column: Column) -> dict[str | float, int]:
     if isinstance(column.cells, Words):
-        if len(column.cells.distinct) > MAX_CATEGORIES:
+        if len(column.cells.distinct) > MAX_LISTED_VALUES:
             return {}
         return dict(sorted(zip(column.cells.answers, column.cells.counts.tolist(), strict=True)))
     values, counts = column.cells.tally
-    return dict(zip(values.tolist(), counts.tolist(), strict=True)) if len(values) <= MAX_CATEGORIES else {}
+    return dict(zip(values.tolist(), counts.tolist(), strict=True)) if len(values) <= MAX_LISTED_VALUES else {}

@@ -1,12 +1,11 @@
 """The largest survey that is read."""
 
-from lc_core.errors import InputError
+from lc_core.base import MAX_ROWS, InputError
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 # Unpacking 1 GB to measure it takes seconds. Real answers never pack this tightly.
 MAX_GROWTH = 500
-MAX_ROWS = 500_000
 MAX_COLUMNS = 10_000
 # Title and header lines, which are counted with the rows until the header has been found.
 MAX_HEADER_LINES = 100

@@ -7,7 +7,7 @@ import numpy as np
 
 from lc_core.survey import code_rules
 from lc_core.survey.answer_blocks import MANY_ANSWERS
-from lc_core.survey.findings import CodeState, MissingCode
+from lc_core.survey.decisions import CodeState, MissingCode
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import Column, Numbers
 from lc_core.survey.vocabulary import no_answers

@@ -1,33 +1,45 @@
 """From a file to a Survey, one step after another."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import BinaryIO
 
-from lc_core.errors import InputError
+from lc_core.base import InputError
 from lc_core.survey import limits
+from lc_core.survey.formats import read_table
+from lc_core.survey.interpret import interpret
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.survey import Survey
-
-FILE_EXTENSIONS = (
-    *("csv", "tsv", "tab", "txt", "dat", "xlsx", "xlsm", "xls", "ods", "sav", "zsav", "por", "dta"),
-    *("sas7bdat", "xpt", "rds", "rdata", "rda", "omv", "jasp", "zip", "gz", "bz2", "xz"),
-)
 
 FileSource = str | os.PathLike[str] | bytes | bytearray | BinaryIO
 
 
 def read_survey(source: FileSource, *, name: str | None = None, options: ReadOptions | None = None) -> Survey:
-    """Read a survey from a path, bytes or a binary file object; raise InputError if that cannot be done.
+    """Read a survey as it was exported. The format is recognised from the content.
 
-    The format is recognised from the content. `name` only helps to explain a failure.
+    Parameters
+    ----------
+    source : path, bytes or binary file object
+    name : str, optional
+        The file's name. It only helps to explain a failure.
+    options : ReadOptions, optional
+        Corrections to what is worked out from the file.
+
+    Returns
+    -------
+    Survey
+        `data` with every respondent's row, the question texts as `labels`, and `notes` on what was done.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read.
+
+    Examples
+    --------
+    >>> lc.read_survey(b"id;sleep\\n1;7,5\\n2;NA\\n3;6\\n").data["sleep"].tolist()
+    [7.5, nan, 6.0]
     """
-    # These bring in pandas and Arrow, which importing the package should not wait for.
-    from lc_core.survey.formats import read_table
-    from lc_core.survey.interpret import interpret
-
     options = options or ReadOptions()
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
     content = _content(source)

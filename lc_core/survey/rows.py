@@ -5,14 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note, number_text, quoted
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import RowFilter
 from lc_core.survey.roles import Role, keys_of
 from lc_core.survey.table import Column
 from lc_core.survey.vocabulary import normalise
-from lc_core.survey.wording import number_text
-from lc_core.wording import counted, quoted, shorten
 
 _PREVIEW_WORDS = r"(survey |offline survey )?(preview|test)( spam)?|pretest|debug|admin"
 _QUALTRICS_PREVIEW_CODES = [1, 2, 9, 17]
@@ -29,7 +27,7 @@ class Respondents:
 
     def select(
         self, data: pd.DataFrame, value_labels: dict[str, dict[float, str]], wanted: RowFilter
-    ) -> tuple[pd.DataFrame, list[str]]:
+    ) -> tuple[pd.DataFrame, list[Note]]:
         keep = np.ones(len(data), dtype=bool)
         notes = []
         if wanted.column is not None and wanted.values:
@@ -37,27 +35,21 @@ class Respondents:
             notes.append(note)
 
         if previews := int((keep & self.is_preview).sum()):
-            subject = counted(previews, "preview or test row")
             if previews == keep.sum():
-                notes.append(f"Kept {subject}, since there is nothing else. These are not real respondents.")
-            elif wanted.keep_previews:
-                notes.append(f"Kept {subject}, as you chose.")
+                notes.append(Note("only previews", count=previews))
             else:
-                keep &= ~self.is_preview
-                notes.append(f"Left out {subject}.")
+                keep &= ~self.is_preview | wanted.keep_previews
+                notes.append(Note("previews kept" if wanted.keep_previews else "previews dropped", count=previews))
 
         if unfinished := int((keep & self.is_unfinished).sum()):
             keep &= ~(self.is_unfinished & wanted.drop_unfinished)
-            verb = "Left out" if wanted.drop_unfinished else "The rows include"
-            notes.append(f"{verb} {counted(unfinished, 'unfinished response')}.")
+            notes.append(Note("unfinished dropped" if wanted.drop_unfinished else "unfinished kept", count=unfinished))
 
         repeats = self.repeats(keep)
         if repeats.any():
-            rows = counted(int(repeats.sum()), "row")
-            subject = f"{rows} with the same {shorten(self.id_column or '')} as an earlier row"
             keep &= ~(repeats & wanted.drop_repeats)
-            warning = f"The rows include {subject}. The analysis assumes one row for each person."
-            notes.append(f"Left out {subject}." if wanted.drop_repeats else warning)
+            kind = "repeats dropped" if wanted.drop_repeats else "repeats kept"
+            notes.append(Note(kind, count=int(repeats.sum()), column=self.id_column))
         if not keep.any():
             raise InputError("No rows are left: every chosen response is unfinished. Keep unfinished responses.")
         return (data.copy(deep=False) if keep.all() else data.loc[keep]), notes
@@ -69,7 +61,7 @@ class Respondents:
 
 def _match(
     data: pd.DataFrame, name: str, values: tuple[str | float, ...], labels: dict[float, str]
-) -> tuple[np.ndarray, str]:
+) -> tuple[np.ndarray, Note]:
     if name not in data:
         raise InputError(f"Rows cannot be chosen by “{name}”: the file has no such column.")
     texts = [value if isinstance(value, str) else number_text(value) for value in values]
@@ -82,7 +74,7 @@ def _match(
         keep = data[name].isin(texts)
     if not keep.any():
         raise InputError(f"No row has {quoted(texts)} in “{name}”. Choose other values, or remove the filter.")
-    note = f"Kept the rows with {quoted(texts)} in {shorten(name)}: {keep.sum():,} of {len(data):,}."
+    note = Note("rows by value", column=name, values=texts, kept=int(keep.sum()), total=len(data))
     return keep.to_numpy(copy=True), note
 
 

@@ -9,8 +9,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from lc_core.errors import InputError
-from lc_core.wording import quoted
+from lc_core.base import InputError, Note, quoted
 
 
 @dataclass
@@ -48,8 +47,8 @@ class Words:
     def counts(self) -> np.ndarray:
         return np.bincount(self.positions + 1, minlength=len(self.distinct) + 1)[1:]
 
-    def recode(self, codes: Sequence[float | None]) -> Numbers:
-        numbers = np.array([*codes, None], dtype=float)
+    def recode(self, codes: Sequence[float | None] | np.ndarray) -> Numbers:
+        numbers = np.append(np.array(codes, dtype=float), np.nan)
         recoded = Numbers(numbers.take(self.positions))
         # Counting the answers is quicker than sorting the cells.
         values = np.unique(numbers[~np.isnan(numbers)])
@@ -77,7 +76,7 @@ class Column:
 
 
 @dataclass
-class Source:
+class FileLayout:
     """How the file was opened. A field is None where it does not apply to the format."""
 
     format: str
@@ -91,10 +90,10 @@ class Source:
 
 
 @dataclass
-class Table:
+class RawTable:
     columns: list[Column]
-    source: Source
-    notes: list[str] = field(default_factory=list)
+    layout: FileLayout
+    notes: list[Note] = field(default_factory=list)
 
 
 def text_cells(cells: Iterable[str]) -> pa.ChunkedArray:

@@ -4,6 +4,7 @@ import sys
 import time
 from pathlib import Path
 
+import docx
 import pandas as pd
 import pytest
 
@@ -139,3 +140,19 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_numbers(study_file):
                 each.kill()
                 each.wait()
     assert_same_as_local(study_file.with_suffix(".csv"))
+
+
+def test_groups_and_a_word_report(capsys, causal, tmp_path):
+    data = causal.assign(site=["north"] * 700 + ["south"] * 480 + ["west"] * 20)
+    data.to_csv(tmp_path / "sites.csv", index=False)
+    found = run_json(capsys, tmp_path / "sites.csv", *ITEMS, "--group", "site", "--report", tmp_path / "x.docx")
+    south = lc.latent_causation(data[data.site == "south"], *lc.Model().columns, n_boot=100)
+    assert found["groups"]["south"]["lc"]["ci"] == pytest.approx(south.ci)
+    assert {name: each["n"] for name, each in found["groups"].items()} == {"north": 700, "south": 480}
+    assert list(found["groups_left_out"]) == ["west"]
+    rows = [
+        [cell.text for cell in row.cells[:2]]
+        for table in docx.Document(tmp_path / "x.docx").tables
+        for row in table.rows
+    ]
+    assert ["south", "480"] in rows

@@ -1,5 +1,6 @@
 """The pages without a browser: every branch draws, and state survives."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -50,8 +51,7 @@ def test_every_tab_and_panel_of_a_result_draws():
     press(show(page, group="wave", covariates=["age", "wave"], n_boot=100), "Run")
     assert page.subheader[0].value == "The data favour Stress → Insomnia"
     panels = {
-        f"panel-{key}": True
-        for key in ("preview", "reading", "choose_rows", "item_options", "items", "covariates", "dda_tables")
+        f"panel-{key}": True for key in ("preview", "reading", "choose_rows", "item_options", "items", "covariates")
     }
     for tab in (
         "Residuals",
@@ -161,3 +161,14 @@ def test_a_closed_tab_lets_go_of_its_survey():
     assert "dataset" in state and state._new_widget_state.widget_metadata
     tab.drop_data()
     assert "dataset" not in state and not state._new_widget_state.widget_metadata and not tab.kept
+
+
+def test_find_the_sample_size(monkeypatch):
+    monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (100, 1500))
+    monkeypatch.setattr("lc_app.simulate.plan.Plan", partial(lc.Plan, replications=10))
+    page = press(opened("simulate", simulate_tab="Plan a study"), "Find the sample size")
+    job = page.session_state["visit"].jobs["plan"]
+    job.finished.wait(120)
+    small, large = job.subject.curve()["share"]
+    assert small < 0.5 and large >= 0.8 and 100 < job.subject.n_needed <= 1500
+    assert any(f"About {job.subject.n_needed:,} respondents" in each.value for each in show(page).markdown)

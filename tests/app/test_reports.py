@@ -4,19 +4,24 @@ import subprocess
 import sys
 
 import docx
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 import lc_core as lc
+import lc_core.analysis
+from benchmarks import plain
 from lc_app.examples import EXAMPLES
+from lc_app.recipe import Recipe
 from lc_app.report import paragraphs
 from lc_app.report.page import html_report
 from lc_app.report.script import python_script
+from lc_app.report.sections import result_tables
 from lc_app.report.spreadsheets import scores_table, stacked, to_csv, to_xlsx
-from lc_app.report.tables import result_tables
+from lc_app.report.tables import Table
 from lc_app.report.word import word_report
-from lc_core.recipe import Recipe, Settings
+from lc_core.base import Settings
 
 NASTY = ("=1+1 </script><img src=x>", '"""\\ $x$ %{y} \x07{{7*7}}')
 
@@ -35,37 +40,32 @@ def run(data):
     return run_on(data, Settings(("@item <b>", "x2", "x3"), ("y1", "y2", "y3"), NASTY, n_boot=100, group="site"))
 
 
-@pytest.fixture(scope="module")
-def dda(run):
-    return run.analysis.full_dda()
-
-
 def test_examples_show_what_their_titles_promise():
     found = [Recipe(each.settings).run(lc.read_survey(each.content())).analysis for each in EXAMPLES]
     assert [each.direction for each in found] == ["xi->eta", "undecided", "undecided"]
     assert [each.failed[0].key for each in found[1:]] == ["common_cause", "response_scale"]
 
 
-def test_the_report_keeps_text_as_text_and_holds_no_respondent(run, dda):
-    body = html_report(run, dda).split("<body>")[1]
+def test_the_report_keeps_text_as_text_and_holds_no_respondent(run):
+    body = html_report(run).split("<body>")[1]
     assert "<img" not in body and "$x$ %{y}" not in "".join(re.findall(r"<script.*?</script>", body, re.S))
     assert "&lt;/script&gt;" in body and "{{7*7}}" in body
     assert not re.search(r"<(script|link|img)[^>]* (src|href)=", body)
     assert max(map(len, re.findall(r'"bdata":"([^"]*)"', body))) < run.analysis.n  # no array has a row for everybody
 
 
-def test_the_word_file_has_the_paragraphs_and_every_table(run, dda):
-    document = docx.Document(io.BytesIO(word_report(run, dda)))
+def test_the_word_file_has_the_paragraphs_and_every_table(run):
+    document = docx.Document(io.BytesIO(word_report(run)))
     texts = [paragraph.text for paragraph in document.paragraphs]
     assert {"Method", "Results", "References", "Table 9"} <= set(texts)
     assert paragraphs.results(run)[0].replace("\x07", " ") in texts
-    assert [len(table.rows) - 1 for table in document.tables] == [len(each.numbers) for each in result_tables(run, dda)]
+    assert [len(table.rows) - 1 for table in document.tables] == [len(each.numbers) for each in result_tables(run)]
 
 
-def test_spreadsheets_hold_no_formula(run, dda):
-    tables = [*result_tables(run, dda), scores_table(run.analysis)]
+def test_spreadsheets_hold_no_formula(run):
+    tables = [*result_tables(run), Table("Arrays", pd.DataFrame({"a": ["{=1+1}"]})), scores_table(run.analysis)]
     book = openpyxl.load_workbook(io.BytesIO(to_xlsx(tables)))
-    assert book.worksheets[0]["A2"].value == NASTY[0]
+    assert book.worksheets[-1]["B1"].value == f"{NASTY[0]} score"
     assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} <= {"s", "n"}
     for frame in (stacked(tables[:-1]), tables[-1].numbers):
         cells = pd.read_csv(io.BytesIO(to_csv(frame)), header=None, dtype=str, keep_default_na=False).to_numpy().ravel()
@@ -98,3 +98,44 @@ def test_the_wording_fits_each_outcome(model, phrase):
     text = " ".join(paragraphs.method(run) + paragraphs.results(run))
     assert phrase in text and ("therefore favour" in text) == bool(run.analysis.direction.sign)
     assert not re.search(r"\b(prov(e|es|ed|en)|proof|nan|None)\b", text)
+
+
+def test_the_paragraphs_give_the_numbers_of_the_data(causal):
+    data = causal.copy()
+    data.loc[:6, "y2"] = None
+    run = run_on(
+        data, Settings(("x1", "x2", "x3"), ("y1", "y2", "y3"), ("Stress", "Sleep"), alpha=0.1, n_boot=200, seed=4)
+    )
+    text, rows = " ".join(paragraphs.method(run) + paragraphs.results(run)), data.dropna()
+    published = lc.latent_causation(rows, *lc.Model().columns, alpha=0.1, n_boot=200, seed=4)
+    gamma = lc.dda_independence(rows, *lc.Model().columns)
+
+    def numbers(pattern):
+        return [
+            float(each.replace("−", "-")) for each in re.search(pattern.replace("#", r"(−?\d*\.\d+)"), text).groups()
+        ]
+
+    assert "N = 1,193 responses of 1,200 (we excluded 7 for missing answers)" in text and "B = 200, seed 4" in text
+    items = rows[["x1", "x2", "x3"]]
+    alpha = 1.5 * (1 - items.var().sum() / items.sum(axis=1).var())
+    assert numbers(r"Stress with 3 items \(Cronbach's α = #") == pytest.approx([alpha], abs=0.005)
+    r = np.corrcoef(plain.score(items.to_numpy()), plain.score(rows[["y1", "y2", "y3"]].to_numpy()))[0, 1]
+    assert numbers("r = #") == pytest.approx([abs(r)], abs=0.005)
+    assert numbers(r"difference was #, 90% CI \[#, #\]") == pytest.approx(
+        [published.difference, *published.ci], rel=0.005
+    )
+    assert numbers(r"gamma approximation [^(]*\(forward p [=<] #") == pytest.approx([gamma.p_forward], abs=0.001)
+
+
+def test_the_method_paragraph_says_when_there_are_only_previews(causal):
+    run = run_on(causal.head(100).assign(Status="Survey Preview"), Settings(("x1", "x2"), ("y1", "y2"), n_boot=40))
+    assert "These are not real respondents" in paragraphs.method(run)[0]
+
+
+def test_the_rest_of_dda_is_computed_once_for_all_downloads(data, monkeypatch):
+    calls, original = [], lc_core.analysis.full_dda
+    monkeypatch.setattr("lc_core.analysis.full_dda", lambda *arguments: calls.append(1) or original(*arguments))
+    run = run_on(data, Settings(("x2", "x3"), ("y1", "y2"), n_boot=100))
+    html_report(run), word_report(run)
+    renamed = run.at(0.2, ("A", "B"))
+    assert "80% percentile" in result_tables(renamed)[3].note and len(calls) == 1

@@ -27,8 +27,7 @@ def server(browser):
         assert "Traceback" not in (text := log.read().decode()), text
 
 
-@pytest.fixture
-def page(browser, server):
+def new_visitor(browser, server):
     """A new visitor. Any request to another host is blocked, and fails the test."""
     context = browser.new_context(viewport={"width": 1366, "height": 800}, base_url=server.url)
     context.set_default_timeout(60_000)
@@ -42,3 +41,7 @@ def page(browser, server):
     yield context.new_page()
     context.close()
     assert outside == []
+
+
+page = pytest.fixture(new_visitor, name="page")
+other_page = pytest.fixture(new_visitor, name="other_page")

@@ -146,7 +146,7 @@ def test_a_study_fills_in_and_stops_when_its_tab_closes(page, server):
     assert any(process.cpu_percent(1) < 5 for _ in range(30))
 
 
-def test_learn_makes_no_outside_request_and_visitors_share_nothing(page):
+def test_learn_makes_no_outside_request(page):
     page.goto("/learn")
     for _ in range(7):
         expect(page.locator(".js-plotly-plot")).to_have_count(1)
@@ -154,7 +154,23 @@ def test_learn_makes_no_outside_request_and_visitors_share_nothing(page):
         settle(page)
     page.get_by_text("Try it on your own data").click()
     expect(button(page, "A true cause")).to_be_visible()
-    expect(page.get_by_text("2. Constructs")).to_have_count(0)
+
+
+def test_visitors_share_nothing(page, other_page, causal):
+    visitors = {"Alpha": (page, causal), "Beta": (other_page, causal.head(700))}
+    for name, (own, data) in visitors.items():
+        own.goto("/")
+        expect(button(own, "A true cause")).to_be_visible()
+        expect(own.get_by_text("2. Constructs")).to_have_count(0)
+        load(own, data, f"{name}.csv")
+        choose_scales(own)
+        type_in(own, "Name of ξ", name)
+        button(own, "Run").click()
+    for (name, (own, data)), other in zip(visitors.items(), reversed(visitors), strict=True):
+        expect(answer(own)).to_contain_text(name)
+        own.get_by_role("tab", name="Report and save").click()
+        assert len(pd.read_csv(downloaded(own, button(own, "Scores (CSV)")).path())) == len(data)
+        assert other not in own.locator("body").inner_text()
 
 
 def test_the_server_listens_on_loopback_only(server):

@@ -8,11 +8,11 @@ from scipy import stats
 
 import lc_core as lc
 from benchmarks import plain
-from lc_core.cross_check import dcor_cross_check
+from lc_core.base.numeric import random_stream
 from lc_core.dependence import STATISTICS
 from lc_core.dependence.bandwidth import median_bandwidths
+from lc_core.dependence.cross_check import dcor_cross_check
 from lc_core.dependence.pairs import sort_pairs, unweighted_pairs
-from lc_core.numeric import random_stream
 
 SHAPES = {
     "normal": lambda rng, n: rng.standard_normal(n),

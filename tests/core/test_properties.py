@@ -172,3 +172,18 @@ BAD_INPUT = [
 def test_bad_input_is_refused_with_its_cause(function, change, message):
     with pytest.raises(lc.InputError, match=message):
         function(**{"data": GOOD, "xi": XI, "eta": ETA} | change)
+
+
+@pytest.mark.parametrize(
+    "name", ["analyse", "latent_causation", "dda_independence", "dda_indicators", "describe_items"]
+)
+def test_a_mistyped_keyword_names_the_function_that_was_called(name):
+    with pytest.raises(TypeError, match=rf"^{name}\(\) .* 'covariate'. Did you mean 'covariates'"):
+        getattr(lc, name)(GOOD, XI, ETA, covariate=["x1"])
+
+
+def test_a_mistyped_keyword_of_groups_and_studies():
+    with pytest.raises(TypeError, match=r"^analyse_groups\(\) .*'n_boot'"):
+        lc.analyse_groups(GOOD, XI, ETA, "site", nboot=40)
+    with pytest.raises(TypeError, match=r"^run_study\(\) .*'replications'"):
+        lc.run_study(replication=3)

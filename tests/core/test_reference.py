@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 import lc_core as lc
-from lc_core.dependence import STATISTICS
-from lc_core.items import prepare_items
-from lc_core.regression import fit_pairs
+from lc_core.base import Settings
+from lc_core.dependence import STATISTICS, sort_pairs
+from lc_core.scores.items import prepare_items
+from lc_core.scores.regression import regress
 
 FOLDER = Path(__file__).parents[1] / "reference"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
@@ -40,11 +41,11 @@ def test_sample(case, statistic):
 @pytest.mark.parametrize("statistic", EXACT)
 def test_resample_given_as_counts(case, statistic):
     arguments, expected = case
-    items = prepare_items(*arguments)
+    items = prepare_items(arguments[0], Settings(*arguments[1:]))
     values, pattern = items.distinct_rows
     i = np.arange(items.n)
     counts = np.bincount(pattern[(i * i + 3 * i) % (2 * items.n + 1) % items.n], minlength=values.shape[1])
-    found = STATISTICS[statistic].both_ways(fit_pairs(items, values[None], counts[None] * 1.0), None)[0]
+    found = STATISTICS[statistic].both_ways(sort_pairs(*regress(items, values[None], counts[None] * 1.0)), None)[0]
     assert found == close([expected["resample"][way][statistic] for way in ("forward", "reverse")])
 
 

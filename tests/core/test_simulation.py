@@ -46,10 +46,11 @@ def test_an_impossible_model_says_which_paths_to_lower():
 
 @pytest.mark.parametrize("name", PARAMETERS)
 def test_every_parameter_can_be_swept(name):
-    start = Conditions(lc.Model(), 100, 100)
-    assert len({PARAMETERS[name].apply(start, value) for value in PARAMETERS[name].usual}) == len(
-        PARAMETERS[name].usual
-    )
+    skewed = lc.Construct(lc.Source("chi2"), responses="even")
+    start = Conditions(lc.Model(0.3, "xi->eta", 0, 0.2, 0.2, skewed.source, skewed, skewed), 100, 100)
+    conditions = [PARAMETERS[name].apply(start, value) for value in PARAMETERS[name].usual]
+    drawn = {(lc.simulate(each.model, each.n).to_numpy().tobytes(), each.n_boot) for each in conditions}
+    assert len(drawn) == len(conditions)
 
 
 def test_a_study_is_tidy_and_the_same_on_any_executor():

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import lc_core as lc
-from lc_core.checks.copula import fit_copula, latent_correlations
+from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
-from lc_core.items import prepare_items
+from lc_core.scores.items import prepare_items
 from lc_core.simulation.presets import PRESETS
+from lc_core.verdict.copula import fit_copula, latent_correlations
 
 XI, ETA = lc.Model().columns
 
@@ -79,10 +80,16 @@ def test_one_two_and_twenty_items_with_a_negative_path(loadings):
 def test_error_rates_over_many_data_sets():
     table = lc.run_study(["skewed", "floor", "model0d_chi2"], replications=40, n_boot=100, dda_tests=())
     named = table[table.outcome != "undecided"].groupby(["method", "model"]).share.sum()
-    assert named["lc"].min() > 0.7
-    assert (
-        named["verdict", "skewed"] > 0.6 and named["verdict", "floor"] < 0.06 and named["verdict", "model0d_chi2"] < 0.2
-    )
+    right = table[table.outcome == "xi->eta"].set_index(["method", "model"]).share
+    assert right["lc", "skewed"] > 0.7 and right["verdict", "skewed"] > 0.6
+    assert named["verdict", "skewed"] == right["verdict", "skewed"]
+    assert named["lc", "floor"] > 0.7 and named["verdict", "floor"] < 0.06
+    assert named["lc", "model0d_chi2"] > 0.7 and named["verdict", "model0d_chi2"] < 0.2
+
+
+def test_missing_evidence_is_no_pass(causal):
+    analysis = analysed(causal)
+    assert analysis.direction == "xi->eta" and replace(analysis, evidence={}).direction == "undecided"
 
 
 @pytest.mark.parametrize(("model", "path"), [("skewed", 1), ("model0a_chi2", 0.875), ("model0b_chi2", 0.8)])
@@ -94,7 +101,7 @@ def test_the_source_estimate_recovers_the_path_to_xi(model, path):
 
 
 def test_the_copula_keeps_answers_and_correlations():
-    items = prepare_items(lc.simulate("floor", 20_000), XI, ETA)
+    items = prepare_items(lc.simulate("floor", 20_000), Settings(XI, ETA))
     assert latent_correlations(items.values)[[0, 3, 2], [1, 5, 5]] == pytest.approx([0.56, 0.63, 0.81 * 0.49], abs=0.02)
     drawn = fit_copula(items).draw(np.random.default_rng(0), 1)[0]
     assert np.array_equal(np.sort(drawn), np.sort(items.values))
@@ -128,7 +135,7 @@ def test_a_true_cause_is_found_beside_a_covariate():
 
 def test_covariates_are_partialled_out_within_each_resample():
     from benchmarks import plain
-    from lc_core.numeric import random_stream
+    from lc_core.base.numeric import random_stream
 
     data = lc.simulate(n=70).assign(age=np.arange(70.0), site=[1, 2, 3, 3, 2] * 14)
     rows = data.iloc[random_stream(0, "bootstrap").integers(70, size=(64, 70), dtype=np.uint32)[0]]

@@ -10,7 +10,7 @@ import pyreadstat
 import pytest
 import rdata
 
-from lc_core.errors import InputError
+from lc_core.base.errors import InputError
 from lc_core.survey import ReadOptions, read_survey
 from tests.survey import files
 from tests.survey.files import MISSING_INTEGER, notes, values
@@ -41,7 +41,7 @@ def test_packed_files(pack):
 def test_choice_of_file_in_a_zip_archive():
     content = files.zipped({"one.csv": CSV, "two.csv": CSV.replace(b"4", b"5"), "__MACOSX/._one.csv": b"\0"})
     survey = read_survey(content, options=ReadOptions(sheet="two.csv"))
-    assert (values(survey, "b"), survey.source.sheets) == ([2, 5], ["one.csv", "two.csv"])
+    assert (values(survey, "b"), survey.layout.sheets) == ([2, 5], ["one.csv", "two.csv"])
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
@@ -96,7 +96,7 @@ def test_r_workspace_with_a_choice_of_object():
     content = files.written(lambda path: rdata.write_rda(path, {"k": np.arange(3), "one": frame, "two": frame[["n"]]}))
     survey = read_survey(content)
     assert (values(survey, "n"), values(survey, "mood")) == ([1, None, 3], [4, None, 1])
-    assert survey.source.sheets == ["one", "two"]
+    assert survey.layout.sheets == ["one", "two"]
     assert list(read_survey(content, options=ReadOptions(sheet="two")).data) == ["n"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lc_core.errors import InputError
+from lc_core.base.errors import InputError
 from lc_core.survey import ReadOptions, read_survey
 from tests.survey.files import csv_bytes, notes, values
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lc_core.errors import InputError
+from lc_core.base.errors import InputError
 from lc_core.survey import ReadOptions
 from tests.survey.files import notes, read_columns, values
 

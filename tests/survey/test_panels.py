@@ -16,11 +16,13 @@ def page(content):
 
     state = st.session_state
     survey = read_survey(content, options=state.options)
-    options = question_panel(survey, reading_panel(survey, state.options, "k"), list(survey.data)[:2], "k")
-    state.rows = row_filter_panel(survey, state.rows, "k")
-    if options != state.options:
+
+    def reread(options):
         state.options = options
-        st.rerun()
+
+    reading_panel(survey, state.options, reread, "k")
+    question_panel(survey, state.options, reread, list(survey.data)[:2], "k")
+    row_filter_panel(survey, state.rows, lambda rows: state.update(rows=rows), "k")
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 import rdata
 import xlwt
 
-from lc_core.errors import InputError
+from lc_core.base.errors import InputError
 from lc_core.survey import limits, read_survey
 from tests.survey import files
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lc_core.errors import InputError
+from lc_core.base.errors import InputError
 from lc_core.survey import RowFilter, read_survey
 
 QUALTRICS = b"""ResponseId,Status,Finished,PROLIFIC_PID,arm,consent

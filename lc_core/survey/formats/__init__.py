@@ -6,11 +6,11 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note
 from lc_core.survey.formats import archives
 from lc_core.survey.formats.signatures import BINARY_EXTENSIONS, format_of, refuse_other_kinds
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Table, choose_sheet
+from lc_core.survey.table import RawTable, choose_sheet
 
 # Each module has a function read(content, format_name, options) and is imported when first needed.
 _MODULES = {
@@ -28,7 +28,7 @@ _MODULES = {
 }
 
 
-def read_table(content: bytes, name: str, options: ReadOptions) -> Table:
+def read_table(content: bytes, name: str, options: ReadOptions) -> RawTable:
     with _explaining_damage("compressed"):
         content = archives.decompress(content)
         format_name = format_of(content)
@@ -37,18 +37,18 @@ def read_table(content: bytes, name: str, options: ReadOptions) -> Table:
     return _read(content, format_name, name, options)
 
 
-def _read(content: bytes, format_name: str, name: str, options: ReadOptions) -> Table:
+def _read(content: bytes, format_name: str, name: str, options: ReadOptions) -> RawTable:
     if format_name == "text":
         refuse_other_kinds(content, BINARY_EXTENSIONS.get(Path(name).suffix.lower()))
-    reader: Callable[[bytes, str, ReadOptions], Table] = import_module(f"{__name__}.{_MODULES[format_name]}").read
+    reader: Callable[[bytes, str, ReadOptions], RawTable] = import_module(f"{__name__}.{_MODULES[format_name]}").read
     with _explaining_damage(format_name):
         table = reader(content, format_name, options)
-    if len(table.source.sheets) > 1:
-        table.notes.insert(0, f"Used “{table.source.sheet}”, one of {len(table.source.sheets)} tables in the file.")
+    if len(table.layout.sheets) > 1:
+        table.notes.insert(0, Note("sheet", name=table.layout.sheet, count=len(table.layout.sheets)))
     return table
 
 
-def _read_from_zip(content: bytes, options: ReadOptions) -> Table:
+def _read_from_zip(content: bytes, options: ReadOptions) -> RawTable:
     """Qualtrics and SurveyMonkey deliver their exports zipped."""
     archive = archives.open_zip(content)
     sizes = archives.data_files(archive)
@@ -59,9 +59,9 @@ def _read_from_zip(content: bytes, options: ReadOptions) -> Table:
         raise InputError("The zip archive holds another archive. Unpack it, and open the data file inside.")
     inner_options = replace(options, sheet=None) if len(sizes) > 1 else options
     table = _read(inner, format_name, member, inner_options)
-    table.notes.insert(0, f"Unpacked “{member}” from the zip archive.")
+    table.notes.insert(0, Note("unzipped", member=member))
     if len(sizes) > 1:
-        table.source.sheet, table.source.sheets = member, list(sizes)
+        table.layout.sheet, table.layout.sheets = member, list(sizes)
     return table
 
 

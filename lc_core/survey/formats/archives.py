@@ -10,10 +10,13 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
 
-from lc_core.errors import InputError
+from lc_core.base import InputError
 from lc_core.survey import limits
-from lc_core.survey.read import FILE_EXTENSIONS
 
+_DATA_EXTENSIONS = (
+    *("csv", "tsv", "tab", "txt", "dat", "xlsx", "xlsm", "xls", "ods", "sav", "zsav", "por", "dta"),
+    *("sas7bdat", "xpt", "rds", "rdata", "rda", "omv", "jasp", "zip", "gz", "bz2", "xz"),
+)
 PASSWORD_ADVICE = "The file is protected by a password. Open it in its own program, and save a copy without one."
 CHUNK_BYTES = 2**22
 _OPENERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
@@ -51,7 +54,7 @@ def data_files(archive: zipfile.ZipFile) -> dict[str, int]:
     sizes = {
         member.filename: member.file_size
         for member in archive.infolist()
-        if (path := PurePosixPath(member.filename)).suffix[1:].lower() in FILE_EXTENSIONS
+        if (path := PurePosixPath(member.filename)).suffix[1:].lower() in _DATA_EXTENSIONS
         and not path.name.startswith(".")
     }
     if not sizes:

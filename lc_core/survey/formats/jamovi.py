@@ -11,23 +11,22 @@ from typing import Any
 
 import numpy as np
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note
 from lc_core.survey import limits
 from lc_core.survey.formats.archives import open_zip
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Numbers, Source, Table, text_cells
+from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, text_cells
 
-FILTER_NOTE = "Row filters set in {} were not applied: every row was read."
 _MISSING_INTEGER = -(2**31)
 _MISSING_RULE = re.compile(r"""\s*(==|<=|>=|<|>)\s*["']?(.*?)["']?\s*""")
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     return read_archive(open_zip(content), format_name)
 
 
-def read_archive(archive: zipfile.ZipFile, format_name: str) -> Table:
+def read_archive(archive: zipfile.ZipFile, format_name: str) -> RawTable:
     members = archive.namelist()
     if "data.bin" not in members:
         raise InputError(f"This {format_name} file holds no data. Open your data there, and save it again.")
@@ -37,7 +36,7 @@ def read_archive(archive: zipfile.ZipFile, format_name: str) -> Table:
     levels = json.loads(archive.read("xdata.json")) if "xdata.json" in members else {}
     strings = archive.read("strings.bin") if "strings.bin" in members else None
 
-    table = Table([], Source(format_name))
+    table = RawTable([], FileLayout(format_name))
     with archive.open("data.bin") as data:
         for field in fields:
             is_decimal = field.get("dataType", field["measureType"]) in {"Decimal", "Continuous"}
@@ -46,7 +45,7 @@ def read_archive(archive: zipfile.ZipFile, format_name: str) -> Table:
             known = ((levels or {}).get(field["name"]) or field).get("labels") or []
             table.columns.append(_column(field, stored, known, strings))
     if any(field.get("columnType") == "Filter" for field in fields):
-        table.notes.append(FILTER_NOTE.format(format_name))
+        table.notes.append(Note("own filter", format=format_name))
     return table
 
 

@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note
 from lc_core.survey import limits
 from lc_core.survey.formats import jamovi
 from lc_core.survey.formats.archives import open_zip
 from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Numbers, Source, Table, text_cells
+from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, text_cells
 
 Record = dict[str, Any]
 Value = float | str
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     archive = open_zip(content)
     if "internal.sqlite" not in archive.namelist():
         return jamovi.read_archive(archive, format_name)
@@ -44,7 +44,7 @@ def _records(database: sqlite3.Connection, query: str) -> list[Record]:
     return [dict(zip(names, row, strict=True)) for row in cursor]
 
 
-def _read_database(database: sqlite3.Connection, format_name: str) -> Table:
+def _read_database(database: sqlite3.Connection, format_name: str) -> RawTable:
     dataset = _records(database, "SELECT * FROM DataSets ORDER BY id LIMIT 1")[0]
     number = int(dataset["id"])
     entries = _records(database, f"SELECT * FROM Columns WHERE dataSet = {number} ORDER BY colIdx")
@@ -64,7 +64,7 @@ def _read_database(database: sqlite3.Connection, format_name: str) -> Table:
         for entry in entries
     ]
     is_filtered = any(0 in cells for name, cells in stored.items() if name.startswith("Filter_"))
-    return Table(columns, Source(format_name), [jamovi.FILTER_NOTE.format(format_name)] * is_filtered)
+    return RawTable(columns, FileLayout(format_name), [Note("own filter", format=format_name)] * is_filtered)
 
 
 def _empty_values(record: Record, *, is_column: bool) -> set[str]:

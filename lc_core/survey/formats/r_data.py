@@ -8,17 +8,16 @@ import numpy as np
 from rdata.conversion import convert_char
 from rdata.parser import DEFAULT_ALTREP_MAP, RObject, RObjectType, parse_data
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note
 from lc_core.survey import limits
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Numbers, Source, Table, choose_sheet, text_cells
-from lc_core.wording import listing
+from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, choose_sheet, text_cells
 
 _NUMERIC = {RObjectType.INT, RObjectType.REAL, RObjectType.LGL}
 _SECONDS = {"Date": 86_400, "POSIXct": 1}
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     is_workspace = content.startswith(b"RD")
     sequences = {name: _bounded(DEFAULT_ALTREP_MAP[name]) for name in (b"compact_intseq", b"compact_realseq")}
     with warnings.catch_warnings(action="ignore"):
@@ -31,8 +30,8 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
             raise InputError("The R file holds no data frame. Save your data with saveRDS(as.data.frame(…)).")
         name = choose_sheet({name: _size(frame) for name, frame in frames.items()}, options.sheet)
         columns, skipped = reader.columns(frames[name])
-    notes = [f"Skipped {listing(skipped)}: lists inside a data frame are not read."] if skipped else []
-    return Table(columns, Source(format_name, sheet=name, sheets=list(frames)), notes)
+    notes = [Note("nested columns", columns=skipped)] if skipped else []
+    return RawTable(columns, FileLayout(format_name, sheet=name, sheets=list(frames)), notes)
 
 
 def _bounded(expand: Any) -> Any:

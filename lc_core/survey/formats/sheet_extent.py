@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Iterator
 from xml.parsers import expat
 
-from lc_core.errors import InputError
+from lc_core.base import InputError
 from lc_core.survey import limits
 from lc_core.survey.formats.archives import CHUNK_BYTES, PASSWORD_ADVICE, open_zip
 

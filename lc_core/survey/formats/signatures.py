@@ -2,7 +2,7 @@
 
 import re
 
-from lc_core.errors import InputError
+from lc_core.base import InputError
 from lc_core.survey.formats.archives import PASSWORD_ADVICE, open_zip
 
 BINARY_EXTENSIONS = {

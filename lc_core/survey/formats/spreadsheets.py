@@ -4,16 +4,16 @@ import io
 
 import python_calamine as calamine
 
-from lc_core.errors import InputError
+from lc_core.base import InputError
 from lc_core.survey import limits
 from lc_core.survey.formats.archives import PASSWORD_ADVICE
 from lc_core.survey.formats.sheet_extent import check_extent
 from lc_core.survey.grid import grid_table
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Source, Table, choose_sheet, text_cells
+from lc_core.survey.table import FileLayout, RawTable, choose_sheet, text_cells
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     check_extent(content)
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -29,7 +29,7 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
     limits.check_shape(sheets[name].total_height - limits.MAX_HEADER_LINES, sheets[name].width)
     rows = sheets[name].to_python(skip_empty_area=False)
     grid = [text_cells([_text(cell) for cell in cells]) for cells in zip(*rows, strict=True)]
-    return grid_table(grid, Source(format_name, sheet=name, sheets=list(sizes)), options)
+    return grid_table(grid, FileLayout(format_name, sheet=name, sheets=list(sizes)), options)
 
 
 def _text(cell: object) -> str:

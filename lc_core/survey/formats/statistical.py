@@ -6,11 +6,10 @@ from typing import Any
 import pandas as pd
 import pyreadstat
 
-from lc_core.errors import InputError
+from lc_core.base import InputError, Note
 from lc_core.survey import limits
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Numbers, Source, Table, text_cells
-from lc_core.wording import listing
+from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, text_cells
 
 _READERS: dict[str, tuple[Any, dict[str, bool]]] = {
     "SPSS": (pyreadstat.read_sav, {"user_missing": True}),
@@ -22,7 +21,7 @@ _READERS: dict[str, tuple[Any, dict[str, bool]]] = {
 _TRANSPORT_RECORD_BYTES = 80
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
+def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     reader, settings = _READERS[format_name]
     _, announced = reader(io.BytesIO(content), metadataonly=True)
     limits.check_shape(announced.number_rows or 0, announced.number_columns)
@@ -33,9 +32,9 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> Table:
     data, meta = reader(io.BytesIO(content), row_limit=0 if announced.number_rows else most_rows, **settings)
     limits.check_shape(*data.shape)
 
-    table = Table([_column(name, data[name], meta) for name in data], Source(format_name))
+    table = RawTable([_column(name, data[name], meta) for name in data], FileLayout(format_name))
     if tagged := [name for name, tags in meta.missing_user_values.items() if tags]:
-        table.notes.append(f"Treated the special missing values (.a to .z) in {listing(tagged)} as missing.")
+        table.notes.append(Note("tagged missing", columns=tagged))
     return table
 
 

@@ -1,0 +1,32 @@
+"""How long a study will take on this machine, from a short trial of each method."""
+
+from functools import cache
+from time import perf_counter
+
+from lc_core import Model, Study, simulate
+from lc_core.analysis import Methods, apply_methods
+from lc_core.base import POOL_SIZE, Runner, Settings
+from lc_core.scores import prepare_items
+
+_TRIAL_N, _TRIAL_RESAMPLES = 200, 64
+
+
+def expected_seconds(study: Study) -> float:
+    """A rough figure for an idle machine."""
+    bootstrapped = Methods(study.statistics, (), study.verdicts).bootstrapped
+    per_resample = sum(_seconds_per_row(Methods((name,))) for name in bootstrapped) / _TRIAL_RESAMPLES
+    once = sum(_seconds_per_row(Methods(dda_tests=(test,))) for test in study.dda_tests)
+    once += sum(_seconds_per_row(Methods(verdicts=(name,))) for name in study.verdicts)
+    cells = sum(cell.conditions.n * (once + per_resample * cell.conditions.n_boot) for cell in study.cells)
+    return cells * study.replications / POOL_SIZE
+
+
+@cache
+def _seconds_per_row(methods: Methods) -> float:
+    xi, eta = map(tuple, Model().columns)
+    settings = Settings(xi, eta, n_boot=_TRIAL_RESAMPLES)
+    trial = prepare_items(simulate("model1", _TRIAL_N), settings), methods, settings, Runner(workers=1)
+    apply_methods(*trial)  # may have to compile
+    start = perf_counter()
+    apply_methods(*trial)
+    return (perf_counter() - start) / _TRIAL_N

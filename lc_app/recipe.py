@@ -1,0 +1,119 @@
+"""Every choice from reading the file to the seed, and the run that follows from them."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from lc_core import InputError, ReadOptions, RowFilter, Survey
+from lc_core.algorithm import check_settings
+from lc_core.analysis import Analysis, analyse_pair
+from lc_core.base import Names, Note, Runner, Settings, dump_stored, load_stored
+from lc_core.groups import GroupAnalysis, analyse_each_group
+from lc_core.scores import check_present
+from lc_core.survey import READING_NOTES
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Recipe:
+    settings: Settings
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    rows: RowFilter = field(default_factory=RowFilter)
+
+    def at(self, alpha: float, names: Names) -> "Recipe":
+        return replace(self, settings=replace(self.settings, alpha=alpha, names=names))
+
+    def numeric_columns(self, survey: Survey) -> list[str]:
+        """The columns whose answers must be numbers. A covariate in words is a set of categories as it stands."""
+        chosen = self.settings
+        return [*chosen.xi, *chosen.eta, *(name for name in chosen.covariates if survey.data[name].dtype.kind in "if")]
+
+    def select(self, survey: Survey) -> tuple[pd.DataFrame, list[Note]]:
+        """The rows and columns to analyse, from a survey that was read with `reading`; and notes on them."""
+        columns = self.settings.columns
+        check_present(survey.data, columns)
+        if questions := survey.open_questions(self.numeric_columns(survey)):
+            raise InputError(f"Settle this before running. {' '.join(questions)}")
+        data, notes = survey.choose_rows(self.rows)
+        found = [each.note for each in survey.decisions if not each.is_open and set(each.columns) & set(columns)]
+        return data[columns], found + notes
+
+    def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> "Run":
+        runner, settings = runner or Runner(), self.settings
+        data, notes = self.select(survey)
+        whole, *rest = runner.split(1 if settings.group is None else 2)
+        analysis, groups = analyse_pair(data, settings, whole), None
+        if settings.group is not None:
+            groups = analyse_each_group(data, settings, rest[0], survey.value_labels.get(settings.group, {}))
+        labels = {name: survey.labels[name] for name in data.columns if name in survey.labels}
+        saved = SavedAnalysis(self, file_name, fingerprint(data))
+        return Run(saved, analysis, groups, len(survey.data), notes, labels)
+
+
+@dataclass(frozen=True)
+class SavedAnalysis:
+    """Enough to repeat an analysis and to recognise its data, but no data."""
+
+    recipe: Recipe
+    file_name: str
+    fingerprint: str
+
+    def __post_init__(self) -> None:
+        check_settings(self.recipe.settings)
+
+    def to_json(self) -> str:
+        return dump_stored(self, "analysis", FORMAT_VERSION)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "SavedAnalysis":
+        return load_stored(text, cls, "analysis", FORMAT_VERSION)
+
+    def mismatch(self, survey: Survey) -> str | None:
+        """A warning if these are other data. Raises InputError if they lack a column."""
+        if fingerprint(self.recipe.select(survey)[0]) == self.fingerprint:
+            return None
+        return (
+            f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """An analysis with all that a report says about how it came about."""
+
+    saved: SavedAnalysis
+    analysis: Analysis
+    groups: GroupAnalysis | None
+    rows_in_file: int
+    handling: list[Note]  # what was done to the chosen columns and to the rows
+    labels: dict[str, str]
+
+    @property
+    def settings(self) -> Settings:
+        return self.saved.recipe.settings
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.worded(READING_NOTES) for note in self.handling]
+
+    def at(self, alpha: float, names: Names) -> "Run":
+        analysis, groups = self.analysis.at(alpha, names), self.groups and self.groups.at(alpha, names)
+        saved = replace(self.saved, recipe=self.saved.recipe.at(alpha, names))
+        return replace(self, saved=saved, analysis=analysis, groups=groups)
+
+
+def fingerprint(data: pd.DataFrame) -> str:
+    """SHA-256 of the values, so that the same table saved in another format is still the same data."""
+    digest = hashlib.sha256()
+    for _, column in data.items():
+        if column.dtype.kind in "iufb":
+            numbers = column.to_numpy(float, na_value=np.nan)
+            # Single precision, because programs round the last digits differently when they save.
+            with np.errstate(over="ignore"):
+                digest.update(np.where(np.isnan(numbers), np.inf, numbers + 0.0).astype("<f4").tobytes())
+        else:
+            digest.update("\x1f".join(map(str, column.astype(object).fillna(""))).encode())
+    return digest.hexdigest()

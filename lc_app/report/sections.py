@@ -1,0 +1,148 @@
+"""The parts of a result, each figure with its caption. The dashboard, HTML and Word all draw on this list."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from plotly.graph_objects import Figure
+
+from lc_app.charts.checks import CHECK_CHARTS
+from lc_app.charts.forest import evidence_chart, groups_chart, statistics_chart
+from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
+from lc_app.recipe import Run
+from lc_app.report import tables
+from lc_app.report.tables import Table
+from lc_core import Analysis
+from lc_core.base import Runner, confidence, counted, number
+
+_NEVER_OUTVOTE = "These share LC's weakness to floor effects and confounders, so they never outvote the verdict."
+
+
+@dataclass(frozen=True)
+class Chart:
+    key: str
+    title: str
+    caption: str
+    build: Callable[[], Figure]
+    build_without_respondents: Callable[[], Figure] | None = None  # where `build` shows single people
+
+
+Block = Chart | Table | str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Callable[[Run], Iterator[Block]]
+    slow_part: Callable[[Analysis, Runner], object] | None = None  # for the dashboard to run in the background
+    is_tab: bool = True  # of the dashboard, which shows the others above the tabs
+    is_reported: bool = True
+    applies: Callable[[Run], object] = lambda run: True
+
+
+def bootstrap(analysis: Analysis) -> Chart:
+    lc = analysis.lc
+    undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
+    caption = (
+        f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval "
+        f"[{number(lc.ci[0])}, {number(lc.ci[1])}], from {lc.n_boot:,} resamples of {lc.n:,} respondents. "
+        f"LC names a direction when the interval is clear of zero.{undefined}"
+    )
+    return Chart("bootstrap", "The bootstrap differences", caption, partial(bootstrap_chart, lc, analysis.names))
+
+
+def residuals(analysis: Analysis) -> Chart:
+    build = partial(residual_chart, analysis.measurement.fitted, analysis.names)
+    caption = (
+        "In the true direction the residuals ignore the predictor: the band (their mean ± 1 SD) is level and even. "
+        "In the wrong direction it bends or tapers."
+    )
+    return Chart("residuals", "Residuals in both directions", caption, build, partial(build, points=False))
+
+
+def check(analysis: Analysis, key: str) -> Chart:
+    build, caption = CHECK_CHARTS[key]
+    return Chart(
+        key, next(each.title for each in analysis.checks if each.key == key), caption, partial(build, analysis)
+    )
+
+
+def dda_tests(analysis: Analysis) -> Chart:
+    caption = (
+        "Direction Dependence Analysis tests each direction once. It names a direction when only the other is "
+        f"rejected, and suspects a common cause when both are. {_NEVER_OUTVOTE}"
+    )
+    return Chart("dda-tests", "DDA's p-values", caption, partial(p_value_chart, analysis.dda.values(), analysis.names))
+
+
+def _published(run: Run) -> Iterator[Block]:
+    yield bootstrap(run.analysis)
+    yield tables.lc_table([run.analysis.lc], run.analysis.names)
+
+
+def _checks(run: Run) -> Iterator[Block]:
+    yield tables.checks_table(run.analysis)
+    if run.analysis.lc.direction.sign:
+        yield from (check(run.analysis, key) for key in ("response_scale", "common_cause", "influence"))
+
+
+def _residuals(run: Run) -> Iterator[Block]:
+    yield residuals(run.analysis)
+
+
+def _dda_tests(run: Run) -> Iterator[Block]:
+    yield dda_tests(run.analysis)
+    yield tables.independence_table(run.analysis)
+
+
+def _all_of_dda(run: Run) -> Iterator[Block]:
+    caption = f"An interval clear of zero favours that side; tests show their outcome. {_NEVER_OUTVOTE}"
+    yield Chart(
+        "evidence", "Every indicator and the direction it favours", caption, partial(evidence_chart, run.analysis)
+    )
+    yield from tables.dda_tables(run.analysis)
+
+
+def _all_statistics(run: Run) -> Iterator[Block]:
+    results, names = run.analysis.all_statistics(), run.analysis.names
+    caption = (
+        "The same resamples for each statistic. Report the one that you chose beforehand, not the best. "
+        "Permutation p-values differ by chance from those of the DDA tests."
+    )
+    yield Chart("statistics", "LC with each statistic", caption, partial(statistics_chart, results, names))
+    yield tables.lc_table(results.values(), names)
+
+
+def _groups(run: Run) -> Iterator[Block]:
+    if run.groups:
+        caption = "LC's interval in each group, coloured by that group's verdict."
+        yield Chart("groups", "LC in each group", caption, partial(groups_chart, run.groups))
+        yield tables.groups_table(run.groups)
+
+
+def _measurement(run: Run) -> Iterator[Block]:
+    measurement, names = run.analysis.measurement, run.analysis.names
+    yield from run.notes + measurement.cautions(names)
+    yield tables.scales_table(measurement, names)
+    yield tables.items_table(measurement, names)
+
+
+SECTIONS = (
+    Section("Latent Causation, as published", _published, is_tab=False),
+    Section("Checks", _checks, is_tab=False),
+    Section("Residuals", _residuals),
+    Section("DDA tests", _dda_tests),
+    Section("All of DDA", _all_of_dda, Analysis.full_dda),
+    Section("All five statistics", _all_statistics, Analysis.all_statistics, is_reported=False),
+    Section("By group", _groups, applies=lambda run: run.groups),
+    Section("Data and measurement", _measurement, is_tab=False),
+)
+
+
+def reported(run: Run) -> dict[str, list[Block]]:
+    """What the downloads hold, by section."""
+    return {each.title: list(each.blocks(run)) for each in SECTIONS if each.is_reported and each.applies(run)}
+
+
+def result_tables(run: Run) -> list[Table]:
+    return [block for blocks in reported(run).values() for block in blocks if isinstance(block, Table)]

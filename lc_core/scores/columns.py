@@ -1,0 +1,80 @@
+"""Take the chosen columns out of a table as numbers, or say what is wrong with them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from lc_core.base import Floats, InputError, quoted
+
+MAX_ITEMS = 100
+MAX_CATEGORIES = 50
+_FEW_VALUES = 10  # up to here, numbers among words are taken for names of categories
+
+
+def check_roles(data: pd.DataFrame, xi: Sequence[str], eta: Sequence[str], covariates: Sequence[str]) -> None:
+    for construct, names in (("ξ", xi), ("η", eta)):
+        if not names:
+            raise InputError(f"The construct {construct} has no items. Choose at least one column for it.")
+    if max(len(xi), len(eta), len(covariates)) > MAX_ITEMS:
+        raise InputError(f"The limit is {MAX_ITEMS} items a construct, and as many covariates. Choose fewer.")
+    if shared := [name for name in xi if name in eta]:
+        raise InputError(f"{quoted(shared)} cannot measure both constructs. Remove it from one side.")
+    if shared := [name for name in covariates if name in xi or name in eta]:
+        raise InputError(f"{quoted(shared)} cannot be both an item and a covariate. Remove it from one list.")
+    chosen = Counter([*xi, *eta, *covariates])
+    if repeated := [name for name, count in chosen.items() if count > 1]:
+        raise InputError(f"{quoted(repeated)} is listed twice. List each column once.")
+    check_present(data, list(chosen))
+
+
+def check_present(data: pd.DataFrame, names: Sequence[str]) -> None:
+    if absent := [name for name in names if name not in data.columns]:
+        raise InputError(f"The data have no column {quoted(absent)}. Check the spelling and the capitals.")
+    if twins := [name for name in names if isinstance(data[name], pd.DataFrame)]:
+        raise InputError(f"Several columns are called {quoted(twins)}. Give each its own name.")
+
+
+def numeric_column(column: pd.Series) -> Floats:
+    """The column as floats, with NaN for a missing answer."""
+    _check_answered(column)
+    if column.dtype.kind in "mMc":
+        raise InputError(f"Column “{column.name}” holds dates or times, not answers. Choose another column.")
+    numbers = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+    words = column[np.isnan(numbers) & column.notna().to_numpy()]
+    if len(words):
+        raise InputError(
+            f"Column “{column.name}” holds text, such as “{str(words.iloc[0])[:40]}”. "
+            "Set the order of its answers so that they become numbers, or choose another column."
+        )
+    if np.isinf(numbers).any():
+        raise InputError(f"Column “{column.name}” holds an infinite value. Correct it or leave the cell empty.")
+    return numbers
+
+
+def covariate_columns(column: pd.Series, is_categorical: bool) -> Floats:
+    """(columns, rows): a number as it is, or an indicator for each category but the first."""
+    if not is_categorical and (column.dtype.kind in "iufbmMc" or _is_mostly_numbers(column)):
+        return numeric_column(column)[None]
+    _check_answered(column)
+    codes, categories = pd.factorize(column)
+    if len(categories) > MAX_CATEGORIES:
+        raise InputError(
+            f"Covariate “{column.name}” has {len(categories):,} categories; the limit is {MAX_CATEGORIES}. "
+            "Merge some of them, or remove it."
+        )
+    return np.where(codes < 0, np.nan, codes == np.arange(1, max(len(categories), 2))[:, None])
+
+
+def _is_mostly_numbers(column: pd.Series) -> bool:
+    """Ages with one “twenty” among them are a typing error to report, not fifty categories."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    distinct = pd.Series(column.dropna().unique())
+    return len(distinct) > _FEW_VALUES and pd.to_numeric(distinct, errors="coerce").notna().mean() > 0.5
+
+
+def _check_answered(column: pd.Series) -> None:
+    if column.isna().all():
+        raise InputError(f"Column “{column.name}” is empty in the rows analysed. Choose another column.")

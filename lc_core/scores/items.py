@@ -1,0 +1,135 @@
+"""Prepared items: the validated, standardised and equally keyed numbers that every method starts from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lc_core.base import MAX_ROWS, Floats, InputError, Ints, Settings, check_choice, check_number, quoted
+from lc_core.scores.columns import MAX_ITEMS, check_roles, covariate_columns, numeric_column
+from lc_core.scores.missing import fill_with_own_mean, usable_rows
+from lc_core.scores.scoring import SCORINGS, first_component
+
+_SMALLEST_SHARE = 1 / MAX_ITEMS
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    xi: tuple[str, ...]
+    eta: tuple[str, ...]
+    covariates: tuple[str, ...]
+    scoring: str
+    values: Floats  # (column, row): ξ's items, η's items, then the covariates' columns
+    answers: Floats  # (item, row): as in the file, NaN where missing
+    units: Floats  # each item's original standard deviation
+    reversed: tuple[str, ...]  # items that count in reverse, by the user's choice or by their loading
+    rows: pd.Index  # the data's labels of the rows in use
+    n_dropped: int
+    missing: dict[str, int]  # missing answers in each column that has any
+
+    @property
+    def n(self) -> int:
+        return self.values.shape[1]
+
+    @property
+    def sides(self) -> tuple[slice, slice]:
+        return slice(len(self.xi)), slice(len(self.xi), len(self.answers))
+
+    @property
+    def covariate_columns(self) -> slice:
+        return slice(len(self.answers), None)
+
+    @cached_property
+    def distinct_rows(self) -> tuple[Floats, Ints]:
+        """The distinct answer patterns, in order of first appearance, and each row's pattern."""
+        pattern = np.zeros(self.n, np.int64)
+        for column in self.values:
+            codes, levels = pd.factorize(column)
+            pattern, patterns = pd.factorize(pattern * len(levels) + codes)
+            if len(patterns) == self.n:
+                break
+        first = np.unique(pattern, return_index=True)[1]
+        return np.ascontiguousarray(self.values[:, first]), pattern.astype(np.uint32)
+
+    @cached_property
+    def adjusted(self) -> Floats:
+        """(item, row): the centred items, with the covariates partialled out."""
+        centred = self.values - self.values.mean(axis=1, keepdims=True)
+        items, held = centred[: len(self.answers)], centred[self.covariate_columns]
+        return items - (items @ held.T) @ np.linalg.pinv(held @ held.T, 1e-10) @ held if len(held) else items
+
+
+def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
+    """Validate the chosen columns and make them ready for scoring."""
+    xi, eta, covariates = settings.xi, settings.eta, settings.covariates
+    categorical, reverse, min_answered = settings.categorical, settings.reverse, settings.min_answered
+    _check_table(data)
+    check_item_options(settings)
+    check_roles(data, xi, eta, covariates)
+    names = (*xi, *eta)
+    if stray := [*(set(reverse) - set(names)), *(set(categorical) - set(covariates))]:
+        raise InputError(f"{quoted(stray)} is marked as reversed or categorical, but is not chosen as such a column.")
+
+    answers = np.array([numeric_column(data[name]) for name in names])
+    held = [covariate_columns(data[name], name in categorical) for name in covariates]
+    answered = ~np.isnan(np.vstack([answers, *(columns[0] for columns in held)]))
+    blocks = zip(np.split(answered, [len(xi), len(names)]), (min_answered, min_answered, 1.0), strict=True)
+    keep = usable_rows(list(blocks), (*names, *covariates))
+    answers, held = answers[:, keep], [columns[:, keep] for columns in held]
+    for name, columns in zip((*names, *covariates), (*answers[:, None], *held), strict=True):
+        if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
+            raise InputError(f"Column “{name}” is constant: every row analysed has the same value. Remove it.")
+
+    if 2 * (used := sum(map(len, held))) > keep.sum():
+        raise InputError(f"{used} covariates and categories are too many for {keep.sum()} rows. Remove some.")
+
+    values, units = _standardise(answers)
+    keys, is_marked = np.ones(len(names)), np.array([name in reverse for name in names])
+    for own in (slice(len(xi)), slice(len(xi), None)):
+        keys[own] = _keys(values[own], is_marked[own])
+        values[own] = fill_with_own_mean(values[own] * keys[own, None])
+    values = np.vstack([values, *(_standardise(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
+    gaps = zip((*names, *covariates), (~answered).sum(axis=1).tolist(), strict=True)
+    return Items(
+        xi=xi,
+        eta=eta,
+        covariates=covariates,
+        scoring=settings.scoring,
+        # Centred on the median, sums of squares stay accurate in resamples that miss a wild outlier.
+        values=np.ascontiguousarray(values - np.median(values, axis=1, keepdims=True)),
+        answers=answers,
+        units=units,
+        reversed=tuple(name for name, key in zip(names, keys, strict=True) if key < 0),
+        rows=data.index[keep],
+        n_dropped=int((~keep).sum()),
+        missing={name: count for name, count in gaps if count},
+    )
+
+
+def _check_table(data: pd.DataFrame) -> None:
+    if not isinstance(data, pd.DataFrame):
+        raise InputError("The data must be a table (a pandas DataFrame), such as read_survey(path).data.")
+    if len(data) > MAX_ROWS:
+        raise InputError(f"The data have {len(data):,} rows; the limit is {MAX_ROWS:,}. Analyse a random sample.")
+
+
+def check_item_options(settings: Settings) -> None:
+    check_choice("scoring method", settings.scoring, SCORINGS)
+    check_number("The share of items to be answered", settings.min_answered, _SMALLEST_SHARE, 1)
+
+
+def _standardise(columns: Floats) -> tuple[Floats, Floats]:
+    centred = columns - np.nanmean(columns, axis=1, keepdims=True)
+    largest = np.nanmax(np.abs(centred), axis=1, keepdims=True)  # keeps the squares from overflowing
+    deviation = largest * np.nanstd(centred / largest, axis=1, keepdims=True)
+    return centred / deviation, deviation[:, 0]
+
+
+def _keys(items: Floats, is_marked: NDArray[np.bool_]) -> Floats:
+    """−1 for each item that the user marked, and for each other that then runs against most of the scale."""
+    answered = np.nan_to_num(items) * np.where(is_marked, -1, 1)[:, None]
+    agrees = np.where(first_component(answered @ answered.T) < 0, -1.0, 1.0)
+    # A marked item breaks a tie, or else the first.
+    return np.where(is_marked, -1.0, agrees * (np.sign(agrees.sum()) or agrees[is_marked.argmax()]))

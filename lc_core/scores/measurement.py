@@ -1,0 +1,186 @@
+"""What can be said about the items before any run, and whether they can answer the question."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from lc_core.base import DEFAULT_NAMES, Floats, ItemOptions, Names, Note, from_keywords
+from lc_core.scores.cautions import CAUTIONS
+from lc_core.scores.items import Items, prepare_items
+from lc_core.scores.regression import regress_sample
+from lc_core.scores.scoring import factor_loadings
+from lc_core.scores.shape import Shape, shape_of
+
+SMALL_SAMPLE = 200  # the smallest n in the paper
+SIGNIFICANT = 0.05
+WEAK_LOADING = 0.5
+OPPOSED_LOADING = -0.2
+LOW_RELIABILITY = 0.7
+CROWDED_END = 0.2  # more than an even spread over the options would put there
+WILD_DEVIATIONS = 8
+LARGEST_MISFIT = 0.08  # the usual limit for the SRMR
+_ANSWERS_THAT_SHOW_THE_OPTIONS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """One construct's items. Floors and ceilings are read after reversing."""
+
+    items: pd.DataFrame  # a row for each item: loading, reversed, mean, sd, floor, ceiling, missing
+    cronbach_alpha: float  # NaN for a single item, like omega and misfit
+    omega: float
+    misfit: float  # root mean square of the correlations that one factor leaves unexplained
+    is_one_dimensional: bool
+    shape: Shape
+    options: float  # distinct answers, on average over the items
+
+    @property
+    def floor(self) -> float:
+        return float(self.items["floor"].mean())
+
+    @property
+    def ceiling(self) -> float:
+        return float(self.items["ceiling"].mean())
+
+    @property
+    def looks_normal(self) -> bool:
+        return self.shape.normality_p > SIGNIFICANT
+
+    @property
+    def is_crowded(self) -> bool:
+        return max(self.floor, self.ceiling) > 1 / self.options + CROWDED_END
+
+    @property
+    def crowding(self) -> dict[str, Any]:
+        return {"share": max(self.floor, self.ceiling), "end": "lowest" if self.floor >= self.ceiling else "highest"}
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    scales: tuple[Scale, Scale]
+    fitted: Floats  # (forward or reverse, predictor or residual, respondent)
+    correlation: float
+    correlation_p: float
+
+    @property
+    def scores(self) -> Floats:
+        """(ξ or η, respondent), standardised; high means high on most items."""
+        return self.fitted[:, 0] / self.fitted[:, 0].std(axis=1, ddof=1, keepdims=True)
+
+    def cautions(self, names: Names = DEFAULT_NAMES) -> list[str]:
+        """The obstacles, then the weaknesses of each construct's items, as sentences."""
+        return [caution.worded(CAUTIONS, names) for caution in (*self.obstacles, *self.weaknesses)]
+
+    @property
+    def obstacles(self) -> list[Note]:
+        """Why these data can hardly answer the question, the gravest reason first."""
+        wild = (np.abs(self.scores) > WILD_DEVIATIONS).sum(axis=1).tolist()
+        found = [
+            Note("wild", side=side, count=count, beyond=WILD_DEVIATIONS) for side, count in enumerate(wild) if count
+        ]
+        if self.correlation_p > SIGNIFICANT:
+            found.append(Note("uncorrelated", r=self.correlation, p=self.correlation_p))
+        if all(scale.looks_normal for scale in self.scales):
+            found.append(Note("normal scores"))
+        if (n := self.fitted.shape[-1]) < SMALL_SAMPLE:
+            found.append(Note("small sample", n=n))
+        return found
+
+    @property
+    def weaknesses(self) -> list[Note]:
+        return [note for side, scale in enumerate(self.scales) for note in _weaknesses(scale, side)]
+
+
+def describe_items(
+    data: pd.DataFrame, xi: Sequence[str], eta: Sequence[str], **options: Unpack[ItemOptions]
+) -> Measurement:
+    """Describe the items and scores of two constructs, without looking for a direction.
+
+    Parameters
+    ----------
+    data, xi, eta, **options
+        As in `analyse`.
+
+    Returns
+    -------
+    Measurement
+        `scales` (loadings, reliability, floors, shape), `scores`, their `correlation`, and `cautions()`.
+
+    Examples
+    --------
+    >>> found = lc.describe_items(lc.simulate(n=5000), ["x1", "x2", "x3"], ["y1", "y2", "y3"])
+    >>> found.scales[0].items["loading"].round(1).tolist()
+    [0.7, 0.8, 0.9]
+    """
+    return measure(prepare_items(data, from_keywords("describe_items", options, ItemOptions, xi=xi, eta=eta)[0]))
+
+
+def measure(items: Items) -> Measurement:
+    fitted = regress_sample(items)
+    r = float(np.asarray(np.corrcoef(fitted[:, 0]))[0, 1])
+    df = max(items.n - 2 - (len(items.values) - len(items.answers)), 1)
+    p = 2 * stdtr(df, -abs(r) * np.sqrt(df / (1 - r**2)))
+    return Measurement((_scale(items, 0, fitted[0, 0]), _scale(items, 1, fitted[1, 0])), fitted, r, float(p))
+
+
+def _scale(items: Items, side: int, score: Floats) -> Scale:
+    own, names = items.sides[side], (items.xi, items.eta)[side]
+    answers, count = items.answers[own], len(names)
+    is_reversed = np.array([name in items.reversed for name in names])
+    # Gaps filled from a person's other answers would inflate reliability, so only real pairs of answers count.
+    correlation = _pairwise_correlations(np.where(np.isnan(answers), np.nan, items.values[own]))
+    loadings = factor_loadings(correlation)
+    options = float(
+        np.mean([len(pd.unique(item[~np.isnan(item)][:_ANSWERS_THAT_SHOW_THE_OPTIONS])) for item in answers])
+    )
+    answered = (~np.isnan(answers)).sum(axis=1)
+    lowest, highest = ((answers == end.reduce(answers, axis=1)[:, None]).sum(axis=1) for end in (np.fmin, np.fmax))
+    table = pd.DataFrame(
+        {
+            "loading": loadings,
+            "reversed": is_reversed,
+            "mean": np.nanmean(answers, axis=1),
+            "sd": items.units[own] * np.sqrt(answered / (answered - 1)),
+            "floor": np.where(is_reversed, highest, lowest) / answered,
+            "ceiling": np.where(is_reversed, lowest, highest) / answered,
+            "missing": [items.missing.get(name, 0) for name in names],
+        },
+        index=list(names),
+    )
+    if count == 1:
+        return Scale(table, np.nan, np.nan, np.nan, True, shape_of(score), options)
+    units = items.units[own] / items.units[own].max()
+    covariance = correlation * np.outer(units, units)
+    alpha = count / (count - 1) * (1 - covariance.trace() / covariance.sum())
+    omega = loadings.sum() ** 2 / (loadings.sum() ** 2 + (1 - loadings**2).sum())
+    unexplained = (correlation - np.outer(loadings, loadings))[np.triu_indices(count, 1)]
+    misfit = float(np.sqrt(np.mean(unexplained**2)))
+    fits = misfit**2 <= LARGEST_MISFIT**2 + 1 / items.n  # chance alone leaves up to about 1/n
+    return Scale(table, float(alpha), float(omega), misfit, fits, shape_of(score), options)
+
+
+def _pairwise_correlations(items: Floats) -> Floats:
+    answered = 1.0 - np.isnan(items)
+    centred = np.nan_to_num(items - np.nanmean(items, axis=1, keepdims=True))
+    squares = centred**2 @ answered.T
+    return centred @ centred.T / np.sqrt(squares * squares.T).clip(1e-300)
+
+
+def _weaknesses(scale: Scale, side: int) -> Iterator[Note]:
+    items = scale.items
+    if len(items) == 1:
+        yield Note("single item", side=side)
+    if scale.is_crowded:
+        yield Note("crowded", side=side, **scale.crowding)
+    if not scale.is_one_dimensional:
+        yield Note("dimensions", side=side, misfit=scale.misfit)
+    if len(against := items.index[items["reversed"] & (items["loading"] < OPPOSED_LOADING)]):
+        yield Note("opposed items", side=side, items=list(against))
+    elif len(weak := items.index[items["loading"] < WEAK_LOADING]):
+        yield Note("weak items", side=side, items=list(weak), below=WEAK_LOADING)
+    elif scale.omega < LOW_RELIABILITY:
+        yield Note("unreliable", side=side, omega=scale.omega)

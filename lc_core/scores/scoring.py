@@ -1,0 +1,70 @@
+"""Item weights that turn one construct's items into its score, for a batch of resamples at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lc_core.base import Floats
+
+# Without a cap, an item whose estimated error reaches zero would become the whole score.
+_LARGEST_LOADING = 0.98
+
+
+def standardise(covariance: Floats) -> tuple[Floats, Floats]:
+    """Correlations, and one over each deviation. Both are zero for a constant item, which then drops out."""
+    variance = np.einsum("...ii->...i", covariance)
+    inverse = np.divide(1, np.sqrt(variance), out=np.zeros(variance.shape), where=variance > 0)
+    return covariance * inverse[..., None] * inverse[..., None, :], inverse
+
+
+def first_component(correlation: Floats) -> Floats:
+    """The leading unit eigenvector, signed so that its weights sum to a positive number."""
+    vector = np.linalg.eigh(correlation)[1][..., -1]
+    return np.where(vector.sum(axis=-1, keepdims=True) < 0, -vector, vector)
+
+
+def factor_loadings(correlation: Floats) -> Floats:
+    """Loadings of a one-factor model by least squares (minres). Two items get equal loadings."""
+    off_diagonal = correlation * (1 - np.eye(correlation.shape[-1]))
+    loadings = first_component(correlation)
+    if correlation.shape[-1] == 1:
+        return loadings
+    for _ in range(100):
+        others = (loadings**2).sum(axis=-1, keepdims=True) - loadings**2
+        fitted = np.matvec(off_diagonal, loadings) / np.maximum(others, 1e-12)
+        # Half steps, because whole ones can swing between two solutions.
+        loadings = (loadings + fitted.clip(-_LARGEST_LOADING, _LARGEST_LOADING)) / 2
+    return loadings
+
+
+def _pca_weights(covariance: Floats, units: Floats) -> Floats:
+    correlation, inverse = standardise(covariance)
+    return first_component(correlation) * inverse
+
+
+def _mean_weights(covariance: Floats, units: Floats) -> Floats:
+    return np.broadcast_to(units / units.sum(), covariance.shape[:-1])
+
+
+def _factor_weights(covariance: Floats, units: Floats) -> Floats:
+    correlation, inverse = standardise(covariance)
+    loadings = factor_loadings(correlation).clip(-_LARGEST_LOADING, _LARGEST_LOADING)
+    weights = loadings / (1 - loadings**2)
+    return weights / np.linalg.norm(weights, axis=-1, keepdims=True) * inverse
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """`weights` takes the standardised items' covariances and the items' original deviations."""
+
+    weights: Callable[[Floats, Floats], Floats]
+    label: str
+    description: str
+
+
+SCORINGS = {
+    "pca": Scoring(_pca_weights, "Principal component", "the first principal component of its standardised items"),
+    "mean": Scoring(_mean_weights, "Mean score", "the mean of its items"),
+    "factor": Scoring(_factor_weights, "One-factor model", "the factor score of a one-factor model of its items"),
+}

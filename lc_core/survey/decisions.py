@@ -1,0 +1,78 @@
+"""Choices about what cells mean. Each is told to the user, and an open one is asked before a run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lc_core.base import Note
+
+BlockState = Literal["recognised", "set", "text", "open"]
+
+
+@dataclass
+class AnswerBlock:
+    """Columns that share a set of answers in words."""
+
+    columns: list[str]
+    #: The numbers in use or, while the block is open, the suggested ones. None is missing.
+    codes: dict[str, float | None]
+    state: BlockState
+    #: Why an open block is open, if there is more to say than that the order is unknown.
+    doubt: Note | None = None
+    #: Some cells are numbers already, and stay what they are.
+    has_numbers: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
+
+    @property
+    def note(self) -> Note:
+        if self.state == "text":
+            return Note("words kept", columns=self.columns)
+        if self.is_open:
+            doubt = self.doubt or Note("unknown order", answers=list(self.codes))
+            return Note("words in doubt", columns=self.columns, doubt=doubt)
+        return Note("words numbered", columns=self.columns, codes=self.codes, is_chosen=self.state == "set")
+
+
+CodeState = Literal["declared", "labelled", "off scale", "set", "kept", "open"]
+
+
+@dataclass
+class MissingCode:
+    """A number that stands, or may stand, for "no answer" in some columns."""
+
+    columns: list[str]
+    code: float
+    cells: int
+    state: CodeState
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
+
+    @property
+    def is_missing(self) -> bool:
+        return self.state not in ("kept", "open")
+
+    @property
+    def note(self) -> Note:
+        facts = {"code": self.code, "columns": self.columns, "cells": self.cells}
+        if self.is_missing:
+            return Note("code missing", why=self.state, **facts)
+        return Note("code in doubt" if self.is_open else "code kept", **facts)
+
+
+@dataclass
+class UnclearDecimal:
+    """Numbers such as 1,234 in a file that shows nowhere what its comma means."""
+
+    columns: list[str]
+    is_open: bool = True
+
+    @property
+    def note(self) -> Note:
+        return Note("unclear decimal", columns=self.columns)
+
+
+Decision = AnswerBlock | MissingCode | UnclearDecimal
