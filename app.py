@@ -13,12 +13,7 @@ def main() -> None:
         st.Page("pages/simulate.py", title="Simulate"),
         st.Page("pages/learn.py", title="Learn"),
         # The default page has no address of its own, but people type one.
-        st.Page(
-            lambda: st.switch_page("pages/analyse.py"),
-            title="Analyse",
-            url_path="analyse",
-            visibility="hidden",
-        ),
+        st.Page(lambda: st.switch_page("pages/analyse.py"), title="Analyse", url_path="analyse", visibility="hidden"),
     ]
     st.navigation(pages, position="top").run()
     server.first_page_shown.set()

@@ -153,19 +153,10 @@ def _item_options(survey: Survey) -> None:
         help="Scores of people with gaps come from the items that they answered.",
     )
     state.setting(
-        left.selectbox,
-        "Scoring",
-        "scoring",
-        options=list(SCORINGS),
-        format_func=lambda key: SCORINGS[key].label,
+        left.selectbox, "Scoring", "scoring", options=list(SCORINGS), format_func=lambda key: SCORINGS[key].label
     )
     hidden = survey.data.shape[1] - len(survey.items)
-    kept(
-        right.checkbox,
-        f"Also offer identifiers, timings and text as items ({hidden:,})",
-        "all_columns",
-        False,
-    )
+    kept(right.checkbox, f"Also offer identifiers, timings and text as items ({hidden:,})", "all_columns", False)
 
 
 def _describe(survey: Survey, recipe: Recipe) -> _Description | str:

@@ -46,13 +46,7 @@ def _spreadsheets(what: str, make: Callable[[], list[Table]]) -> None:
 
     with st.container(horizontal=True, gap="xsmall"):
         download(f"{what} (CSV)", f"{what.lower()}.csv", as_csv, width=150)
-        download(
-            "xlsx",
-            f"{what.lower()}.xlsx",
-            lambda: to_xlsx(make()),
-            key=f"xlsx-{what}",
-            help=f"{what} for Excel",
-        )
+        download("xlsx", f"{what.lower()}.xlsx", lambda: to_xlsx(make()), key=f"xlsx-{what}", help=f"{what} for Excel")
 
 
 def _html(run: Run) -> str:

@@ -47,8 +47,5 @@ def _answer_and_evidence(run: Run) -> None:
         check_rows(analysis, "checks")
     contents = {
         each.title: partial(details.section, each, run) for each in SECTIONS if each.is_tab and each.applies(run)
-    } | {
-        "Report and save": partial(export.section, run),
-        "Technical details": partial(details.technical, run),
-    }
+    } | {"Report and save": partial(export.section, run), "Technical details": partial(details.technical, run)}
     open_tab(contents, "result_tab")

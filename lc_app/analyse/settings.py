@@ -34,11 +34,7 @@ def section(data: Dataset) -> None:
         )
     if STATISTICS[statistic].p_value_of:
         state.setting(
-            right.number_input,
-            "Count differences of p-values as 0 below",
-            "p_threshold",
-            step=0.01,
-            format="%g",
+            right.number_input, "Count differences of p-values as 0 below", "p_threshold", step=0.01, format="%g"
         )
     chosen = state.choices()
     if _LOOSE_ALPHA < chosen.alpha < 1:

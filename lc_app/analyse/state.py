@@ -62,11 +62,7 @@ def open_example(example: Example) -> None:
     chosen = choices()
     choose(
         replace(
-            example.settings,
-            statistic=chosen.statistic,
-            alpha=chosen.alpha,
-            n_boot=chosen.n_boot,
-            seed=chosen.seed,
+            example.settings, statistic=chosen.statistic, alpha=chosen.alpha, n_boot=chosen.n_boot, seed=chosen.seed
         )
     )
 

@@ -61,23 +61,13 @@ def source_chart(analysis: Analysis) -> go.Figure:
         for to_xi, to_eta in zip(*evidence.paths(positions), strict=True)
     ]
     road = {"x": positions, "y": 0 * positions, "mode": "lines", "line": {"color": GREY, "width": 2}}
-    marks = {
-        "x": [-1, 0, 1],
-        "y": [0] * 3,
-        "mode": "markers",
-        "marker": {"color": [ORANGE, PURPLE, BLUE], "size": 12},
-    }
+    marks = {"x": [-1, 0, 1], "y": [0] * 3, "mode": "markers", "marker": {"color": [ORANGE, PURPLE, BLUE], "size": 12}}
     traces: list[Spec] = [road | {"hovertext": hover, "hoverinfo": "text"}, marks | {"hoverinfo": "skip"}]
     estimate = evidence.position(evidence.source.excess)
     span = evidence.interval(alpha)
     text = f"{confidence(alpha)} interval" if span else "at this end, or beyond it"
     if span:
-        band = {
-            "x": span,
-            "y": [0.45] * 2,
-            "mode": "lines",
-            "line": {"color": faded(PURPLE, 0.55), "width": 14},
-        }
+        band = {"x": span, "y": [0.45] * 2, "mode": "lines", "line": {"color": faded(PURPLE, 0.55), "width": 14}}
         traces.append(band | {"hoverinfo": "skip"})
     if np.isfinite(evidence.source.excess):
         dot = {"symbol": "diamond", "size": 15, "color": PURPLE}
@@ -122,16 +112,8 @@ def linearity_chart(analysis: Analysis) -> go.Figure:
 
 def influence_chart(analysis: Analysis) -> go.Figure:
     evidence = cast(InfluenceEvidence, analysis.evidence["influence"])
-    line = {
-        "x": evidence.removed,
-        "y": evidence.shares,
-        "line": {"color": COLOURS[leaning(analysis.lc)], "width": 3},
-    }
-    needed = {
-        "y0": SMALLEST_SHARE,
-        "y1": SMALLEST_SHARE,
-        "line": {"color": GREY, "dash": "dot"},
-    }
+    line = {"x": evidence.removed, "y": evidence.shares, "line": {"color": COLOURS[leaning(analysis.lc)], "width": 3}}
+    needed = {"y0": SMALLEST_SHARE, "y1": SMALLEST_SHARE, "line": {"color": GREY, "dash": "dot"}}
     return figure(
         [line | {"hovertemplate": "%{y:.0%} left without %{x}<extra></extra>"}],
         260,
@@ -153,12 +135,6 @@ CHECK_CHARTS: dict[str, tuple[Callable[[Analysis], go.Figure], str]] = {
         "Each point on the line is a possible source of the correlation; those under the interval could have "
         "produced these data. To pass, the estimate must sit at one end, well beyond the dotted line.",
     ),
-    "linearity": (
-        linearity_chart,
-        "Each direction's straight line (dotted), and the same fit when it may bend.",
-    ),
-    "influence": (
-        influence_chart,
-        "A sound result hardly changes when the most unusual respondents are left out.",
-    ),
+    "linearity": (linearity_chart, "Each direction's straight line (dotted), and the same fit when it may bend."),
+    "influence": (influence_chart, "A sound result hardly changes when the most unusual respondents are left out."),
 }

@@ -73,14 +73,7 @@ def _link(direction: Direction, label: str) -> tuple[list[Spec], list[Spec]]:
 def _nodes(centres: list[Point], letters: list[str], colour: str) -> Spec:
     marker = {"size": _DIAMETER, "color": faded(colour, 0.15), "line": {"color": colour, "width": 2}}
     x, y = zip(*centres, strict=True)
-    return {
-        "x": x,
-        "y": y,
-        "text": letters,
-        "mode": "markers+text",
-        "marker": marker,
-        "textfont": {"size": 20},
-    }
+    return {"x": x, "y": y, "text": letters, "mode": "markers+text", "marker": marker, "textfont": {"size": 20}}
 
 
 def _arrow(start: Point, end: Point, colour: str) -> Spec:

@@ -82,11 +82,7 @@ def _standardised(label: str, value: float, ci: tuple[float, float], replicates:
     value_z, low, high = np.clip(np.array([value, *ci]) / error, -_FURTHEST, _FURTHEST).tolist()
     label += " (off the scale)" * (abs(value_z) == _FURTHEST)
     return Row(
-        label,
-        Direction.from_interval(*ci),
-        value_z,
-        (low, high),
-        f"{number(value)} [{number(ci[0])}, {number(ci[1])}]",
+        label, Direction.from_interval(*ci), value_z, (low, high), f"{number(value)} [{number(ci[0])}, {number(ci[1])}]"
     )
 
 
@@ -108,11 +104,7 @@ def _forest(rows: Sequence[Row], names: Names, title: str, warning: str = "", ro
                 "x": [row.value for row in sized.values()],
                 "y": list(sized),
                 "mode": "markers",
-                "marker": {
-                    "color": colour,
-                    "symbol": SYMBOLS[direction],
-                    "size": 13 if direction.sign else 9,
-                },
+                "marker": {"color": colour, "symbol": SYMBOLS[direction], "size": 13 if direction.sign else 9},
                 "hovertext": [f"{row.hover}: {outcome}" for row in sized.values()],
                 "hoverinfo": "text",
             }

@@ -15,11 +15,7 @@ def score_chart(score: Floats) -> go.Figure:
     bars = _bars(score, 24)
     x = np.linspace(min(score.min(), -3), max(score.max(), 3), 100)
     spacing = np.median(np.diff(bars["x"]))
-    normal = {
-        "x": x,
-        "y": spacing * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi),
-        "line": {"color": GREY, "dash": "dot"},
-    }
+    normal = {"x": x, "y": spacing * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), "line": {"color": GREY, "dash": "dot"}}
     return figure(
         [bars, normal | {"hoverinfo": "skip"}],
         130,

@@ -58,12 +58,7 @@ def histogram(values: Floats, span: tuple[float, float], colour: str | None = No
 
 
 def observed_marker(value: float, height: float, colour: str) -> tuple[Spec, Spec]:
-    line = {
-        "x": [value] * 2,
-        "y": [0, height],
-        "mode": "lines+markers",
-        "line": {"color": colour, "width": 2.5},
-    }
+    line = {"x": [value] * 2, "y": [0, height], "mode": "lines+markers", "line": {"color": colour, "width": 2.5}}
     line |= {"marker": {"symbol": "diamond", "size": [0, 11], "opacity": 1}, "hoverinfo": "skip"}
     return line, note(f"observed {number(value)}", x=value, y=height, yshift=14)
 
@@ -153,15 +148,7 @@ def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
             }
         )
     alpha, left = tests[0].alpha, _SMALLEST_P_SHOWN / 1.6
-    rejected = {
-        "type": "rect",
-        "x0": left,
-        "x1": alpha,
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": {"width": 0},
-    }
+    rejected = {"type": "rect", "x0": left, "x1": alpha, "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
     ticks = {"tickvals": [1e-4, 1e-3, 1e-2, 0.1, 1], "ticktext": ["≤ .0001", ".001", ".01", ".1", "1"]}
     rows: Spec = {"tickvals": list(range(len(tests))), "ticktext": [test.label for test in tests]}
     return figure(
@@ -171,14 +158,7 @@ def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
         margin={"l": 10, "r": 10, "t": 56, "b": 10},
         shapes=[rejected | {"fillcolor": faded(GREY, 0.13)}, upright(alpha, dash="dash")],
         annotations=[
-            note(
-                f"dependent ◀ α = {alpha:g}",
-                x=np.log10(alpha),
-                xanchor="right",
-                yref="paper",
-                y=1,
-                yanchor="bottom",
-            )
+            note(f"dependent ◀ α = {alpha:g}", x=np.log10(alpha), xanchor="right", yref="paper", y=1, yanchor="bottom")
         ],
         xaxis=axis("p-value", type="log", range=[np.log10(left), 0.15], **ticks),
         yaxis=axis(range=[len(tests) - 0.5, -0.5], showgrid=False, **rows),

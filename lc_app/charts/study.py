@@ -66,12 +66,7 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
             legend = {"name": direction.describe(), "showlegend": panel == 0, "hovertemplate": "%{x:.1%}"}
             traces.append(mark | legend | in_panel(panel))
             if "published" in rows:
-                ring = {
-                    "color": COLOURS[direction],
-                    "symbol": "line-ns-open",
-                    "size": 15,
-                    "line": {"width": 2},
-                }
+                ring = {"color": COLOURS[direction], "symbol": "line-ns-open", "size": 15, "line": {"width": 2}}
                 published = {
                     "x": rows["published"] / 1000,
                     "y": y,
@@ -130,10 +125,7 @@ def power_chart(table: pd.DataFrame) -> go.Figure:
 
 def errors_chart(table: pd.DataFrame) -> go.Figure:
     return _line_panels(
-        {
-            "True positives, Model 1": _true_positives(table),
-            "False positives, Model 0": _false_positives(table),
-        },
+        {"True positives, Model 1": _true_positives(table), "False positives, Model 0": _false_positives(table)},
         "alpha",
         "α",
     )
@@ -198,12 +190,7 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
 
 def plan_chart(plan: Plan) -> go.Figure:
     curve = plan.curve()
-    line = {
-        "x": curve["n"],
-        "y": curve["share"],
-        "line": {"color": BLUE, "width": 3},
-        "error_y": _errors(curve, BLUE),
-    }
+    line = {"x": curve["n"], "y": curve["share"], "line": {"color": BLUE, "width": 3}, "error_y": _errors(curve, BLUE)}
     target = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": TARGET_POWER, "y1": TARGET_POWER}
     shapes = [
         target | {"line": {"color": GREY, "dash": "dot"}},
@@ -225,11 +212,7 @@ def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figu
     for panel, table in enumerate(tables.values()):
         for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
             values = rows[x].map(value_label) if is_category else rows[x]
-            line = {
-                "x": values,
-                "y": rows["share"],
-                "error_y": _errors(rows, faded(style["line"]["color"], 0.45)),
-            }
+            line = {"x": values, "y": rows["share"], "error_y": _errors(rows, faded(style["line"]["color"], 0.45))}
             own = {"showlegend": panel == 0, "hovertemplate": "%{y:.1%} at %{x}"} | (
                 {"mode": "markers"} if is_category else {}
             )
@@ -262,10 +245,7 @@ def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:
             {"color": colour, "dash": dash, "width": width},
             {"symbol": symbol, "size": 4 + 2 * width, "color": colour},
         )
-        yield (
-            rows,
-            {"name": label, "legendgroup": label, "mode": "lines+markers", "line": line, "marker": marker},
-        )
+        yield (rows, {"name": label, "legendgroup": label, "mode": "lines+markers", "line": line, "marker": marker})
 
 
 def _errors(rows: pd.DataFrame, colour: str) -> Spec:

@@ -28,8 +28,7 @@ def execute(args: argparse.Namespace) -> None:
     if args.host not in _LOOPBACK:
         flags.append("--server.allowedHosts=*")
         print(
-            f"Anyone who can reach this computer on port {port} can use it, and uploads are not encrypted.",
-            flush=True,
+            f"Anyone who can reach this computer on port {port} can use it, and uploads are not encrypted.", flush=True
         )
     if not args.no_browser:
         threading.Thread(target=_open_when_ready, args=(own_host, port, url), daemon=True).start()

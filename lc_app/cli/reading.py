@@ -11,8 +11,7 @@ _MARKS_BY_NAME = {name: mark for mark, name in (SEPARATORS | DECIMAL_MARKS).item
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     reading = parser.add_argument_group(
-        "reading the file",
-        "Whatever is not given is worked out from the file. COLUMNS is a list such as q1,q2.",
+        "reading the file", "Whatever is not given is worked out from the file. COLUMNS is a list such as q1,q2."
     )
     reading.add_argument("--sheet", metavar="NAME", help="worksheet, R object or file in a zip archive")
     reading.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252")

@@ -31,10 +31,7 @@ def _simulated(title: str, truth: str, model: Model, names: Names) -> Example:
     def content() -> bytes:
         data = simulate(model, n=800).astype(int).set_axis([*xi, *eta], axis=1)
         rng = np.random.default_rng(0)
-        data["age"], data["wave"] = (
-            rng.integers(18, 70, len(data)),
-            rng.choice(["spring", "autumn"], len(data)),
-        )
+        data["age"], data["wave"] = (rng.integers(18, 70, len(data)), rng.choice(["spring", "autumn"], len(data)))
         return data.to_csv(index=False).encode()
 
     file_name = f"simulated_{names[0]}_{names[1]}.csv".lower()

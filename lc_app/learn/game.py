@@ -31,11 +31,7 @@ class _Game:
 
     def answer(self, guess: Direction) -> None:
         if self.guess is None:
-            self.guess, self.right, self.played = (
-                guess,
-                self.right + (guess is self.model.truth),
-                self.played + 1,
-            )
+            self.guess, self.right, self.played = (guess, self.right + (guess is self.model.truth), self.played + 1)
 
 
 def step() -> None:

@@ -22,13 +22,7 @@ _SHAPES = {
     "nearly normal": Source("chi2", 100),
     "normal": Source(),
 }
-_POSITIONS = {
-    "close to ξ": "0a",
-    "nearer ξ": "0b",
-    "in the middle": "0",
-    "nearer η": "0c",
-    "close to η": "0d",
-}
+_POSITIONS = {"close to ξ": "0a", "nearer ξ": "0b", "in the middle": "0", "nearer η": "0c", "close to η": "0d"}
 
 
 def lesson(text: str) -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -83,13 +77,7 @@ def items() -> None:
     )
     count = kept(controls.slider, "Items for each construct", "learn.count", 1, min_value=1, max_value=10)
     loading = kept(
-        controls.slider,
-        "Loading of each item",
-        "learn.loading",
-        0.6,
-        min_value=0.4,
-        max_value=0.95,
-        step=0.05,
+        controls.slider, "Loading of each item", "learn.loading", 0.6, min_value=0.4, max_value=0.95, step=0.05
     )
     _dependence(analysed(causal(_SKEWED, (loading,) * count), 800), controls, picture)
 
@@ -135,11 +123,7 @@ def confounder() -> None:
         "what the verdict's common-cause check is for; it catches most such samples, not all."
     )
     position = kept(
-        controls.select_slider,
-        "The confounder sits",
-        "learn.position",
-        "close to η",
-        options=list(_POSITIONS),
+        controls.select_slider, "The confounder sits", "learn.position", "close to η", options=list(_POSITIONS)
     )
     is_skewed = kept(controls.toggle, "Skewed confounder", "learn.is_skewed", False)
     seed = st.session_state.get("learn.draw", _TYPICAL_DRAW)

@@ -108,14 +108,7 @@ def items_table(measurement: Measurement, names: Names) -> Table:
 def lc_table(results: Iterable[LCResult], names: Names) -> Table:
     results = list(results)
     rows = (
-        (
-            STATISTICS[lc.statistic].label,
-            lc.forward,
-            lc.reverse,
-            lc.difference,
-            *lc.ci,
-            lc.direction.describe(names),
-        )
+        (STATISTICS[lc.statistic].label, lc.forward, lc.reverse, lc.difference, *lc.ci, lc.direction.describe(names))
         for lc in results
     )
     columns = ["Statistic", "Forward", "Reverse", "Difference", "LL", "UL", "Points to"]
@@ -150,14 +143,7 @@ def dda_tables(analysis: Analysis) -> list[Table]:
         for (component, _), each in dda.indicators.items()
     )
     tests = (
-        (
-            each.label,
-            each.forward,
-            each.p_forward,
-            each.reverse,
-            each.p_reverse,
-            each.direction.describe(names),
-        )
+        (each.label, each.forward, each.p_forward, each.reverse, each.p_reverse, each.direction.describe(names))
         for each in dda.tests.values()
     )
     variables = (names[0], f"Residual of {names[1]}", names[1], f"Residual of {names[0]}")

@@ -72,10 +72,7 @@ def section() -> Conditions | None:
                 _items(side)
     if more := panel("Confounder and curve", "model_confounder"):
         with more:
-            for name, label in (
-                ("confounder_to_xi", "Path from U to ξ"),
-                ("confounder_to_eta", "Path from U to η"),
-            ):
+            for name, label in (("confounder_to_xi", "Path from U to ξ"), ("confounder_to_eta", "Path from U to η")):
                 _control(st.slider, label, name, min_value=-0.95, max_value=0.95, step=0.005, format="%.3f")
             _source("confounder", "Distribution of U")
             _control(

@@ -41,8 +41,7 @@ def section(conditions: Conditions | None) -> None:
         truth, verdict = st.columns(2)
         truth.markdown(f"Truth\n#### {truth_text(model)}", anchors=False)
         verdict.markdown(
-            f"Verdict\n#### {analysis.direction.describe()} {judgement(analysis.direction, model.truth)}",
-            anchors=False,
+            f"Verdict\n#### {analysis.direction.describe()} {judgement(analysis.direction, model.truth)}", anchors=False
         )
         st.caption(markdown(analysis.reason))
     left, right = st.columns(2)
@@ -74,9 +73,5 @@ def _as_csv(conditions: Conditions, seed: int) -> bytes:
 def _analyse(conditions: Conditions, seed: int, runner: Runner) -> Analysis:
     data = simulate(conditions.model, conditions.n, seed)
     return analyse(
-        data,
-        *conditions.model.columns,
-        n_boot=conditions.n_boot,
-        progress=runner.progress,
-        cancel=runner.cancel,
+        data, *conditions.model.columns, n_boot=conditions.n_boot, progress=runner.progress, cancel=runner.cancel
     )

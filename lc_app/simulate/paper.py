@@ -59,7 +59,6 @@ def _counts(both: pd.DataFrame) -> None:
     for model, rows in both.groupby("model", sort=False):
         st.markdown(f"**{model}:** our counts per 1,000 data sets :gray[(published)]")
         st.table(
-            rows.pivot_table("text", "Method", "column", aggfunc="first", sort=False).fillna(""),
-            border="horizontal",
+            rows.pivot_table("text", "Method", "column", aggfunc="first", sort=False).fillna(""), border="horizontal"
         )
     st.caption(f"The largest gap is {both['z'].abs().max():.1f} standard errors of the difference.")

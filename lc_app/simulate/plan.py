@@ -49,12 +49,7 @@ def section(conditions: Conditions | None) -> None:
 
     def so_far() -> None:
         if done := sum(len(tally.done) for tally in plan.tallies):
-            chart(
-                "power",
-                (job, done),
-                lambda: plan_chart(plan),
-                "Share of right verdicts against the sample size",
-            )
+            chart("power", (job, done), lambda: plan_chart(plan), "Share of right verdicts against the sample size")
 
     if job.is_running:
         follow("plan", job, "Simulating ever larger studies", so_far)

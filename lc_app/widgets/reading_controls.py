@@ -99,10 +99,7 @@ def layout_choices(layout: FileLayout, options: ReadOptions, reread: Reread, key
     menus: dict[str, tuple[str, dict[Any, str]]] = {
         "sheet": ("Sheet or table", {name: name for name in layout.sheets} if len(layout.sheets) > 1 else {}),
         "separator": ("Cells are separated by", SEPARATORS),
-        "encoding": (
-            "Encoding (change it if letters look wrong)",
-            {layout.encoding: str(layout.encoding)} | ENCODINGS,
-        ),
+        "encoding": ("Encoding (change it if letters look wrong)", {layout.encoding: str(layout.encoding)} | ENCODINGS),
         "header_row": ("The header starts in row", {n: str(n) for n in range(1, MAX_HEADER_LINES + 1)}),
         "header_rows": ("Number of header rows", {n: str(n) for n in range(MAX_HEADER_ROWS + 1)}),
     }

@@ -28,8 +28,7 @@ def check_rows(analysis: Analysis, key: str) -> None:
     for check in analysis.checks:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(
-                f"{_BADGES[check.status]} **{check.title}**  \n:small[{markdown(check.sentence)}]",
-                width="stretch",
+                f"{_BADGES[check.status]} **{check.title}**  \n:small[{markdown(check.sentence)}]", width="stretch"
             )
             if st.button("Chart", key=f"{key}-{check.key}", help=f"Show the chart for {check.title.lower()}"):
                 st.dialog(check.title, width="medium")(partial(_check_dialog, analysis, check))()

@@ -3,16 +3,3 @@
 from lc_core.dda.full import SHAPES, FullDDA, dda_indicators, full_dda
 from lc_core.dda.independence import TESTS, DDAResult, dda_independence, independence_test
 from lc_core.dda.moments import COMPONENTS, INDEPENDENCE
-
-__all__ = [
-    "COMPONENTS",
-    "INDEPENDENCE",
-    "SHAPES",
-    "TESTS",
-    "DDAResult",
-    "FullDDA",
-    "dda_independence",
-    "dda_indicators",
-    "full_dda",
-    "independence_test",
-]

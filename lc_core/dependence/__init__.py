@@ -40,16 +40,3 @@ STATISTICS = {
     "dcor_p": Statistic(dcor_p, "Distance correlation p-value", "The most cautious, and the slowest.", "dcor"),
     "spearman": Statistic(spearman, "Spearman correlation", "Sees only steadily rising or falling dependence."),
 }
-
-
-__all__ = [
-    "STATISTICS",
-    "Pairs",
-    "count_as_large",
-    "dcor_cross_check",
-    "hsic_p",
-    "hsic_terms",
-    "median_bandwidths",
-    "sort_pairs",
-    "unweighted_pairs",
-]

@@ -81,10 +81,7 @@ def _kernel_products(
         row_lines[rank], row_columns[rank] = line, column
         weight = spread(pairs.weight[pair, row])
         first, second = weight * load(y_features, start), weight * load(y_features, start + WIDTH)
-        third, fourth = (
-            weight * load(y_features, start + 2 * WIDTH),
-            weight * load(y_features, start + 3 * WIDTH),
-        )
+        third, fourth = (weight * load(y_features, start + 2 * WIDTH), weight * load(y_features, start + 3 * WIDTH))
         for step in range(REACH):
             x = spread(x_features[np.uintp(x_level * STRIDE + WIDTH + step)])
             at = ((line + step) & (_RING - 1)) * width + column

@@ -9,25 +9,3 @@ from lc_core.scores.regression import regress, regress_sample
 from lc_core.scores.resampling import bootstrap, percentile_interval, replicate
 from lc_core.scores.scoring import SCORINGS, factor_loadings
 from lc_core.scores.shape import Shape, shape_of
-
-__all__ = [
-    "CAUTIONS",
-    "MIN_ROWS",
-    "SCORINGS",
-    "Items",
-    "Measurement",
-    "Scale",
-    "Shape",
-    "bootstrap",
-    "check_item_options",
-    "check_present",
-    "describe_items",
-    "factor_loadings",
-    "measure",
-    "percentile_interval",
-    "prepare_items",
-    "regress",
-    "regress_sample",
-    "replicate",
-    "shape_of",
-]

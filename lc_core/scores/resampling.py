@@ -12,12 +12,7 @@ _LARGEST_BATCH = 64
 
 
 def replicate(
-    work: Callable[[np.random.Generator, int], Floats],
-    count: int,
-    n: int,
-    seed: int,
-    purpose: str,
-    runner: Runner,
+    work: Callable[[np.random.Generator, int], Floats], count: int, n: int, seed: int, purpose: str, runner: Runner
 ) -> Floats:
     """Join `count` replicates from work(rng, size). Batches depend on n alone, never on the workers."""
     size = min(max(_ROWS_IN_A_BATCH // n, 1), _LARGEST_BATCH)

@@ -10,35 +10,3 @@ from lc_core.simulation.presets import PRESETS, simulate
 from lc_core.simulation.running import fill_tally, run_study
 from lc_core.simulation.sources import DISTRIBUTIONS, MAX_DF, Source
 from lc_core.simulation.study import Study
-
-__all__ = [
-    "DISTRIBUTIONS",
-    "EXPERIMENTS",
-    "LIKERT_SHARES",
-    "MAX_DF",
-    "MAX_OPTIONS",
-    "MAX_SIMULATED_ITEMS",
-    "OUTCOMES",
-    "PARAMETERS",
-    "PRESETS",
-    "PUBLISHED_DATA_SETS",
-    "RESAMPLES",
-    "RESPONSES",
-    "SAMPLE_SIZES",
-    "TARGET_POWER",
-    "Conditions",
-    "Construct",
-    "Model",
-    "Plan",
-    "Source",
-    "Study",
-    "Tally",
-    "Value",
-    "beside_table_1",
-    "fill_tally",
-    "model_like",
-    "run_study",
-    "simulate",
-    "value_label",
-    "wilson_interval",
-]

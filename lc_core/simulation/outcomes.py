@@ -74,8 +74,5 @@ class Tally:
 
 def wilson_interval(share: Floats, trials: Floats) -> tuple[Floats, Floats]:
     pull = ndtri(0.975) ** 2 / trials
-    middle, half = (
-        (share + pull / 2) / (1 + pull),
-        np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull),
-    )
+    middle, half = ((share + pull / 2) / (1 + pull), np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull))
     return (middle - half).clip(0, share), (middle + half).clip(share, 1)

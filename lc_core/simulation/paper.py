@@ -25,11 +25,7 @@ _TABLE_1 = {
 }
 _MODELS = {"Model 1": PRESETS["model1"].model, "Model 0": PRESETS["model0"].model}
 _TABLE_STUDY = Study(
-    _MODELS,
-    replications=PUBLISHED_DATA_SETS,
-    statistics=tuple(STATISTICS),
-    dda_tests=tuple(TESTS),
-    verdicts=(),
+    _MODELS, replications=PUBLISHED_DATA_SETS, statistics=tuple(STATISTICS), dda_tests=tuple(TESTS), verdicts=()
 )
 _WITH_VERDICT = replace(_TABLE_STUDY, verdicts=("hsic",))
 _ALPHAS = (0.01, 0.02, 0.03, 0.04, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -49,9 +45,7 @@ class Experiment:
 
 EXPERIMENTS = {
     "table1": Experiment(
-        "Table 1",
-        "How often each method finds a true cause (Model 1) or invents one (Model 0).",
-        _TABLE_STUDY,
+        "Table 1", "How often each method finds a true cause (Model 1) or invents one (Model 0).", _TABLE_STUDY
     ),
     "power": Experiment(
         "Power against n",

@@ -7,20 +7,3 @@ from lc_core.survey.read import read_survey
 from lc_core.survey.sentences import READING_NOTES, coding
 from lc_core.survey.survey import Survey
 from lc_core.survey.table import FileLayout
-
-__all__ = [
-    "DECIMAL_MARKS",
-    "ENCODINGS",
-    "MAX_HEADER_LINES",
-    "MAX_HEADER_ROWS",
-    "READING_NOTES",
-    "SEPARATORS",
-    "AnswerBlock",
-    "FileLayout",
-    "MissingCode",
-    "ReadOptions",
-    "RowFilter",
-    "Survey",
-    "coding",
-    "read_survey",
-]

@@ -5,14 +5,7 @@ from collections import Counter
 from string import digits
 
 from lc_core.base import Note
-from lc_core.survey.answer_blocks import (
-    MANY_ANSWERS,
-    MAX_ANSWERS,
-    WordColumn,
-    answer_count,
-    answers_of,
-    find_blocks,
-)
+from lc_core.survey.answer_blocks import MANY_ANSWERS, MAX_ANSWERS, WordColumn, answer_count, answers_of, find_blocks
 from lc_core.survey.decisions import AnswerBlock, BlockState
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions

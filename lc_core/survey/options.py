@@ -96,9 +96,7 @@ class ReadOptions(_Validated):
             return {name: tuple(sorted(kept)) for name, kept in {**codes, **changed}.items() if kept}
 
         return replace(
-            self,
-            missing_codes=updated(self.missing_codes, missing),
-            kept_codes=updated(self.kept_codes, not missing),
+            self, missing_codes=updated(self.missing_codes, missing), kept_codes=updated(self.kept_codes, not missing)
         )
 
     def with_answers(self, columns: list[str], codes: dict[str, float | None] | None) -> Self:

@@ -122,9 +122,7 @@ LADDERS = (
         ),
         first_code=0,
     ),
-    Ladder(
-        ranked("not difficult at all", "somewhat difficult", "very difficult", "extremely difficult"),
-    ),
+    Ladder(ranked("not difficult at all", "somewhat difficult", "very difficult", "extremely difficult")),
     Ladder(
         ranked(
             "rarely or none of the time",
@@ -167,12 +165,7 @@ LADDERS = (
     ),
     Ladder(
         ranked(
-            "none|absent|not at all",
-            "very mild|minimal|slight",
-            "mild",
-            "moderate",
-            "severe",
-            "very severe|extreme",
+            "none|absent|not at all", "very mild|minimal|slight", "mild", "moderate", "severe", "very severe|extreme"
         ),
         usual=((0, 2, 3, 4, 5),),
     ),

@@ -33,12 +33,7 @@ def recognise(answers: frozenset[str]) -> WordScale | None:
     # Explanations in brackets: "Rarely or none of the time (less than 1 day)".
     short = {answer: re.sub(r" (less than )?\d[\d\-– ]* days?$", "", answer) for answer in answers}
     on_ladders = (_on_ladder(short, ladder) for ladder in vocabulary.LADDERS)
-    readings = [
-        *on_ladders,
-        _two_sided(answers, both_poles=True),
-        _around_a_word(answers),
-        _two_sided(answers),
-    ]
+    readings = [*on_ladders, _two_sided(answers, both_poles=True), _around_a_word(answers), _two_sided(answers)]
     return min(filter(None, readings), key=lambda scale: scale.has_doubtful_gap, default=None)
 
 

@@ -14,7 +14,7 @@ from lc_core.verdict.case import Case, Evidence, Parties
 from lc_core.verdict.common_cause import CommonCauseEvidence
 from lc_core.verdict.copula import latent_correlations
 from lc_core.verdict.influence import SMALLEST_SHARE, InfluenceEvidence
-from lc_core.verdict.linearity import LinearityEvidence
+from lc_core.verdict.linearity import SMALLEST_SHARE, LinearityEvidence
 from lc_core.verdict.response_scale import ResponseScaleEvidence
 
 CHECKS: dict[str, tuple[str, Callable[[Case], Evidence]]] = {
@@ -56,21 +56,3 @@ def gather_evidence(items: Items, fitted: Floats, lc: LCResult, seed: int, runne
 def verdict(lc: LCResult, evidence: dict[str, Evidence]) -> Direction:
     survives = all(key in evidence and evidence[key].passes(lc.alpha) for key in CHECKS)
     return lc.direction if survives else Direction.UNDECIDED
-
-
-__all__ = [
-    "CHECKS",
-    "SMALLEST_SHARE",
-    "Check",
-    "CommonCauseEvidence",
-    "Evidence",
-    "InfluenceEvidence",
-    "LinearityEvidence",
-    "Parties",
-    "ResponseScaleEvidence",
-    "Status",
-    "gather_evidence",
-    "latent_correlations",
-    "leaning",
-    "verdict",
-]

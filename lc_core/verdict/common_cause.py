@@ -102,10 +102,7 @@ class CommonCauseEvidence:
                     measure_it,
                 )
             case Finding.BEYOND:
-                return (
-                    f"{cause} and {effect} share more than a straight effect of {cause} would explain",
-                    measure_it,
-                )
+                return (f"{cause} and {effect} share more than a straight effect of {cause} would explain", measure_it)
             case Finding.UNCLEAR:
                 return (
                     f"the data cannot tell an effect of {cause} from a third variable behind both",

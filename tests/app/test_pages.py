@@ -72,10 +72,7 @@ def test_alpha_and_names_need_no_run_but_the_seed_does():
     differences = page.session_state["result"][1].analysis.lc.differences
     show(page, alpha=0.01, xi_name="Strain")
     analysis = page.session_state["result"][1].analysis
-    assert analysis.lc.differences is differences and (analysis.lc.alpha, analysis.names[0]) == (
-        0.01,
-        "Strain",
-    )
+    assert analysis.lc.differences is differences and (analysis.lc.alpha, analysis.names[0]) == (0.01, "Strain")
     assert "Out of date" not in warnings(page)
     assert "Out of date" in warnings(show(page, seed=1))
     assert "too few" in show(page, alpha=0.0001).error[0].value

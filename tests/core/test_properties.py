@@ -27,13 +27,7 @@ def numbers(analysis):
         analysis.lc.differences,
         evidence["response_scale"].from_scales,
         [test.p_forward - test.p_reverse for test in analysis.dda.values()],
-        np.array(
-            [
-                evidence["linearity"].share,
-                evidence["influence"].shares[-1],
-                evidence["common_cause"].source.z(0),
-            ]
-        )
+        np.array([evidence["linearity"].share, evidence["influence"].shares[-1], evidence["common_cause"].source.z(0)])
         * evidence["common_cause"].sign,
     ]
 
@@ -151,10 +145,7 @@ BAD_INPUT = [
     ({"data": GOOD.assign(x2=[np.inf, *range(59)])}, "“x2” holds an infinite"),
     ({"data": GOOD.head(19)}, "only 19 rows"),
     ({"data": GOOD.assign(y2=GOOD.y2.head(10))}, r"“y2” \(50 missing\)"),
-    (
-        {"data": GOOD.assign(x1=GOOD.x1.head(30), y2=GOOD.y2.tail(30))},
-        "never answered together: “x1” with “y2”",
-    ),
+    ({"data": GOOD.assign(x1=GOOD.x1.head(30), y2=GOOD.y2.tail(30))}, "never answered together: “x1” with “y2”"),
     ({"data": GOOD.assign(y1=3 - 2 * GOOD.x1), "xi": ["x1"], "eta": ["y1"]}, "perfectly correlated"),
     ({"data": GOOD.assign(c=GOOD.x1), "xi": ["x1"], "covariates": ["c"]}, "covariates explain"),
     ({"data": GOOD.assign(c=[f"id{row}" for row in range(60)]), "covariates": ["c"]}, "60 categories"),

@@ -61,12 +61,7 @@ def test_permutation_p_values_within_sampling_error(case):
 def test_dda_indicators(case):
     arguments, expected = case
     dda = lc.dda_indicators(*arguments, n_boot=40)
-    whose = {
-        "predictor": "xi",
-        "outcome": "eta",
-        "target": "forward residual",
-        "alternative": "reverse residual",
-    }
+    whose = {"predictor": "xi", "outcome": "eta", "target": "forward residual", "alternative": "reverse residual"}
     for component in ("variables", "residuals"):
         for key, value in expected[f"dda_{component}"].items():
             if not isinstance(value, dict):

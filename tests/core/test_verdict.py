@@ -47,8 +47,7 @@ def test_the_reason_names_the_floor_in_the_users_words():
 
 
 @pytest.mark.parametrize(
-    ("model", "check"),
-    [("model0a_chi2", "common_cause"), ("model0d_chi2", "common_cause"), ("curved", "linearity")],
+    ("model", "check"), [("model0a_chi2", "common_cause"), ("model0d_chi2", "common_cause"), ("curved", "linearity")]
 )
 def test_what_fools_lc_is_stopped(model, check):
     analysis = analysed(lc.simulate(model, 3000))
@@ -114,9 +113,7 @@ def test_a_measured_confounder_stops_producing_a_direction(is_categorical):
     source = rng.choice([0, 1, 4], 2000, p=[0.6, 0.25, 0.15]) if is_categorical else rng.chisquare(1, 2000)
     standard = (source - source.mean()) / source.std()
     data = measured(
-        0.95 * standard + 0.3 * rng.standard_normal(2000),
-        0.5 * standard + 0.87 * rng.standard_normal(2000),
-        rng,
+        0.95 * standard + 0.3 * rng.standard_normal(2000), 0.5 * standard + 0.87 * rng.standard_normal(2000), rng
     )
     data["u"] = [f"group {each}" for each in source] if is_categorical else source
     assert analysed(data).lc.direction == "xi->eta"

@@ -87,11 +87,7 @@ def column_archive(fields, cells, levels=None, more=None, rows=None):
         struct.pack(f"<{len(column)}{'d' if isinstance(column[0], float) else 'i'}", *column) for column in cells
     )
     metadata = {"dataSet": {"rowCount": rows or len(cells[0]), "fields": fields}}
-    members = {
-        "metadata.json": json.dumps(metadata),
-        "xdata.json": json.dumps(levels or {}),
-        "data.bin": data,
-    }
+    members = {"metadata.json": json.dumps(metadata), "xdata.json": json.dumps(levels or {}), "data.bin": data}
     return zipped(members | (more or {}))
 
 

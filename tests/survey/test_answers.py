@@ -72,11 +72,7 @@ FROM_ZERO = [
 def test_known_scales(scale, first):
     answers = scale.split("|")
     survey = read_columns({"q": [*reversed(answers), "Don't know", "Not applicable"] * 30})
-    assert values(survey, "q")[: len(answers) + 2] == [
-        *reversed(range(first, first + len(answers))),
-        None,
-        None,
-    ]
+    assert values(survey, "q")[: len(answers) + 2] == [*reversed(range(first, first + len(answers))), None, None]
     assert survey.open_questions(["q"]) == []
 
 
@@ -151,10 +147,7 @@ def test_a_recognised_scale_can_be_changed_or_kept_as_text():
 def test_words_among_many_numbers_can_be_settled():
     columns = {"age": [*range(18, 70), "twenty"]}
     assert "twenty" in read_columns(columns).open_questions(["age"])[0]
-    assert values(read_columns(columns, ReadOptions(answer_codes={"age": {"twenty": 20}})), "age")[-2:] == [
-        69,
-        20,
-    ]
+    assert values(read_columns(columns, ReadOptions(answer_codes={"age": {"twenty": 20}})), "age")[-2:] == [69, 20]
 
 
 def test_answer_codes_of_limesurvey_are_suggested():

@@ -136,11 +136,7 @@ def test_older_jasp():
     fields = [{"name": "q", "measureType": "Ordinal"}, {"name": "x", "measureType": "Continuous"}]
     levels = {"q": {"labels": [[1, "low", True], [3, "3", True]]}}
     survey = read_survey(files.column_archive(fields, [[3, 1], [0.5, 2.0]], levels, {"analyses.json": "{}"}))
-    assert (values(survey, "q"), values(survey, "x"), survey.value_labels) == (
-        [3, 1],
-        [0.5, 2],
-        {"q": {1: "low"}},
-    )
+    assert (values(survey, "q"), values(survey, "x"), survey.value_labels) == ([3, 1], [0.5, 2], {"q": {1: "low"}})
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,7 @@ IMPORT_IDS = ["_recordId", "startDate", "QID1_1", "QID1_2"]
 
 @pytest.mark.parametrize(
     "third_row",
-    [
-        [],
-        [[f'{{"ImportId":"{one}"}}' for one in IMPORT_IDS]],
-        [[f"{{'ImportId': '{one}'}}" for one in IMPORT_IDS]],
-    ],
+    [[], [[f'{{"ImportId":"{one}"}}' for one in IMPORT_IDS]], [[f"{{'ImportId': '{one}'}}" for one in IMPORT_IDS]]],
 )
 @pytest.mark.parametrize(("encoding", "separator"), [("utf-8-sig", ","), ("utf-16", "\t")])
 def test_qualtrics_with_renamed_columns(third_row, encoding, separator):
@@ -98,12 +94,7 @@ def test_other_ways_to_separate_cells(text):
 
 @pytest.mark.parametrize(
     ("encoding", "name"),
-    [
-        ("cp1252", "Größe der Wohnfläche"),
-        ("cp1252", "Âge de l’élève"),
-        ("utf-16", "Größe"),
-        ("utf-8", "年齢"),
-    ],
+    [("cp1252", "Größe der Wohnfläche"), ("cp1252", "Âge de l’élève"), ("utf-16", "Größe"), ("utf-8", "年齢")],
 )
 def test_encodings(encoding, name):
     assert list(read_survey(csv_bytes([["id", name], *[[n, n % 5] for n in range(40)]], encoding)).data)[1] == name

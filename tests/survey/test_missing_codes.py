@@ -49,14 +49,7 @@ def test_real_answers_are_left_alone(columns):
 
 @pytest.mark.parametrize(
     ("answers", "code"),
-    [
-        ([0, 1, 2, 3], -1),
-        (range(1, 8), 9),
-        (RATINGS, 9),
-        (range(28), 99),
-        (RATINGS, 44),
-        (range(-50, 51), -99),
-    ],
+    [([0, 1, 2, 3], -1), (range(1, 8), 9), (RATINGS, 9), (range(28), 99), (RATINGS, 44), (range(-50, 51), -99)],
 )
 def test_an_ambiguous_value_stays_until_the_user_says(answers, code):
     columns = {"q": [code, *answers]}

@@ -21,12 +21,7 @@ _SIGNATURES = {
     "SAS transport": rb"HEADER RECORD\*{7}LIB",
     "R": rb"RD[XAB][23]\r?\n|X\n\x00\x00\x00[\x02\x03]|B\n[\x02\x03]\x00|A\r?\n[23]\r?\n\d{6}\r?\n",
 }
-_ZIP_MEMBERS = {
-    "xl/workbook.xml": "Excel",
-    "internal.sqlite": "JASP",
-    "analyses.json": "JASP",
-    "data.bin": "jamovi",
-}
+_ZIP_MEMBERS = {"xl/workbook.xml": "Excel", "internal.sqlite": "JASP", "analyses.json": "JASP", "data.bin": "jamovi"}
 _OTHER_KINDS = {
     "a PDF document": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*",
