@@ -8,17 +8,21 @@ from lc_core.analysis import Methods, apply_methods
 from lc_core.base import POOL_SIZE, Runner, Settings
 from lc_core.scores import prepare_items
 
-_TRIAL_N, _TRIAL_RESAMPLES = 200, 64
+_TRIAL_N, _TRIAL_ITEMS, _TRIAL_RESAMPLES = 200, 6, 64
 
 
 def expected_seconds(study: Study) -> float:
     """A rough figure for an idle machine."""
-    bootstrapped = Methods(study.statistics, (), study.verdicts).bootstrapped
-    per_resample = sum(_seconds_per_row(Methods((name,))) for name in bootstrapped) / _TRIAL_RESAMPLES
+    per_resample = sum(_seconds_per_row(Methods((name,))) for name in study.statistics) / _TRIAL_RESAMPLES
     once = sum(_seconds_per_row(Methods(dda_tests=(test,))) for test in study.dda_tests)
-    once += sum(_seconds_per_row(Methods(verdicts=(name,))) for name in study.verdicts)
-    cells = sum(cell.conditions.n * (once + per_resample * cell.conditions.n_boot) for cell in study.cells)
-    return cells * study.replications / POOL_SIZE
+    seconds = 0.0
+    for cell in study.cells:
+        n, items = cell.conditions.n, sum(map(len, cell.conditions.model.columns))
+        seconds += n * (once + per_resample * cell.conditions.n_boot)
+        if study.verdicts:
+            # Much of a small fit's time grows neither with the rows nor with the items.
+            seconds += _seconds_per_row(Methods(verdict=True)) * (_TRIAL_N + n / 4) * (1 + items / _TRIAL_ITEMS) / 2
+    return seconds * study.replications / POOL_SIZE
 
 
 @cache

@@ -14,7 +14,12 @@ from lc_core.groups import GroupAnalysis, analyse_each_group
 from lc_core.scores import check_present
 from lc_core.survey import READING_NOTES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+VERDICT_RULE = 2  # 1 checked LC's direction on the scores; 2 compares models of the items
+RULE_HAS_CHANGED = (
+    "The verdict's rule has changed since this analysis was saved: it now rests on a model of the items. "
+    "LC and DDA give the same numbers as before, but the verdict may differ."
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Recipe:
         if settings.group is not None:
             groups = analyse_each_group(data, settings, rest[0], survey.value_labels.get(settings.group, {}))
         labels = {name: survey.labels[name] for name in data.columns if name in survey.labels}
-        saved = SavedAnalysis(self, file_name, fingerprint(data))
+        saved = SavedAnalysis(self, file_name, fingerprint(data), VERDICT_RULE)
         return Run(saved, analysis, groups, len(survey.data), notes, labels)
 
 
@@ -60,6 +65,7 @@ class SavedAnalysis:
     recipe: Recipe
     file_name: str
     fingerprint: str
+    verdict_rule: int = 1
 
     def __post_init__(self) -> None:
         check_settings(self.recipe.settings)
@@ -71,13 +77,13 @@ class SavedAnalysis:
     def from_json(cls, text: str | bytes) -> "SavedAnalysis":
         return load_stored(text, cls, "analysis", FORMAT_VERSION)
 
-    def mismatch(self, survey: Survey) -> str | None:
-        """A warning if these are other data. Raises InputError if they lack a column."""
-        if fingerprint(self.recipe.select(survey)[0]) == self.fingerprint:
-            return None
-        return (
+    def warnings(self, survey: Survey) -> list[str]:
+        """Why a run on this survey may differ from the saved one. Raises InputError if it lacks a column."""
+        other = (
             f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
         )
+        is_other = fingerprint(self.recipe.select(survey)[0]) != self.fingerprint
+        return [other] * is_other + [RULE_HAS_CHANGED] * (self.verdict_rule != VERDICT_RULE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +104,12 @@ class Run:
     @property
     def notes(self) -> list[str]:
         return [note.worded(READING_NOTES) for note in self.handling]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader of the verdict must know about the data."""
+        rows = [note.worded(READING_NOTES) for note in self.handling if note.kind in ("only previews", "repeats kept")]
+        return rows + self.analysis.warnings
 
     def at(self, alpha: float, names: Names) -> "Run":
         analysis, groups = self.analysis.at(alpha, names), self.groups and self.groups.at(alpha, names)

@@ -9,7 +9,7 @@ from lc_core.scores import describe_items
 from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
 from lc_core.survey import ReadOptions, RowFilter, Survey, read_survey
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Analysis",
     "Cancelled",

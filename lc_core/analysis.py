@@ -1,4 +1,4 @@
-"""The whole analysis: LC, the checks on its direction, DDA beside it, and the verdict in words."""
+"""The one pipeline: published LC, DDA and the item model side by side, and the verdict in words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -16,39 +16,48 @@ from lc_core.base import (
     Runner,
     Settings,
     confidence,
+    fraction,
     from_keywords,
-    listed,
     p_statement,
-    sentence,
 )
 from lc_core.dda import TESTS, DDAResult, FullDDA, full_dda, independence_test
 from lc_core.dependence import STATISTICS
-from lc_core.scores import CAUTIONS, Items, Measurement, measure, prepare_items, regress_sample
-from lc_core.verdict import CHECKS, Check, Evidence, Parties, Status, gather_evidence, leaning, verdict
+from lc_core.item_model import Description, ItemModel, fit_item_model
+from lc_core.scores import Items, Measurement, measure, prepare_items, regress_sample
+from lc_core.verdict import (
+    ADVICE,
+    ANSWERS,
+    COMPARISONS,
+    EXPLANATIONS,
+    HEADLINES,
+    WARNINGS,
+    Check,
+    Findings,
+    Standing,
+    Verdict,
+    explanation_title,
+    worded_checks,
+)
 
 
 @dataclass(frozen=True)
 class Methods:
     statistics: tuple[str, ...] = ()  # for published LC
     dda_tests: tuple[str, ...] = ()
-    verdicts: tuple[str, ...] = ()  # statistics on which the verdict is tried
-
-    @property
-    def bootstrapped(self) -> list[str]:
-        return list(dict.fromkeys((*self.statistics, *self.verdicts)))
+    verdict: bool = False
+    description: bool = False  # of the item model, which a study has no use for
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
     lc: dict[str, LCResult]
     dda: dict[str, DDAResult]
-    evidence: dict[str, dict[str, Evidence]]
+    model: ItemModel | None
 
     def direction(self, family: str, name: str, alpha: float) -> Direction:
-        if family == "dda":
-            return self.dda[name].at(alpha).direction
-        lc = self.lc[name].at(alpha)
-        return lc.direction if family == "lc" else verdict(lc, self.evidence[name])
+        if family == "verdict":
+            return Verdict(self.model, alpha).direction
+        return (self.lc if family == "lc" else self.dda)[name].at(alpha).direction
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +67,7 @@ class Analysis:
     settings: Settings
     items: Items = field(repr=False)
     measurement: Measurement = field(repr=False)
-    evidence: dict[str, Evidence] = field(repr=False)
+    model: ItemModel | None = field(repr=False)  # None if a construct has a single item
     # What is computed on demand, shared with every rereading at another α or with other names.
     _extras: dict[str, Any] = field(default_factory=dict, repr=False)
 
@@ -67,58 +76,61 @@ class Analysis:
         return self.settings.names
 
     @property
-    def direction(self) -> Direction:
-        """The verdict: LC's direction if it survives every check, and otherwise undecided."""
-        return verdict(self.lc, self.evidence)
-
-    @property
     def n(self) -> int:
         return self.lc.n
 
     @cached_property
-    def checks(self) -> list[Check]:
-        checks = []
-        for key, evidence in self.evidence.items():
-            status, seen, advice = Status.NOT_APPLICABLE, "LC found no direction to check", ""
-            if self.lc.direction.sign:
-                status = Status.PASS if evidence.passes(self.lc.alpha) else Status.FAIL
-                seen, advice = evidence.explain(self.lc.alpha, self._parties)
-            checks.append(Check(key, CHECKS[key][0], status, seen, sentence(seen, keep=self.names), advice, evidence))
-        return checks
+    def verdict(self) -> Verdict:
+        return Verdict(self.model, self.lc.alpha)
+
+    @cached_property
+    def findings(self) -> Findings:
+        return Findings(self.verdict, self.measurement, self.lc.direction)
 
     @property
-    def failed(self) -> list[Check]:
-        return [check for check in self.checks if check.status is Status.FAIL]
+    def description(self) -> Description | None:
+        return self.model.description if self.model else None
+
+    @property
+    def direction(self) -> Direction:
+        """The verdict. It rests on the item model, so the statistic, the scoring and the seed do not change it."""
+        return self.verdict.direction
+
+    @property
+    def explanations(self) -> dict[str, Standing]:
+        return {name: self.verdict.standing(name) for name in EXPLANATIONS}
+
+    @property
+    def checks(self) -> list[Check]:
+        return worded_checks(self.verdict, self.names)
+
+    @property
+    def latent_correlation(self) -> float:
+        """Between the constructs themselves, given the covariates."""
+        return self.findings.correlation.value
 
     @property
     def headline(self) -> str:
-        if self.direction.sign:
-            return f"The data favour {self.direction.describe(self.names)}"
-        return f"Undecided: these data do not show a direction between {self.names[0]} and {self.names[1]}"
+        return self.findings.answer.worded(HEADLINES, self.names)
+
+    @property
+    def answer(self) -> str:
+        """Why the verdict is what it is, and what could help."""
+        advice = (note.worded(ADVICE, self.names) for note in self.findings.advice)
+        return " ".join([self.findings.answer.worded(ANSWERS, self.names), *advice])
+
+    @property
+    def comparison(self) -> str:
+        """Why published LC says something else; empty if it does not."""
+        return note.worded(COMPARISONS, self.names) if (note := self.findings.comparison) else ""
 
     @property
     def reason(self) -> str:
-        """Why the verdict is what it is, and what could help."""
-        claim = self.lc.direction.describe(self.names)
-        if self.direction.sign:
-            return (
-                f"LC points to {claim}, and the result survives the checks for response scales, a common cause, "
-                "curves and unusual respondents. This is evidence under the method's assumptions, not proof."
-            )
-        if self.failed:
-            first, *others = self.failed
-            # A floor upsets the other checks too, but among those the data cannot say which failure is the root.
-            advice = " ".join(check.advice for check in ([first] if first.key == "response_scale" else self.failed))
-            titles = listed(check.title.lower() for check in others)
-            also = f" It also fails the {'checks' if len(others) > 1 else 'check'} for {titles}." if others else ""
-            return f"LC points to {claim}, but {first.finding}.{also} {advice}"
-        hints = [each.worded(CAUTIONS, self.names) for each in self.measurement.obstacles] or [
-            "If the cause is not normal, more respondents or more reliable items might decide it."
-        ]
-        return (
-            f"LC's {confidence(self.lc.alpha)} interval includes zero, so neither direction fits clearly better. "
-            f"That does not show that there is no effect. {hints[0]}"
-        )
+        return f"{self.answer} {self.comparison}".strip()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [note.worded(WARNINGS, self.names) for note in self.findings.warnings]
 
     def at(self, alpha: float | None = None, names: Names | None = None) -> "Analysis":
         """The same numbers, read at another α or with other names."""
@@ -139,21 +151,25 @@ class Analysis:
             self._extras["lc"] = bootstrap_differences(self.items, list(STATISTICS), self.settings, runner or Runner())
         return {name: each.at(self.lc.alpha) for name, each in self._extras["lc"].items()}
 
-    @property
-    def _parties(self) -> Parties:
-        step = leaning(self.lc).sign
-        (cause, effect), (cause_scale, effect_scale) = self.names[::step], self.measurement.scales[::step]
-        return Parties(cause, effect, cause_scale, effect_scale)
-
     def __str__(self) -> str:
-        checks = [f"  {check.title}: {check.status}. {check.sentence}" for check in self.checks]
-        dda = [
-            f"  {each.label}: {each.direction.describe(self.names)} "
+        names, alpha = self.names, self.lc.alpha
+        low, high = map(fraction, self.findings.correlation.interval(alpha))
+        lines = [f"{self.headline}.", self.reason, *self.warnings, "", self.lc.summary(names)]
+        lines.append(
+            f"Latent correlation: {fraction(self.latent_correlation)}, {confidence(alpha)} interval [{low}, {high}]"
+        )
+        if self.verdict.gaps:
+            lines.append("Explanations")
+            for name, each in self.explanations.items():
+                lines.append(f"  {explanation_title(name, names)}: {each}")
+            lines += ["Checks", *(f"  {check.title}: {check.status}. {check.sentence}" for check in self.checks)]
+        lines.append("DDA independence tests")
+        lines += [
+            f"  {each.label}: {each.direction.describe(names)} "
             f"(forward {p_statement(each.p_forward)}, reverse {p_statement(each.p_reverse)})"
             for each in self.dda.values()
         ]
-        lc = self.lc.summary(self.names)
-        return "\n".join([f"{self.headline}.", self.reason, "", lc, "Checks", *checks, "DDA independence tests", *dda])
+        return "\n".join(lines)
 
 
 def analyse(
@@ -198,7 +214,8 @@ def analyse(
     Returns
     -------
     Analysis
-        The verdict as `direction` and `reason`, with `lc`, `dda`, `checks` and `measurement` behind it.
+        The verdict as `direction`, `headline` and `reason`; which `explanations` are ruled out; the
+        `latent_correlation`; and `lc`, `dda`, `checks` and `measurement`.
 
     Raises
     ------
@@ -218,15 +235,15 @@ def analyse(
 def analyse_pair(data: pd.DataFrame, settings: Settings, runner: Runner) -> Analysis:
     check_settings(settings)
     items, statistic = prepare_items(data, settings), settings.statistic
-    found = apply_methods(items, Methods((statistic,), tuple(TESTS), (statistic,)), settings, runner)
-    return Analysis(found.lc[statistic], found.dda, settings, items, measure(items), found.evidence[statistic])
+    found = apply_methods(items, Methods((statistic,), tuple(TESTS), verdict=True, description=True), settings, runner)
+    return Analysis(found.lc[statistic], found.dda, settings, items, measure(items), found.model)
 
 
 def apply_methods(items: Items, methods: Methods, settings: Settings, runner: Runner) -> Results:
-    """The one pipeline. An analysis runs all of it; a study runs the methods that it compares."""
+    """An analysis runs all of them; a study runs those that it compares."""
     fitted = regress_sample(items)
-    for_lc, for_verdict, for_dda = runner.split(3)
-    lc = bootstrap_differences(items, methods.bootstrapped, settings, for_lc)
-    evidence = {name: gather_evidence(items, fitted, lc[name], settings.seed, for_verdict) for name in methods.verdicts}
+    for_lc, for_model, for_dda = runner.split(3)
+    lc = bootstrap_differences(items, methods.statistics, settings, for_lc)
+    model = fit_item_model(items, for_model, with_description=methods.description) if methods.verdict else None
     stages = zip(methods.dda_tests, for_dda.split(len(methods.dda_tests)), strict=True)
-    return Results(lc, {test: independence_test(fitted, test, settings, stage) for test, stage in stages}, evidence)
+    return Results(lc, {test: independence_test(fitted, test, settings, stage) for test, stage in stages}, model)

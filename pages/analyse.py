@@ -5,7 +5,7 @@ from lc_app.analyse import constructs, data, result, run, settings
 st.title("Which causes which?")
 st.markdown(
     "Find out whether your survey favours **ξ causes η** or **η causes ξ**, for two constructs measured by items. "
-    "The method is Latent Causation (LC), with checks against false directions. "
+    "The method is Latent Causation (LC), with a model of the items that guards against false directions. "
     "Your data stay on the computer that runs this dashboard, and are never saved."
 )
 

@@ -16,7 +16,7 @@ from lc_app.recipe import Recipe
 from lc_app.report.paragraphs import exclusions
 from lc_app.report.tables import items_table, scales_table
 from lc_app.text import markdown
-from lc_app.widgets.common import chart, kept, panel, refusal, table
+from lc_app.widgets.common import cautions, chart, kept, panel, refusal, table
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey
 from lc_core.base import DEFAULT_NAMES, ItemOptions, Names, counted, fraction, listing, p_statement, shorten
@@ -153,7 +153,11 @@ def _item_options(survey: Survey) -> None:
         help="Scores of people with gaps come from the items that they answered.",
     )
     state.setting(
-        left.selectbox, "Scoring", "scoring", options=list(SCORINGS), format_func=lambda key: SCORINGS[key].label
+        left.selectbox,
+        "Scoring, for LC and DDA",
+        "scoring",
+        options=list(SCORINGS),
+        format_func=lambda key: SCORINGS[key].label,
     )
     hidden = survey.data.shape[1] - len(survey.items)
     kept(right.checkbox, f"Also offer identifiers, timings and text as items ({hidden:,})", "all_columns", False)
@@ -200,8 +204,7 @@ def _joint_summary(found: _Description, names: Names) -> None:
     )
     if found.notes:
         st.caption(markdown(" ".join(found.notes)))
-    if cautions := measurement.cautions(names):
-        st.warning("\n".join(f"{'- ' * (len(cautions) > 1)}{markdown(caution)}" for caution in cautions))
+    cautions(measurement.cautions(names))
     if details := panel("Item histograms, loadings and reliability", "items"):
         with details:
             for column, side, own in zip(st.columns(2), SIDES, items.sides, strict=True):

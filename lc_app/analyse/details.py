@@ -21,6 +21,7 @@ def section(content: Section, run: Run) -> None:
             return
     for block in content.blocks(run):
         if isinstance(block, Chart):
+            st.markdown(f"**{block.title}**")
             captioned(block, "lc", run)
         elif isinstance(block, str):
             st.markdown(markdown(block))

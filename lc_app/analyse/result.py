@@ -10,8 +10,8 @@ from lc_app.charts.diagram import result_diagram
 from lc_app.recipe import Run
 from lc_app.report.sections import SECTIONS
 from lc_app.text import markdown
-from lc_app.widgets.common import chart, open_tab
-from lc_app.widgets.verdict import check_rows, published_lc
+from lc_app.widgets.common import cautions, chart, open_tab
+from lc_app.widgets.verdict import checks, explanations, published_lc
 
 # The comment makes each script differ from the last, so that the browser runs it again.
 _SCROLL_TO_RESULT = """<script>/* {} */
@@ -37,14 +37,20 @@ def _answer_and_evidence(run: Run) -> None:
     with st.container(border=True, key="answer"):
         words, diagram = st.columns([3, 2], vertical_alignment="center", gap="medium")
         words.subheader(markdown(analysis.headline), anchor=False)
-        words.markdown(markdown(analysis.reason))
+        for text in filter(None, (analysis.answer, analysis.comparison)):
+            words.markdown(markdown(text))
         with diagram:
             chart("path-diagram", analysis, lambda: result_diagram(analysis), analysis.headline)
-    left, right = st.columns(2, gap="large")
-    with left:
+        cautions(run.warnings)
+    if analysis.description is None:
         published_lc(analysis, "lc")
-    with right:
-        check_rows(analysis, "checks")
+    else:
+        left, right = st.columns(2, gap="large")
+        with left:
+            published_lc(analysis, "lc")
+        with right:
+            explanations(analysis, "lc")
+        checks(analysis, "lc")
     contents = {
         each.title: partial(details.section, each, run) for each in SECTIONS if each.is_tab and each.applies(run)
     } | {"Report and save": partial(export.section, run), "Technical details": partial(details.technical, run)}

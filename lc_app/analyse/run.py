@@ -34,7 +34,7 @@ def section(data: Dataset, is_ready: bool) -> tuple[Run, bool] | None:
         job.finished.wait(PATIENCE_SECONDS)
     if job is not None:
         if job.is_running:
-            follow("analysis", job, "Resampling and checking")
+            follow("analysis", job, "Resampling and fitting")
         elif job.result is not None:
             st.session_state.update(result=(job.subject, job.result), is_result_new=True)
             tab.forget("analysis")

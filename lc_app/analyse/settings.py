@@ -16,7 +16,7 @@ def section(data: Dataset) -> None:
     left, right = st.columns([3, 2], gap="large")
     statistic = state.setting(
         left.radio,
-        "Statistic",
+        "Statistic for published LC",
         "statistic",
         options=list(STATISTICS),
         format_func=lambda name: f"{STATISTICS[name].label} :gray[· {STATISTICS[name].explanation}]",

@@ -87,7 +87,7 @@ def close_file() -> None:
 def apply_saved(saved: SavedAnalysis, name: str, content: bytes, example: Example | None = None) -> None:
     """Read the data as the saved analysis did and take over its choices, or else say why it does not fit."""
     try:
-        warning = saved.mismatch(read_survey(content, name=name, options=saved.recipe.reading))
+        warning = " ".join(saved.warnings(read_survey(content, name=name, options=saved.recipe.reading)))
     except InputError as error:
         st.session_state["saved_warning"] = f"The saved analysis does not fit this file, and was not used. {error}"
         if (current := dataset()) is None or current.content != content:

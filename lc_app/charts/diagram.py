@@ -22,7 +22,7 @@ def result_diagram(analysis: Analysis) -> go.Figure:
         for name, count in zip(analysis.names, counts, strict=True)
     ]
     traces, notes = _constructs(counts, captions)
-    link, arrows = _link(analysis.direction, f"r = {fraction(analysis.measurement.correlation)}")
+    link, arrows = _link(analysis.direction, f"latent r = {fraction(analysis.latent_correlation)}")
     if not analysis.direction.sign:
         notes.append({**note("<b>?</b>", x=0, y=0, yshift=-16), "font": {"size": 20}})
     return _canvas(traces + link, notes + arrows, 150, (-1.0, 0.55))

@@ -60,20 +60,22 @@ def evidence_chart(analysis: Analysis) -> go.Figure:
         if component == INDEPENDENCE:
             tests: list[DDAResult] = [*analysis.dda.values(), *dda.tests.values()]
             rows += [Row(test.label, test.direction) for test in tests]
-    checks = "<br>".join(check.title.lower() for check in analysis.failed)
-    warning = f"<b>Failed, and applies to every row:</b><br>{checks.replace('<br>', ', ')}" if checks else ""
+    verdict = (
+        f"<b>These rows see only the scores.</b><br>The verdict is {arrow_text(analysis.direction, analysis.names)}."
+    )
+    warning = verdict if analysis.comparison else ""
     return _forest(rows, analysis.names, _STANDARDISED, warning)
 
 
 def groups_chart(groups: GroupAnalysis) -> go.Figure:
-    """Coloured by the verdict, so an interval clear of zero stays grey where a check failed."""
+    """Coloured by the verdict, so an interval clear of zero can stay grey."""
     rows = []
     for name, each in groups.groups.items():
         row = _standardised(
             f"{chart_text(name, 24)} (n = {each.n:,})", each.lc.difference, each.lc.ci, each.lc.differences
         )
-        failed = "<br><i>a check failed</i>" if each.failed else ""
-        rows.append(Row(row.label + failed, each.direction, row.value, row.ci, row.hover))
+        verdict = f"<br><i>{arrow_text(each.direction, each.names, 16)}</i>"
+        rows.append(Row(row.label + verdict, each.direction, row.value, row.ci, row.hover))
     return _forest(rows, next(iter(groups.groups.values())).names, _STANDARDISED, row_height=40)
 
 

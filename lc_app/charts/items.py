@@ -12,7 +12,7 @@ _COLUMNS = 3
 
 
 def score_chart(score: Floats) -> go.Figure:
-    bars = _bars(score, 24)
+    bars = histogram_bars(score, 24)
     x = np.linspace(min(score.min(), -3), max(score.max(), 3), 100)
     spacing = np.median(np.diff(bars["x"]))
     normal = {"x": x, "y": spacing * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), "line": {"color": GREY, "dash": "dot"}}
@@ -28,13 +28,13 @@ def score_chart(score: Floats) -> go.Figure:
 
 def items_chart(answers: Floats, names: list[str]) -> go.Figure:
     rows = -(-len(names) // _COLUMNS)
-    traces = [_bars(item[~np.isnan(item)], 16) | in_panel(index) for index, item in enumerate(answers)]
+    traces = [histogram_bars(item[~np.isnan(item)], 16) | in_panel(index) for index, item in enumerate(answers)]
     titles = [panel_title(index, chart_text(name, 22)) for index, name in enumerate(names)]
     grid = panels([{}] * len(names), [{"visible": False}] * len(names), _COLUMNS, xgap=0.12, ygap=0.5)
     return figure(traces, 115 * rows + 20, annotations=titles, bargap=0.1, **grid)
 
 
-def _bars(values: Floats, bins: int) -> Spec:
+def histogram_bars(values: Floats, bins: int) -> Spec:
     x, counts = np.unique(values, return_counts=True)
     if len(x) > _MOST_OPTIONS:
         counts, edges = np.histogram(values, bins)

@@ -46,12 +46,12 @@ def span_with_zero(*values: float) -> tuple[float, float]:
     return min(low - 0.08 * width, -0.15 * width), max(high + 0.08 * width, 0.15 * width)
 
 
-def histogram(values: Floats, span: tuple[float, float], colour: str | None = None) -> tuple[Spec, int]:
+def histogram(values: Floats, span: tuple[float, float]) -> tuple[Spec, int]:
     """Bars with an edge at zero, coloured by the side they favour; and the tallest bar's height."""
     width = (span[1] - span[0]) / _BINS
     bins, counts = np.unique(np.floor(values / width), return_counts=True)
     centres = (bins + 0.5) * width
-    colours = colour or [faded(BLUE if centre > 0 else ORANGE, 0.75) for centre in centres]
+    colours = [faded(BLUE if centre > 0 else ORANGE, 0.75) for centre in centres]
     hover = "%{y} near %{x:.3g}<extra></extra>"
     bars = {"type": "bar", "x": centres, "y": counts, "width": 0.92 * width, "hovertemplate": hover}
     return bars | {"marker": {"color": colours}}, int(counts.max())
@@ -110,23 +110,15 @@ def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.F
     return figure(traces, 340, annotations=titles, **panels(x_axes, y_axes, xgap=0.22))
 
 
-def scatter_chart(scores: Floats, names: Names, curves: Floats | None = None) -> go.Figure:
-    """The two scores with each direction's line; with `curves` (in the scores' units), the bent fit too."""
+def scatter_chart(scores: Floats, names: Names) -> go.Figure:
+    """The two scores with each direction's line."""
     traces = [_points(*scores) | {"showlegend": False}]
     r = scores[0] @ scores[1] / (scores.shape[1] - 1)
-    for index, direction in enumerate(_DIRECTIONS):
-        rows = np.argsort(scores[index])[np.linspace(0, scores.shape[1] - 1, 80).astype(int)]
-        along = scores[index, rows]
-        fits = (
-            [(r * along, "solid")]
-            if curves is None
-            else [(r * along, "dot"), (r * along + curves[index, rows], "solid")]
-        )
-        for fit, dash in fits:
-            x, y = (along, fit)[:: direction.sign]
-            line = {"color": COLOURS[direction], "dash": dash, "width": 2.5}
-            name = {"name": f"If {arrow_text(direction, names)}", "showlegend": dash == "solid"}
-            traces.append({"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"} | name)
+    for direction, score in zip(_DIRECTIONS, scores, strict=True):
+        along = np.array([score.min(), score.max()])
+        x, y = (along, r * along)[:: direction.sign]
+        line = {"mode": "lines", "line": {"color": COLOURS[direction], "width": 2.5}, "hoverinfo": "skip"}
+        traces.append({"x": x, "y": y, "name": f"If {arrow_text(direction, names)}"} | line)
     x_axis, y_axis = (axis(f"{chart_text(name, 30)} score") for name in names)
     return figure(traces, 340, showlegend=True, xaxis=x_axis, yaxis=y_axis)
 

@@ -41,6 +41,8 @@ _LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanch
 
 
 def method_label(family: str, name: str) -> str:
+    if family == "verdict":
+        return _FAMILIES[family][0]
     label = TESTS[name][0] if family == "dda" else STATISTICS[name].label
     return f"{_FAMILIES[family][0]}: {label}".replace("Distance correlation", "dCor")
 
@@ -238,7 +240,7 @@ def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:
     for (family, name), rows in table.groupby(["method", "statistic"], sort=False):
         _, dash, symbol = _FAMILIES[str(family)]
         colour = SERIES[list(dict.fromkeys([*STATISTICS, *TESTS])).index(str(name)) % len(SERIES)]
-        if family == "verdict" and name == "hsic":
+        if family == "verdict":
             colour = GREEN
         label, width = method_label(str(family), str(name)), 4 if family == "verdict" else 2
         line, marker = (

@@ -11,7 +11,8 @@ from lc_core.base import Names
 
 # After Okabe and Ito, at a lightness that shows on white and on near-black. Colour is never the only cue.
 BLUE, ORANGE, PURPLE, GREEN, GREY = "#2F86C9", "#DD7E0E", "#BE6BA0", "#139C78", "#8A9099"
-SERIES = (BLUE, "#56B4E9", ORANGE, PURPLE, GREY, "#C9B400", "#C1442A")  # green is kept for the verdict
+RED = "#C1442A"
+SERIES = (BLUE, "#56B4E9", ORANGE, PURPLE, GREY, "#C9B400", RED)  # green is kept for the verdict
 COLOURS = {
     Direction.XI_TO_ETA: BLUE,
     Direction.ETA_TO_XI: ORANGE,

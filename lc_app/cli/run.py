@@ -1,4 +1,4 @@
-"""Analyse a survey file: LC, the checks and DDA, as on the dashboard."""
+"""Analyse a survey file: the verdict, LC and DDA, as on the dashboard."""
 
 import argparse
 import json
@@ -13,6 +13,7 @@ from lc_core import Analysis, InputError, ReadOptions, RowFilter, read_survey
 from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
 from lc_core.scores import SCORINGS
+from lc_core.verdict import DIRECTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +49,7 @@ def execute(args: argparse.Namespace) -> None:
     recipe = _recipe(args, saved.recipe if saved else Recipe(Settings()))
     survey = read_survey(args.file, options=recipe.reading)
     run = recipe.run(survey, args.file.name)
-    warnings = [warning] if saved and (warning := saved.mismatch(survey)) else []
+    warnings = saved.warnings(survey) if saved else []
     if args.report:
         args.report.write_bytes(_report(run, args.report.suffix.lower()))
     if args.save:
@@ -105,7 +106,7 @@ def _as_text(run: Run) -> str:
     lost = (
         [f"Left out {analysis.items.n_dropped:,} of the rows for missing answers."] if analysis.items.n_dropped else []
     )
-    notes = [*run.notes, *lost, *analysis.measurement.cautions(analysis.names)]
+    notes = [*run.notes, *lost, *(each for each in _cautions(analysis) if each not in analysis.warnings)]
     lines = [str(analysis), *(["About the data"] if notes else []), *(f"  {note}" for note in notes)]
     if run.groups:
         lines.append(f"By {run.groups.column}")
@@ -132,10 +133,40 @@ def _analysis_json(analysis: Analysis) -> dict[str, Any]:
     def some(owner: object, *names: str) -> dict[str, Any]:
         return {name: getattr(owner, name) for name in names}
 
-    return some(analysis, "direction", "reason", "n") | {
+    return some(analysis, "direction", "headline", "reason", "n", "latent_correlation") | {
+        "answer": analysis.findings.answer.kind,
         "n_dropped": analysis.items.n_dropped,
+        "latent_correlation_ci": analysis.findings.correlation.interval(analysis.lc.alpha),
         "lc": some(analysis.lc, "direction", "statistic", "forward", "reverse", "difference", "ci", "n_undefined"),
-        "checks": {check.key: some(check, "status", "sentence") for check in analysis.checks},
+        "checks": {check.key: some(check, "status", "statistic", "threshold", "sentence") for check in analysis.checks},
+        "explanations": {name: vars(each) for name, each in analysis.explanations.items()},
+        "item_model": _model_json(analysis),
         "dda": {test: some(each, "direction", "p_forward", "p_reverse") for test, each in analysis.dda.items()},
-        "cautions": analysis.measurement.cautions(analysis.names),
+        "cautions": _cautions(analysis),
+    }
+
+
+def _cautions(analysis: Analysis) -> list[str]:
+    return list(dict.fromkeys([*analysis.warnings, *analysis.measurement.cautions(analysis.names)]))
+
+
+def _model_json(analysis: Analysis) -> dict[str, Any] | None:
+    """The numbers behind the verdict's charts."""
+    verdict, model, alpha = analysis.verdict, analysis.model, analysis.lc.alpha
+    if model is None or model.description is None:
+        return None if model is None else {"converged": False}
+    effects, constructs = model.description.effects, model.description.constructs
+    return {
+        "converged": True,
+        "better_direction": verdict.leaning,
+        "gaps": verdict.gaps,
+        "ruled_out_beyond": verdict.limit,
+        "closest_common_cause": model.rival_path,
+        "weakest_source_path": verdict.weakest_path,
+        "effects": {
+            way: {"value": each.value, "ci": each.interval(alpha)}
+            for way, each in zip(DIRECTIONS, effects, strict=True)
+        },
+        "skewness": [each.skewness for each in constructs],
+        "loadings": {item: loading for each in constructs for item, loading in each.loadings.items()},
     }

@@ -1,6 +1,7 @@
 """Run a simulation study. Results are written as they come; the same command resumes after an interruption."""
 
 import argparse
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -37,6 +38,12 @@ def execute(args: argparse.Namespace) -> None:
     tally = Tally(study)
     with _executor(args.scheduler) as executor:
         journal = Journal(progress_file, tally)
+        if outdated := len(tally.partly_done.keys() - tally.done):
+            print(
+                f"The verdict's rule has changed. LC's and DDA's results for {outdated:,} data sets are kept, "
+                "and their verdicts are worked out again.",
+                file=sys.stderr,
+            )
         written = time.monotonic()
 
         def record(cell: int, replication: int, outcomes: list[int]) -> None:

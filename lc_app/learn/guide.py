@@ -13,10 +13,10 @@ _APPLIES = """**It can help when**
 
 _REPORT = """**When you report it**
 - Choose the items, the statistic and α before you look at the result.
-- Give the difference with its interval, n, B and the seed, and every check.
+- Give the difference with its interval, n, B and the seed, and what is ruled out.
 - Write “the data favour”, never “prove”.
 - Report “undecided” as a result. It does not mean that there is no effect.
-- If LC or DDA names a direction and a check fails, say both, and conclude nothing.
+- If LC or DDA names a direction and the verdict does not, say both, and claim no direction.
 
 The Analyse page writes these paragraphs for you, under **Report and save**."""
 

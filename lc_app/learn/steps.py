@@ -7,8 +7,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lc_app.charts.result import bootstrap_chart, p_value_chart, scatter_chart
 from lc_app.learn.worlds import analysed, causal
-from lc_app.widgets.common import chart, kept
-from lc_app.widgets.verdict import check_chart, judgement, residuals
+from lc_app.report import sections
+from lc_app.widgets.common import captioned, chart, kept
+from lc_app.widgets.verdict import judgement, residuals
 from lc_core import Analysis, Construct, Direction, Model, Source
 from lc_core.base import confidence, fraction, number
 from lc_core.simulation import PRESETS, RESPONSES
@@ -119,8 +120,8 @@ def confounder() -> None:
     controls, picture = lesson(
         "Now neither causes the other: a hidden variable drives both. Direction Dependence Analysis (DDA) tests each "
         "direction on its own, and names one whenever just one test happens to reject.\n\nLC tests the *difference*, "
-        "so it is fooled less often. But a skewed confounder that sits close to one construct fools LC too. That is "
-        "what the verdict's common-cause check is for; it catches most such samples, not all."
+        "so it is fooled less often. But a skewed confounder that sits close to one construct fools LC too. So "
+        "the verdict also fits a common cause to the answers; that catches most such samples, not all."
     )
     position = kept(
         controls.select_slider, "The confounder sits", "learn.position", "close to η", options=list(_POSITIONS)
@@ -149,8 +150,8 @@ def floor() -> None:
     controls, picture = lesson(
         "Here both constructs are normal, so no direction can show. Now let most people tick “not at all” on η's "
         "items, as they do on any symptom checklist.\n\nThe floor makes η's score skewed, and LC takes the skewed "
-        "variable for the cause. The verdict compares LC's result with surveys that have the same floor and no "
-        "direction, and sees through it."
+        "variable for the cause. The verdict rests on a model of the answers themselves, which tells the floor of the "
+        "items from the shape of the construct, and sees through it."
     )
     responses = kept(
         controls.radio,
@@ -163,7 +164,7 @@ def floor() -> None:
     even = Construct(responses="even")
     analysis = analysed(Model(xi=even, eta=replace(even, responses=responses)), 800, seed=1)
     with picture:
-        check_chart(analysis, "response_scale", "learn")
+        captioned(sections.shapes(analysis), "learn", analysis)
         _outcomes({"LC": analysis.lc.direction, "Verdict": analysis.direction})
 
 

@@ -8,6 +8,7 @@ from lc_core.base import (
     Wording,
     confidence,
     counted,
+    decimal,
     fraction,
     listed,
     listing,
@@ -17,8 +18,10 @@ from lc_core.base import (
     quoted,
 )
 from lc_core.dependence import STATISTICS
+from lc_core.item_model import CURVED, Estimate
 from lc_core.scores import SCORINGS, Items
 from lc_core.survey import coding
+from lc_core.verdict import EXPLANATIONS, LARGEST_N, explanation_phrase
 
 # (what goes before the title in italics, that title, what follows)
 REFERENCES = [
@@ -55,6 +58,32 @@ _HANDLING: Wording = {
         f"We left out {counted(count, 'row')} with the same {column} as an earlier row."
     ),
 }
+_NO_EVIDENCE = "This is not evidence that the two constructs are causally unrelated."
+_CONCLUSIONS: Wording = {
+    "favoured": lambda names, claim, **_: (
+        f"The data therefore favour {claim.describe(names)}. This conclusion assumes a linear effect that is the same "
+        f"for everyone and has no feedback, and it cannot exclude a common cause that is almost "
+        f"{claim.cause_and_effect(names)[0]} itself."
+    ),
+    "one ruled out": lambda names, claim, **_: (
+        f"The linear model {claim.reversed.describe(names)} was thus ruled out, but {claim.describe(names)} did not "
+        "fit clearly better than every rival, so the direction remained undecided."
+    ),
+    "neither": lambda names, **_: f"A linear effect was thus ruled out in both directions. {_NO_EVIDENCE}",
+    "too little": lambda names, **_: (
+        f"Neither direction was ruled out, so the direction remained undecided. {_NO_EVIDENCE}"
+    ),
+    "normal": lambda names: (
+        "Neither construct departed detectably from normality, without which a direction cannot be identified, so "
+        f"the direction remained undecided. {_NO_EVIDENCE}"
+    ),
+    "unrelated": lambda names, **_: "Without a detectable relation, the direction remained undecided.",
+    "single item": lambda names, sides: (
+        f"With a single item for {listed(names[side] for side in sides)}, measurement error cannot be told from a "
+        "common cause, so the direction remained undecided."
+    ),
+    "not converged": lambda names: "The item model did not converge, so the direction remained undecided.",
+}
 _TEST_NAMES = {
     "dcor": "distance correlation",
     "hsic_gamma": "HSIC with gamma approximation",
@@ -88,16 +117,14 @@ def method(run: Run) -> list[str]:
         f"and the dependence between predictor and residual was measured with {measure}. The difference between the "
         f"two models was bootstrapped (B = {analysis.lc.n_boot:,}, seed {settings.seed}), with the scores refitted in "
         f"each resample, and judged by its {confidence(settings.alpha)} percentile interval.{threshold} "
-        "A direction was accepted only if it also passed the four checks that the Latent Causation dashboard "
-        f"(Version {__version__}) adds to the algorithm: for artefacts of the response scales, a common cause, "
-        "non-linearity, and influential respondents. For comparison we ran Direction Dependence Analysis "
-        "(DDA; Wiedermann & Hirni, 2025) on the same scores.",
+        "For comparison we ran Direction Dependence Analysis (DDA; Wiedermann & Hirni, 2025) on the same scores.",
+        *([_item_model(analysis)] if analysis.model else []),
     ]
 
 
 def results(run: Run) -> list[str]:
     analysis = run.analysis
-    paragraphs = [f"{_estimate(analysis)} {_conclusion(analysis)}", _dda(analysis)]
+    paragraphs = [_estimate(analysis), _conclusion(analysis), _dda(analysis)]
     if run.groups:
         each = "; ".join(
             f"{a.direction.describe(a.names)} for {name} (n = {a.n:,})" for name, a in run.groups.groups.items()
@@ -123,7 +150,7 @@ def _sample(run: Run) -> str:
     if share < 1:
         text += (
             f" Respondents who answered at least {share:.0%} of each construct's items were kept, with their gaps "
-            "filled by the mean of their own standardised answers."
+            "filled by the mean of their own standardised answers for the scores."
         )
     return text
 
@@ -150,37 +177,52 @@ def _scoring(run: Run) -> str:
 
 def _estimate(analysis: Analysis) -> str:
     lc, measurement, (xi, eta) = analysis.lc, analysis.measurement, analysis.names
+    outcome = f"pointed to {lc.direction.describe(analysis.names)}" if lc.direction.sign else "named no direction"
     kind = "partial correlation" if analysis.items.covariates else "correlation"
     undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
     return (
-        f"The {kind} between {xi} and {eta} was r = {fraction(measurement.correlation)}, "
+        f"The {kind} between the scores of {xi} and {eta} was r = {fraction(measurement.correlation)}, "
         f"{p_statement(measurement.correlation_p)}. The LC difference was {number(lc.difference)}, "
         f"{confidence(lc.alpha)} CI [{number(lc.ci[0])}, {number(lc.ci[1])}], where positive values favour "
-        f"{Direction.XI_TO_ETA.describe(analysis.names)}.{undefined}"
+        f"{Direction.XI_TO_ETA.describe(analysis.names)}.{undefined} The published algorithm thus {outcome}."
+    )
+
+
+def _item_model(analysis: Analysis) -> str:
+    verdict = analysis.verdict
+    scaled = f" Differences were scaled down to a sample of {LARGEST_N:,}." * (analysis.n > LARGEST_N)
+    return (
+        "Because scores carry the floors and ceilings of their items, we based our conclusion on the item model of "
+        f"the Latent Causation dashboard (Version {__version__}), which is not part of the published algorithm. Each "
+        "item was a graded probit response to its construct, with its own loading and thresholds. By penalised "
+        "maximum likelihood we fitted a linear effect in each direction, a common cause, and a curved or "
+        "heteroscedastic effect, all with freely shaped distributions, and a model without direction (a Gaussian "
+        f"copula). A model was ruled out if its deviance exceeded the best by more than {decimal(verdict.limit, 0)}. "
+        "A direction was accepted if it was not ruled out, and led the reverse by at least that much, the "
+        f"common cause by {decimal(verdict.margin)} and the model without direction by {decimal(verdict.scale_margin)}."
+        f"{scaled}"
     )
 
 
 def _conclusion(analysis: Analysis) -> str:
-    claim = analysis.lc.direction.describe(analysis.names)
-    if not analysis.lc.direction.sign:
-        return (
-            "Because the interval included zero, the direction remained undecided. "
-            "This is not evidence that the two constructs are causally unrelated."
-        )
-    if failed := analysis.failed:
-        titles = listed(check.title.lower() for check in failed)
-        return (
-            f"The published algorithm thus pointed to {claim}, but this result did not pass the "
-            f"{'checks' if len(failed) > 1 else 'check'} for {titles}: {'; '.join(check.finding for check in failed)}. "
-            "We therefore regard the direction as undecided."
-        )
-    findings = " ".join(check.sentence for check in analysis.checks)
-    return (
-        f"The interval excluded zero, and the result passed all four checks. {findings} "
-        f"The data therefore favour {claim} over the reverse direction. "
-        "This conclusion assumes a linear effect that is the same for everyone "
-        "and has no feedback, and it cannot exclude every unmeasured common cause."
+    verdict, names, estimate = analysis.verdict, analysis.names, analysis.findings.correlation
+    latent = f"{'partial ' * bool(analysis.items.covariates)}correlation was {_with_interval(estimate, analysis)}."
+    answer = analysis.findings.answer.worded(_CONCLUSIONS, names)
+    if analysis.description is None:
+        return f"Corrected for unreliability, the {latent} {answer}"
+    gaps = listed(
+        f"{decimal(verdict.gaps[name])} for {explanation_phrase(name, names)}" for name in (*EXPLANATIONS, CURVED)
     )
+    text = f"The latent {latent} The deviance behind the best-fitting model was {gaps}. {answer}"
+    if analysis.direction.sign:
+        effect = analysis.description.effects[analysis.direction.sign < 0]
+        text += f" The standardised effect was {_with_interval(effect, analysis)}."
+    return " ".join(filter(None, [text, analysis.comparison, *analysis.warnings]))
+
+
+def _with_interval(estimate: Estimate, analysis: Analysis) -> str:
+    low, high = map(fraction, estimate.interval(analysis.lc.alpha))
+    return f"{fraction(estimate.value)}, {confidence(analysis.lc.alpha)} CI [{low}, {high}]"
 
 
 def _dda(analysis: Analysis) -> str:
@@ -194,11 +236,6 @@ def _dda(analysis: Analysis) -> str:
         f"{outcome(test.direction)} (forward {p_statement(test.p_forward)}, reverse {p_statement(test.p_reverse)})"
         for test in analysis.dda.values()
     )
-    caveat = (
-        " These tests are open to the same problems as LC, so they do not change the conclusion."
-        if analysis.failed
-        else ""
-    )
-    if analysis.direction.sign and any(test.direction is not analysis.direction for test in analysis.dda.values()):
-        caveat = " DDA thus did not fully agree with LC; unlike LC, its tests make no allowance for measurement error."
+    is_unanimous = all(test.direction is analysis.direction for test in analysis.dda.values())
+    caveat = " Like LC, these tests use the scores, so they do not change the conclusion." * (not is_unanimous)
     return f"Of DDA's independence tests, {tests}.{caveat}"

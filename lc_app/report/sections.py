@@ -6,16 +6,18 @@ from functools import partial
 
 from plotly.graph_objects import Figure
 
-from lc_app.charts.checks import CHECK_CHARTS
+from lc_app.charts.constructs import curves_chart, shapes_chart
 from lc_app.charts.forest import evidence_chart, groups_chart, statistics_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
+from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
 from lc_app.recipe import Run
 from lc_app.report import tables
 from lc_app.report.tables import Table
 from lc_core import Analysis
-from lc_core.base import Runner, confidence, counted, number
+from lc_core.base import Runner, confidence, counted, decimal, fraction, number
+from lc_core.verdict import LARGEST_N
 
-_NEVER_OUTVOTE = "These share LC's weakness to floor effects and confounders, so they never outvote the verdict."
+_NEVER_OUTVOTE = "Like LC, these can be misled by floors and confounders, so they never outvote the verdict."
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,40 @@ def residuals(analysis: Analysis) -> Chart:
     return Chart("residuals", "Residuals in both directions", caption, build, partial(build, points=False))
 
 
-def check(analysis: Analysis, key: str) -> Chart:
-    build, caption = CHECK_CHARTS[key]
-    return Chart(
-        key, next(each.title for each in analysis.checks if each.key == key), caption, partial(build, analysis)
+def explanations(analysis: Analysis) -> Chart:
+    scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." * (analysis.n > LARGEST_N)
+    caption = (
+        "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
+        f"worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect.{scaled}"
     )
+    return Chart("explanations", "What the answers rule out", caption, partial(explanations_chart, analysis))
+
+
+def checks(analysis: Analysis) -> Chart:
+    caption = "The better-fitting direction is named only if every bar ends to the right of its mark."
+    return Chart("checks", "The checks", caption, partial(checks_chart, analysis))
+
+
+def shapes(analysis: Analysis) -> Chart:
+    assert analysis.description is not None
+    skews = " ".join(
+        f"Skewness of {name}: score {decimal(scale.shape.skewness, 2)}"
+        + (
+            f"; where answers pile up at the {scale.crowding['end']} option, they say little about the line."
+            if scale.is_crowded
+            else f", construct {decimal(construct.skewness, 2)}."
+        )
+        for name, scale, construct in zip(
+            analysis.names, analysis.measurement.scales, analysis.description.constructs, strict=True
+        )
+    )
+    chance = " Neither line departs from normal by more than chance." * analysis.verdict.looks_normal
+    caption = (
+        "Bars are the score; the line is the construct behind the answers, in the best-fitting explanation. "
+        f"Only the construct's own shape can show a direction. {skews}{chance}"
+    )
+    build = partial(shapes_chart, analysis.description, analysis.measurement.scores, analysis.names)
+    return Chart("shapes", "Is it the construct that is skewed, or only the answers?", caption, build)
 
 
 def dda_tests(analysis: Analysis) -> Chart:
@@ -80,10 +111,34 @@ def _published(run: Run) -> Iterator[Block]:
     yield tables.lc_table([run.analysis.lc], run.analysis.names)
 
 
-def _checks(run: Run) -> Iterator[Block]:
+def _verdict(run: Run) -> Iterator[Block]:
+    yield explanations(run.analysis)
+    yield checks(run.analysis)
     yield tables.checks_table(run.analysis)
-    if run.analysis.lc.direction.sign:
-        yield from (check(run.analysis, key) for key in ("response_scale", "common_cause", "influence"))
+
+
+def _model(run: Run) -> Iterator[Block]:
+    analysis, model = run.analysis, run.analysis.model
+    assert model is not None and model.description is not None
+    yield shapes(analysis)
+    caption = (
+        "A line for each item. One that stays flat at the left has a floor: it cannot tell low from very low. "
+        "A falling line is a reversed item."
+    )
+    yield Chart("curves", "Item curves", caption, partial(curves_chart, model.description, analysis.names))
+    caption = (
+        "Each point is a fit with one source behind both constructs; at the ends the source is a construct itself. "
+        f"The sources that fit best lie inside the shaded stretch. One with a path above "
+        f"{fraction(model.rival_path, 3)} is too close to its construct to count as a common cause."
+    )
+    yield Chart("source", "Where is the source?", caption, partial(source_chart, analysis))
+    yield tables.estimates_table(analysis)
+    yield tables.loadings_table(model.description, analysis.names)
+    yield tables.explanations_table(analysis)
+
+
+def _has_model(run: Run) -> bool:
+    return run.analysis.description is not None
 
 
 def _residuals(run: Run) -> Iterator[Block]:
@@ -129,7 +184,8 @@ def _measurement(run: Run) -> Iterator[Block]:
 
 SECTIONS = (
     Section("Latent Causation, as published", _published, is_tab=False),
-    Section("Checks", _checks, is_tab=False),
+    Section("The verdict", _verdict, is_tab=False, applies=_has_model),
+    Section("Item model", _model, applies=_has_model),
     Section("Residuals", _residuals),
     Section("DDA tests", _dda_tests),
     Section("All of DDA", _all_of_dda, Analysis.full_dda),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from platform import python_version
 from typing import Any
@@ -11,21 +12,19 @@ import pandas as pd
 import lc_core
 from lc_app.recipe import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.base import Names, confidence, fraction, listed, number, p_value
+from lc_core.base import Names, confidence, decimal, fraction, listed, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
+from lc_core.item_model import Description
 from lc_core.scores import SCORINGS, Measurement
-
-
-def _two_places(value: float) -> str:
-    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
-
+from lc_core.verdict import DIRECTIONS, explanation_title
 
 _FORMATS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
-    **dict.fromkeys(["Loading", "α", "ω"], fraction),
-    **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], _two_places),
+    **dict.fromkeys(["Loading", "α", "ω", "Estimate", "Lower", "Upper"], fraction),
+    **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
+    **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
     **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
     **dict.fromkeys(["n", "Items", "Missing"], "{:,}".format),
 }
@@ -101,7 +100,7 @@ def items_table(measurement: Measurement, names: Names) -> Table:
         for name, scale in zip(names, measurement.scales, strict=True)
         for item, row in scale.items.iterrows()
     )
-    note = "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a one-factor model."
+    note = "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a linear one-factor model."
     return _table("Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note)
 
 
@@ -112,13 +111,57 @@ def lc_table(results: Iterable[LCResult], names: Names) -> Table:
         for lc in results
     )
     columns = ["Statistic", "Forward", "Reverse", "Difference", "LL", "UL", "Points to"]
-    note = f"The published algorithm, before the checks. {_interval_note(results[0].alpha, names)}"
+    note = f"The published algorithm, on the scores. {_interval_note(results[0].alpha, names)}"
     return _table("Latent Causation", columns, rows, note)
 
 
 def checks_table(analysis: Analysis) -> Table:
-    rows = ((check.title, check.status.capitalize(), check.sentence) for check in analysis.checks)
-    return _table("Checks on the Direction", ["Check", "Result", "Finding"], rows)
+    rows = ((check.title, check.statistic, check.threshold, check.status.capitalize()) for check in analysis.checks)
+    note = (
+        f"The lead is the deviance by which {analysis.verdict.leaning.describe(analysis.names)} fits better than the "
+        "rival. Straight-line fit compares it with a curved or uneven effect."
+    )
+    return _table("Checks on the Better-Fitting Direction", ["Check", "Lead", "Needed", "Result"], rows, note)
+
+
+def explanations_table(analysis: Analysis) -> Table:
+    verdict = analysis.verdict
+    rows = (
+        (explanation_title(name, analysis.names), gap, str(verdict.standing(name)).capitalize())
+        for name, gap in verdict.gaps.items()
+    )
+    note = (
+        "Gap is the penalised deviance behind the best fit; an explanation is ruled out beyond "
+        f"{decimal(verdict.limit, 0)}. Only these models are compared: none of them need be true."
+    )
+    return _table("Fit of the Explanations", ["Explanation", "Gap", "Standing"], rows, note)
+
+
+def estimates_table(analysis: Analysis) -> Table:
+    alpha, estimates = analysis.lc.alpha, {"Latent correlation": analysis.findings.correlation}
+    for direction, effect in zip(
+        DIRECTIONS, analysis.description.effects if analysis.description else (), strict=False
+    ):
+        if not analysis.verdict.standing(direction).ruled_out:
+            estimates[f"Standardised effect, if {direction.describe(analysis.names)}"] = effect
+    rows = ((name, each.value, *each.interval(alpha)) for name, each in estimates.items())
+    held = " The covariates are held constant." * bool(analysis.items.covariates)
+    note = (
+        f"Lower and Upper are the limits of the {confidence(alpha)} interval. The correlation assumes normal "
+        f"constructs, as SEM programs do. An effect allows for their shapes and for straight-liners; a direction "
+        f"that is ruled out gets none.{held}"
+    )
+    return _table("Relation Between the Constructs", ["Quantity", "Estimate", "Lower", "Upper"], rows, note)
+
+
+def loadings_table(description: Description, names: Names) -> Table:
+    rows = (
+        (name, str(item), loading)
+        for name, construct in zip(names, description.constructs, strict=True)
+        for item, loading in construct.loadings.items()
+    )
+    note = "Standardised, for items as ordered categories. A reversed item has a negative loading."
+    return _table("Loadings in the Item Model", ["Construct", "Item", "Loading"], rows, note)
 
 
 def independence_table(analysis: Analysis) -> Table:
@@ -179,12 +222,12 @@ def groups_table(groups: GroupAnalysis) -> Table:
             each.lc.difference,
             *each.lc.ci,
             each.lc.direction.describe(each.names),
-            listed(check.title.lower() for check in each.failed) or "—",
+            listed(explanation_title(way, each.names) for way in DIRECTIONS if each.explanations[way].ruled_out) or "—",
             each.direction.describe(each.names),
         )
         for name, each in groups.groups.items()
     )
-    columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Failed checks", "Verdict"]
+    columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Ruled out", "Verdict"]
     left_out = "".join(f" Left out, {name}: {why}" for name, why in groups.left_out.items())
     return _table(f"Results by {groups.column}", columns, rows, groups.caution + left_out)
 

@@ -30,10 +30,7 @@ def word_report(run: Run) -> bytes:
     normal.font.name, normal.font.size = "Times New Roman", Pt(12)
     normal.paragraph_format.line_spacing, normal.paragraph_format.space_after = 2, Pt(0)
     tables = result_tables(run)
-    results = [
-        *paragraphs.results(run),
-        f"Tables 1 to {len(tables)} give the measurement, LC, the checks and DDA in full.",
-    ]
+    results = [*paragraphs.results(run), f"Tables 1 to {len(tables)} give the results in full."]
     for heading, texts in (("Method", paragraphs.method(run)), ("Results", results)):
         _heading(document, heading)
         for text in texts:

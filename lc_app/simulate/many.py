@@ -39,7 +39,7 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
     def statistic_label(name: str) -> str:
         return STATISTICS[name].label
 
-    first, second, third = st.columns(3)
+    first, second, third = st.columns([2, 2, 1], vertical_alignment="bottom")
     statistics = kept(
         first.multiselect,
         "Published LC with",
@@ -56,14 +56,7 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
         options=list(TESTS),
         format_func=lambda name: TESTS[name][0],
     )
-    verdicts = kept(
-        third.multiselect,
-        "The verdict with",
-        "many.verdict",
-        ["hsic"],
-        options=list(STATISTICS),
-        format_func=statistic_label,
-    )
+    has_verdict = kept(third.checkbox, "The verdict", "many.verdict", True)
     with st.container(horizontal=True):
         replications = kept(st.number_input, "Data sets", "many.replications", 100, step=50)
         n_boot = kept(st.number_input, "Resamples (B)", "many.n_boot", conditions.n_boot, step=100)
@@ -94,7 +87,7 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
         replications,
         tuple(statistics),
         tuple(tests),
-        tuple(verdicts),
+        ("hsic",) * has_verdict,
         alphas,
         n_boot,
         seed,

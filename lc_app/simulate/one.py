@@ -11,7 +11,7 @@ from lc_app.report.spreadsheets import to_csv
 from lc_app.text import markdown
 from lc_app.widgets.common import chart, download
 from lc_app.widgets.progress import in_background
-from lc_app.widgets.verdict import check_rows, judgement, published_lc, residuals
+from lc_app.widgets.verdict import checks, explanations, judgement, published_lc, residuals
 from lc_core import Analysis, Model, analyse, simulate
 from lc_core.base import Runner, Settings
 from lc_core.simulation import Conditions
@@ -43,7 +43,7 @@ def section(conditions: Conditions | None) -> None:
         verdict.markdown(
             f"Verdict\n#### {analysis.direction.describe()} {judgement(analysis.direction, model.truth)}", anchors=False
         )
-        st.caption(markdown(analysis.reason))
+        st.caption(f"**{markdown(analysis.headline)}.** {markdown(analysis.reason)}")
     left, right = st.columns(2)
     with left:
         st.markdown("**The two scores**")
@@ -55,8 +55,10 @@ def section(conditions: Conditions | None) -> None:
         )
     with right:
         published_lc(analysis, "one")
+    if analysis.description:
+        explanations(analysis, "one")
+        checks(analysis, "one")
     residuals(analysis, "one")
-    check_rows(analysis, "one-checks")
 
 
 def truth_text(model: Model) -> str:

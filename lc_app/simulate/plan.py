@@ -12,14 +12,14 @@ from lc_app.text import duration
 from lc_app.widgets.common import chart, download, refusal
 from lc_app.widgets.progress import follow
 from lc_core import InputError, Plan
-from lc_core.simulation import RESAMPLES, Conditions
+from lc_core.simulation import Conditions
 
 _FROM_SCRATCH = (
     "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "
     "page and press **Plan a study from these data**."
 )
 _FROM_PILOT = (
-    "The model copies your items, and **assumes that the direction to which LC leaned is true**, whatever the verdict "
+    "The model copies your items, and **assumes that the direction that fitted better is true**, whatever the verdict "
     "was. Its path and its distributions are those of the constructs behind the answers, so they differ from the "
     "scores' own. Change whatever your theory says otherwise."
 )
@@ -59,7 +59,7 @@ def section(conditions: Conditions | None) -> None:
     st.markdown(f"#### {plan}", anchors=False)
     so_far()
     st.caption(
-        f"{plan.replications} simulated studies at each size, with HSIC, α = .05 and B = {RESAMPLES}. "
+        f"{plan.replications} simulated studies at each size, at α = .05. "
         "Bars are 95% Monte Carlo intervals. Count complete responses; the answer is only as good as the model."
     )
     download("Curve (CSV)", "power-curve.csv", lambda: to_csv(plan.curve()))

@@ -60,6 +60,11 @@ def download(label: str, file_name: str, content: Callable[[], str | bytes], **s
     st.download_button(label, content, file_name, on_click="ignore", **settings)
 
 
+def cautions(sentences: list[str]) -> None:
+    if sentences:
+        st.warning("\n".join(f"{'- ' * (len(sentences) > 1)}{markdown(each)}" for each in sentences))
+
+
 def refusal(error: object) -> None:
     st.error(markdown(error))
 

@@ -1,6 +1,4 @@
-"""The answer, LC's chart and the checks: the same on every page that shows a result."""
-
-from functools import partial
+"""The answer, LC's chart and the item model's evidence: the same on every page that shows a result."""
 
 import streamlit as st
 
@@ -8,34 +6,33 @@ from lc_app.report import sections
 from lc_app.text import markdown
 from lc_app.widgets.common import captioned
 from lc_core import Analysis, Direction
-from lc_core.verdict import Check, Status
+from lc_core.verdict import Status
 
-_BADGES = {
-    Status.PASS: ":green-badge[✓ Pass]",
-    Status.FAIL: ":red-badge[✕ Fail]",
-    Status.NOT_APPLICABLE: ":gray-badge[Not applicable]",
-}
+_BADGES = {Status.PASS: ":green-badge[✓ Pass]", Status.FAIL: ":red-badge[✕ Fail]"}
 
 
 def published_lc(analysis: Analysis, key: str) -> None:
-    lc = analysis.lc
-    st.markdown(f"**Latent Causation, as published:** {markdown(lc.direction.describe(analysis.names))}")
+    names = analysis.names
+    st.markdown(f"**Latent Causation, as published:** {markdown(analysis.lc.direction.describe(names))}")
     captioned(sections.bootstrap(analysis), key, analysis)
+    outcomes = [test.direction for test in analysis.dda.values()]
+    tally = "; ".join(f"{each.describe(names)} ({outcomes.count(each)})" for each in dict.fromkeys(outcomes))
+    st.markdown(f"**DDA's three tests:** {markdown(tally)}")
 
 
-def check_rows(analysis: Analysis, key: str) -> None:
-    st.markdown("**Checks that a direction must survive**")
+def explanations(analysis: Analysis, key: str) -> None:
+    content = sections.explanations(analysis)
+    st.markdown(f"**{content.title}**")
+    captioned(content, key, analysis)
+
+
+def checks(analysis: Analysis, key: str) -> None:
+    st.markdown(f"**What {markdown(analysis.verdict.leaning.describe(analysis.names))} must pass to be named**")
+    rows, picture = st.columns(2, gap="large")
     for check in analysis.checks:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(
-                f"{_BADGES[check.status]} **{check.title}**  \n:small[{markdown(check.sentence)}]", width="stretch"
-            )
-            if st.button("Chart", key=f"{key}-{check.key}", help=f"Show the chart for {check.title.lower()}"):
-                st.dialog(check.title, width="medium")(partial(_check_dialog, analysis, check))()
-
-
-def check_chart(analysis: Analysis, check_key: str, key: str) -> None:
-    captioned(sections.check(analysis, check_key), key, analysis)
+        rows.markdown(f"{_BADGES[check.status]} **{check.title}**  \n:small[{markdown(check.sentence)}]")
+    with picture:
+        captioned(sections.checks(analysis), key, analysis)
 
 
 def residuals(analysis: Analysis, key: str) -> None:
@@ -46,8 +43,3 @@ def judgement(found: Direction, truth: Direction) -> str:
     if found is truth:
         return ":green-badge[✓ right]"
     return ":red-badge[✕ wrong]" if found.sign else ":gray-badge[missed]"
-
-
-def _check_dialog(analysis: Analysis, check: Check) -> None:
-    st.markdown(f"{_BADGES[check.status]} {markdown(check.sentence)} {markdown(check.advice)}")
-    check_chart(analysis, check.key, "check")

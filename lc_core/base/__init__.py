@@ -1,5 +1,6 @@
 """What every other part needs: errors, directions, settings, threads, validation and number formats."""
 
+from lc_core.base.blas import single_blas_thread
 from lc_core.base.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.base.errors import Cancelled, InputError
 from lc_core.base.lanes import WIDTH, aligned_zeros, count_at_most, load, prefetch, spread, store, total
@@ -32,6 +33,7 @@ from lc_core.base.wording import (
     alpha_text,
     confidence,
     counted,
+    decimal,
     fraction,
     listed,
     listing,
@@ -40,6 +42,5 @@ from lc_core.base.wording import (
     p_statement,
     p_value,
     quoted,
-    sentence,
     shorten,
 )

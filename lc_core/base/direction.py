@@ -24,6 +24,10 @@ class Direction(StrEnum):
         """+1 for ξ → η, −1 for η → ξ, 0 for no direction."""
         return (self is Direction.XI_TO_ETA) - (self is Direction.ETA_TO_XI)
 
+    @property
+    def reversed(self) -> "Direction":
+        return {1: Direction.ETA_TO_XI, -1: Direction.XI_TO_ETA}.get(self.sign, self)
+
     def cause_and_effect(self, names: Names) -> Names:
         return (names[1], names[0]) if self is Direction.ETA_TO_XI else names
 

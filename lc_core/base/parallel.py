@@ -56,12 +56,15 @@ class Runner:
     def split(self, count: int) -> list["Runner"]:
         return [self.part(index / count, (index + 1) / count) for index in range(count)]
 
+    def stop_if_cancelled(self) -> None:
+        if self.cancel is not None and self.cancel.is_set():
+            raise Cancelled
+
     def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         results: list[Result] = []
 
         def run(task: Task) -> Result:
-            if self.cancel is not None and self.cancel.is_set():
-                raise Cancelled
+            self.stop_if_cancelled()
             return work(task)
 
         def keep(result: Result) -> None:

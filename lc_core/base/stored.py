@@ -18,6 +18,7 @@ def dump_stored(content: Any, kind: str, version: int) -> str:
 
 
 def load_stored(text: str | bytes, content_type: type[Content], kind: str, version: int) -> Content:
+    """Reads every version up to `version`: later ones only add fields, whose defaults describe the earlier ones."""
     wrong_kind = InputError(f"This is not a Latent Causation {kind} file. Choose the JSON file that was downloaded.")
     if len(text) > MAX_STORED_BYTES:
         raise wrong_kind
@@ -29,9 +30,9 @@ def load_stored(text: str | bytes, content_type: type[Content], kind: str, versi
         raise wrong_kind from None
     if not isinstance(document, dict) or document.get("format") != f"latent-causation {kind}":
         raise wrong_kind
-    if document.get("version") != version:
+    if document.get("version") not in range(1, version + 1):
         raise InputError(
-            f"This {kind} file has format version {document.get('version')}; this release reads version {version}. "
+            f"This {kind} file has format version {document.get('version')}; this release reads up to {version}. "
             "Update Latent Causation to open it."
         )
     try:

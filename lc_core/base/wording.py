@@ -12,12 +12,12 @@ def shorten(text: object, width: int = 50) -> str:
     return f"{one_line[:head].rstrip()}…{one_line[head + 1 - width :].lstrip()}"
 
 
-def listed(words: Iterable[object], most: int = 8) -> str:
+def listed(words: Iterable[object], most: int = 8, joint: str = "and") -> str:
     """“a, b and c”, cut short after `most`."""
     texts = [str(word) for word in words]
     if len(texts) > most:
         texts[most - 1 :] = [f"{len(texts) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
 def listing(names: Iterable[object], most: int = 6) -> str:
@@ -36,6 +36,10 @@ def number(value: float) -> str:
     """Three significant digits, with a true minus sign."""
     text = f"{value:,.0f}" if abs(value) >= 99.95 else f"{value + 0.0:#.3g}" if value else "0"
     return text.replace("-", "−")
+
+
+def decimal(value: float, digits: int = 1) -> str:
+    return f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
 
 
 def number_text(value: float) -> str:

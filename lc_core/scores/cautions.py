@@ -18,12 +18,16 @@ CAUTIONS: Wording = {
         f"With {n} respondents a direction is rarely detectable; it usually takes 500 or more."
     ),
     "single item": lambda names, side: (
-        f"{names[side]} has one item, so its measurement error is unknown and a skewed construct is hard to tell "
-        "from a skewed response scale. The checks will be stricter."
+        f"{names[side]} has one item, so its measurement error is unknown. LC and DDA will run, but a verdict on the "
+        "direction needs at least two items for each construct."
     ),
     "crowded": lambda names, side, share, end: (
         f"{share:.0%} of answers on {names[side]} are at the {end} option. "
-        "That can fake a direction, which the response-scale check tests."
+        "That can mislead LC and DDA; the verdict allows for it."
+    ),
+    "mean filled": lambda names, items: (
+        f"Missing answers on {quoted(items, 3)} seem to have been replaced by the mean. That can mislead LC and DDA; "
+        "the verdict treats them as missing. Use the file from before the gaps were filled."
     ),
     "dimensions": lambda names, side, misfit: (
         f"The items of {names[side]} seem to measure more than one thing (one factor leaves "
@@ -34,7 +38,7 @@ CAUTIONS: Wording = {
     ),
     "weak items": lambda names, side, items, below: (
         f"Weak items in {names[side]}: {quoted(items)} (loadings under {fraction(below)}). "
-        "The method assumes about .70 or more."
+        "LC assumes about .70 or more."
     ),
     "unreliable": lambda names, side, omega: (
         f"{names[side]} is measured unreliably (ω = {fraction(omega)}), which hides a direction."

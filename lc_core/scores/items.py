@@ -12,6 +12,7 @@ from lc_core.scores.columns import MAX_ITEMS, check_roles, covariate_columns, nu
 from lc_core.scores.missing import fill_with_own_mean, usable_rows
 from lc_core.scores.scoring import SCORINGS, first_component
 
+_NEAR_THE_MEAN = 0.25  # standard deviations
 _SMALLEST_SHARE = 1 / MAX_ITEMS
 
 
@@ -54,11 +55,9 @@ class Items:
         return np.ascontiguousarray(self.values[:, first]), pattern.astype(np.uint32)
 
     @cached_property
-    def adjusted(self) -> Floats:
-        """(item, row): the centred items, with the covariates partialled out."""
-        centred = self.values - self.values.mean(axis=1, keepdims=True)
-        items, held = centred[: len(self.answers)], centred[self.covariate_columns]
-        return items - (items @ held.T) @ np.linalg.pinv(held @ held.T, 1e-10) @ held if len(held) else items
+    def is_mean_filled(self) -> NDArray[np.bool_]:
+        """(item, row): a gap that was filled with the item's mean before the file reached us."""
+        return np.array([_mean_filled(item) for item in self.answers])
 
 
 def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
@@ -118,6 +117,14 @@ def _check_table(data: pd.DataFrame) -> None:
 def check_item_options(settings: Settings) -> None:
     check_choice("scoring method", settings.scoring, SCORINGS)
     check_number("The share of items to be answered", settings.min_answered, _SMALLEST_SHARE, 1)
+
+
+def _mean_filled(item: Floats) -> NDArray[np.bool_]:
+    """Among whole-number answers, a pile of equal values near their mean."""
+    is_between = item % 1 > 0
+    whole, between = item[item % 1 == 0], item[is_between]
+    is_pile = len(between) > 1 and len(whole) and np.ptp(between) == 0
+    return is_between & bool(is_pile and abs(between[0] - whole.mean()) < _NEAR_THE_MEAN * whole.std())
 
 
 def _standardise(columns: Floats) -> tuple[Floats, Floats]:

@@ -30,7 +30,7 @@ _ANSWERS_THAT_SHOW_THE_OPTIONS = 2000
 class Scale:
     """One construct's items. Floors and ceilings are read after reversing."""
 
-    items: pd.DataFrame  # a row for each item: loading, reversed, mean, sd, floor, ceiling, missing
+    items: pd.DataFrame  # a row for each item: loading, reversed, mean, sd, floor, ceiling, missing, mean filled
     cronbach_alpha: float  # NaN for a single item, like omega and misfit
     omega: float
     misfit: float  # root mean square of the correlations that one factor leaves unexplained
@@ -67,6 +67,10 @@ class Measurement:
     correlation_p: float
 
     @property
+    def n(self) -> int:
+        return self.fitted.shape[-1]
+
+    @property
     def scores(self) -> Floats:
         """(ξ or η, respondent), standardised; high means high on most items."""
         return self.fitted[:, 0] / self.fitted[:, 0].std(axis=1, ddof=1, keepdims=True)
@@ -86,8 +90,8 @@ class Measurement:
             found.append(Note("uncorrelated", r=self.correlation, p=self.correlation_p))
         if all(scale.looks_normal for scale in self.scales):
             found.append(Note("normal scores"))
-        if (n := self.fitted.shape[-1]) < SMALL_SAMPLE:
-            found.append(Note("small sample", n=n))
+        if self.n < SMALL_SAMPLE:
+            found.append(Note("small sample", n=self.n))
         return found
 
     @property
@@ -148,6 +152,7 @@ def _scale(items: Items, side: int, score: Floats) -> Scale:
             "floor": np.where(is_reversed, highest, lowest) / answered,
             "ceiling": np.where(is_reversed, lowest, highest) / answered,
             "missing": [items.missing.get(name, 0) for name in names],
+            "mean filled": items.is_mean_filled[own].any(axis=1),
         },
         index=list(names),
     )
@@ -174,8 +179,10 @@ def _weaknesses(scale: Scale, side: int) -> Iterator[Note]:
     items = scale.items
     if len(items) == 1:
         yield Note("single item", side=side)
-    if scale.is_crowded:
+    elif scale.is_crowded:
         yield Note("crowded", side=side, **scale.crowding)
+    if len(filled := items.index[items["mean filled"]]):
+        yield Note("mean filled", items=list(filled))
     if not scale.is_one_dimensional:
         yield Note("dimensions", side=side, misfit=scale.misfit)
     if len(against := items.index[items["reversed"] & (items["loading"] < OPPOSED_LOADING)]):

@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from lc_core.analysis import Analysis
-from lc_core.base import Floats, random_stream
-from lc_core.scores import Shape, factor_loadings, shape_of
+from lc_core.base import Direction, Floats, random_stream
+from lc_core.scores import Shape, shape_of
 from lc_core.simulation.model import MAX_OPTIONS, MAX_SIMULATED_ITEMS, Construct, Model
 from lc_core.simulation.sources import Source
-from lc_core.verdict import latent_correlations, leaning
 
 _CANDIDATES = [
     *map(Source, ("normal", "uniform", "laplace")),
@@ -38,10 +37,14 @@ def model_like(analysis: Analysis) -> Model:
     >>> round(lc.model_like(pilot).path, 1)
     0.5
     """
-    items, direction = analysis.items, leaning(analysis.lc)
-    correlations = latent_correlations(items.adjusted if items.covariates else items.values)
-    loadings = [factor_loadings(correlations[own, own]).clip(0.1, 1) for own in items.sides]
-    path = correlations[items.sides].sum() / (loadings[0].sum() * loadings[1].sum())
+    items, described = analysis.items, analysis.description
+    direction = analysis.verdict.leaning if described else Direction.from_interval(*[analysis.lc.difference or 1] * 2)
+    found = (
+        [each.loadings for each in described.constructs]
+        if described
+        else [each.items["loading"] for each in analysis.measurement.scales]
+    )
+    loadings, path = [each.abs().clip(0.1, 1).to_numpy() for each in found], analysis.latent_correlation
     constructs = [_construct(items.values[own], each) for own, each in zip(items.sides, loadings, strict=True)]
     cause = 0 if direction.sign > 0 else 1
     observed = analysis.measurement.scales[cause].shape

@@ -1,5 +1,6 @@
 """What every method says about one simulated data set, and the tally over many."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -15,21 +16,22 @@ REFUSED = "not analysable"  # a tiny sample in which an item came out constant, 
 OUTCOMES = [*(direction.value for direction in Direction), REFUSED]
 
 
-def judge_data_set(study: Study, cell: int, replication: int, runner: Runner) -> list[int]:
-    """An index into OUTCOMES for each method and, within it, each α."""
+def judge_data_set(study: Study, cell: int, replication: int, runner: Runner, known: Sequence[int] = ()) -> list[int]:
+    """An index into OUTCOMES for each method and, within it, each α. Those of DDA and LC may be `known` already."""
     label, conditions = study.cells[cell].label, study.cells[cell].conditions
     # Cells of one sweep share their random numbers, which makes its curve smooth.
     rng = random_stream(study.seed, f"study {label}", replication)
     xi, eta = map(tuple, conditions.model.columns)
     settings = Settings(xi, eta, alpha=max(study.alphas), n_boot=conditions.n_boot, seed=int(rng.integers(2**32)))
-    methods = Methods(study.statistics, study.dda_tests, study.verdicts)
+    methods = Methods(verdict=True) if known else Methods(study.statistics, study.dda_tests, bool(study.verdicts))
     try:
         found = apply_methods(
             prepare_items(conditions.model.draw(conditions.n, rng), settings), methods, settings, runner
         )
     except InputError:
         return [OUTCOMES.index(REFUSED)] * len(study.methods) * len(study.alphas)
-    return [OUTCOMES.index(found.direction(*method, alpha)) for method in study.methods for alpha in study.alphas]
+    wanted = list(product(study.methods, study.alphas))[len(known) :]
+    return [*known, *(OUTCOMES.index(found.direction(*method, alpha)) for method, alpha in wanted)]
 
 
 class Tally:
@@ -38,6 +40,8 @@ class Tally:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.done: set[tuple[int, int]] = set()
+        # For data sets that lack only their verdicts: the outcomes of the other methods.
+        self.partly_done: dict[tuple[int, int], list[int]] = {}
         self._counts = np.zeros((len(study.cells), len(study.methods) * len(study.alphas), len(OUTCOMES)), int)
 
     def add(self, cell: int, replication: int, outcomes: list[int]) -> None:

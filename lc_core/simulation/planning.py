@@ -13,7 +13,6 @@ from lc_core.simulation.study import Study
 
 TARGET_POWER = 0.8
 SAMPLE_SIZES = (100, 200, 350, 500, 750, 1000, 1500, 2500, 5000)
-RESAMPLES = 200
 
 
 @dataclass
@@ -29,7 +28,7 @@ class Plan:
     def __post_init__(self) -> None:
         if not self.model.truth.sign:
             raise InputError("In this model neither construct causes the other. Give it a causal path to plan for.")
-        settings = {"statistics": (), "dda_tests": (), "n_boot": RESAMPLES, "seed": self.seed}
+        settings = {"statistics": (), "dda_tests": (), "seed": self.seed}
         self.tallies = [Tally(Study({"model": self.model}, n, self.replications, **settings)) for n in SAMPLE_SIZES]  # type: ignore[arg-type]
 
     def run(self, runner: Runner | None = None) -> "Plan":

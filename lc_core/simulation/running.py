@@ -93,7 +93,7 @@ def _judge_missing(tally: Tally, cancel: Event, executor: Executor | None) -> It
         stack.callback(lambda: [future.cancel() for future in running])
         while not cancel.is_set():
             for task in islice(missing, queued - len(running)):
-                running[executor.submit(judge_data_set, study, *task, runner)] = task
+                running[executor.submit(judge_data_set, study, *task, runner, tally.partly_done.get(task, ()))] = task
             if not running:
                 return
             for future in wait(running, 0.5, FIRST_COMPLETED).done:

@@ -40,7 +40,7 @@ class Study:
     replications: int = 100  # data sets in each cell
     statistics: tuple[str, ...] = ("hsic",)  # for published LC
     dda_tests: tuple[str, ...] = ("hsic_gamma",)
-    verdicts: tuple[str, ...] = ("hsic",)  # statistics on which the verdict is tried
+    verdicts: tuple[str, ...] = ("hsic",)  # () to skip the verdict; it is the same under every statistic named here
     alphas: tuple[float, ...] = (0.05,)
     n_boot: int = 1000
     seed: int = 0

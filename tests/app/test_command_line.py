@@ -10,6 +10,7 @@ import pytest
 
 import lc_core as lc
 from lc_app.cli.main import main
+from lc_app.recipe import RULE_HAS_CHANGED
 
 ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "100"]
 TESTS = Path(__file__).parents[1]
@@ -59,6 +60,13 @@ def test_json_has_the_numbers_of_the_python_call(capsys, file, causal):
     found, expected = run_json(capsys, file, *ITEMS), lc.analyse(causal, *lc.Model().columns, n_boot=100)
     assert (found["direction"], found["n"]) == ("xi->eta", 1200)
     assert [found["lc"]["forward"], *found["lc"]["ci"]] == pytest.approx([expected.lc.forward, *expected.lc.ci])
+    assert found["explanations"]["eta->xi"] == {
+        "gap": pytest.approx(expected.explanations["eta->xi"].gap, abs=0.01),
+        "ruled_out": True,
+    }
+    assert found["checks"]["common_cause"]["threshold"] == pytest.approx(2.7055, abs=1e-4)
+    assert all(each["statistic"] >= each["threshold"] for each in found["checks"].values())
+    assert found["latent_correlation"] == pytest.approx(expected.latent_correlation, abs=1e-3)
 
 
 def test_refusals_exit_2_with_one_message(capsys, file, tmp_path):
@@ -87,7 +95,7 @@ def test_saved_analysis_of_version_1_gives_its_numbers(capsys):
     found = run_json(
         capsys, TESTS / "reference" / "likert_reversed.csv", "--load", TESTS / "stored" / "analysis-1.json"
     )
-    assert found["warnings"] == [] and found["settings"]["names"] == ["Stress", "Sleep"]
+    assert found["warnings"] == [RULE_HAS_CHANGED] and found["settings"]["names"] == ["Stress", "Sleep"]
     assert found["lc"]["ci"] == pytest.approx([-0.12568557, 1.04677095])
 
 
@@ -152,3 +160,23 @@ def test_groups_and_a_word_report(capsys, causal, tmp_path):
         for row in table.rows
     ]
     assert ["south", "480"] in rows
+
+
+def test_a_progress_file_of_version_1_keeps_lc_and_redoes_the_verdicts(capsys, tmp_path):
+    study = lc.Study.from_json((TESTS / "stored" / "study-1.json").read_bytes())
+    header, *lines = (TESTS / "stored" / "progress-1.jsonl").read_text().splitlines()
+    assert 0 < len(lines) < study.size
+    # Outcomes that no run would give, to see which of them survive.
+    marked = [[cell, number, ["not analysable"] * len(outcomes)] for cell, number, outcomes in map(json.loads, lines)]
+    out, fresh = tmp_path / "out.csv", lc.run_study(study)
+    for kept, text in ((0, lines), (len(lines), map(json.dumps, marked))):
+        out.with_suffix(".csv.progress").write_text("\n".join([header, *text, ""]))
+        for is_first in (True, False):
+            assert main(["study", str(TESTS / "stored" / "study-1.json"), "--out", str(out)]) == 0
+            assert ("rule has changed" in capsys.readouterr().err) == is_first
+            table = pd.read_csv(out)
+            refused = table[table.outcome == "not analysable"].groupby("method")["count"].sum()
+            assert refused.get("lc", 0) == kept * len(study.statistics) * len(study.alphas) and not refused.get(
+                "verdict"
+            )
+            assert kept or table["count"].tolist() == fresh["count"].tolist()

@@ -54,6 +54,7 @@ def test_every_tab_and_panel_of_a_result_draws():
         f"panel-{key}": True for key in ("preview", "reading", "choose_rows", "item_options", "items", "covariates")
     }
     for tab in (
+        "Item model",
         "Residuals",
         "DDA tests",
         "All of DDA",
@@ -97,7 +98,11 @@ def test_a_saved_analysis_loads_before_its_data():
     tests = Path(__file__).parents[1]
     page = upload(opened("analyse"), "analysis.json", (tests / "stored" / "analysis-1.json").read_bytes(), 1)
     upload(page, "mine.csv", (tests / "reference" / "likert_reversed.csv").read_bytes())
-    assert "these are its data" in page.success[0].value and page.session_state["seed"] == 7
+    assert (
+        "rule has changed" in warnings(page)
+        and "not the data" not in warnings(page)
+        and page.session_state["seed"] == 7
+    )
     upload(page, "other.csv", (tests / "reference" / "single_items.csv").read_bytes())
     assert "no column “x2”" in warnings(page)
 

@@ -12,6 +12,8 @@ import pytest
 import lc_core as lc
 import lc_core.analysis
 from benchmarks import plain
+from lc_app.charts.diagram import result_diagram
+from lc_app.charts.verdict import checks_chart, explanations_chart
 from lc_app.examples import EXAMPLES
 from lc_app.recipe import Recipe
 from lc_app.report import paragraphs
@@ -43,7 +45,7 @@ def run(data):
 def test_examples_show_what_their_titles_promise():
     found = [Recipe(each.settings).run(lc.read_survey(each.content())).analysis for each in EXAMPLES]
     assert [each.direction for each in found] == ["xi->eta", "undecided", "undecided"]
-    assert [each.failed[0].key for each in found[1:]] == ["common_cause", "response_scale"]
+    assert all(each.lc.direction.sign for each in found) and "as a covariate" in found[1].reason
 
 
 def test_the_report_keeps_text_as_text_and_holds_no_respondent(run):
@@ -86,8 +88,9 @@ def test_the_script_repeats_the_analysis(data, run, tmp_path):
     [
         ("skewed", "The data therefore favour Stress → Sleep"),
         ("reversed", "The data therefore favour Sleep → Stress"),
-        ("floor", "pointed to Sleep → Stress, but this result did not pass"),
-        ("normal", "the direction remained undecided"),
+        ("floor", "Neither construct departed detectably from normality"),
+        ("model0_chi2", "ruled out in both directions"),
+        ("model0a_chi2", "The linear model Sleep → Stress was thus ruled out"),
     ],
 )
 def test_the_wording_fits_each_outcome(model, phrase):
@@ -124,6 +127,11 @@ def test_the_paragraphs_give_the_numbers_of_the_data(causal):
     assert numbers(r"difference was #, 90% CI \[#, #\]") == pytest.approx(
         [published.difference, *published.ci], rel=0.005
     )
+    gaps = [run.analysis.explanations[name].gap for name in ("xi->eta", "eta->xi", "common cause")]
+    assert numbers("# for Stress → Sleep, # for Sleep → Stress, # for a common cause") == pytest.approx(gaps, abs=0.05)
+    for estimate in (r"latent correlation was #, 90% CI \[#, #\]", r"effect was #, 90% CI \[#, #\]"):
+        value, low, high = numbers(estimate)
+        assert low < value < high and low < 0.49 < high and high - low < 0.12
     assert numbers(r"gamma approximation [^(]*\(forward p [=<] #") == pytest.approx([gamma.p_forward], abs=0.001)
 
 
@@ -138,4 +146,24 @@ def test_the_rest_of_dda_is_computed_once_for_all_downloads(data, monkeypatch):
     run = run_on(data, Settings(("x2", "x3"), ("y1", "y2"), n_boot=100))
     html_report(run), word_report(run)
     renamed = run.at(0.2, ("A", "B"))
-    assert "80% percentile" in result_tables(renamed)[3].note and len(calls) == 1
+    assert (
+        any("80% percentile" in each.note for each in result_tables(renamed) if "DDA" in each.title) and len(calls) == 1
+    )
+
+
+def test_a_single_item_gets_a_whole_report(causal):
+    run = run_on(causal, Settings(("x1",), ("y1", "y2"), n_boot=40))
+    assert "With a single item for ξ" in html_report(run) and "graded probit" not in " ".join(paragraphs.method(run))
+    assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(result_tables(run))
+
+
+@pytest.mark.parametrize("model", ["skewed", "model0d_chi2", "normal"])
+def test_the_charts_show_the_rule_that_decided(model):
+    analysis = lc.analyse(lc.simulate(model, 1000), *lc.Model().columns, n_boot=40)
+    for figure, past_the_mark in (
+        (checks_chart(analysis), [check.status == "pass" for check in analysis.checks]),
+        (explanations_chart(analysis), [each.ruled_out for each in analysis.explanations.values()]),
+    ):
+        drawn = [end > mark.x0 for end, mark in zip(figure.data[0].x, figure.layout.shapes, strict=True)]
+        assert drawn[:4] == past_the_mark
+    assert f"latent r = {analysis.latent_correlation:.2f}".replace("0.", ".") in result_diagram(analysis).to_json()

@@ -47,9 +47,8 @@ def test_from_upload_to_charts_and_downloads(page, causal, tmp_path):
     expect(chart.locator(".barlayer .point").first).to_be_attached()
     chart.hover()
     assert downloaded(page, chart.locator(".modebar-btn").first).path().read_text(encoding="utf-8").startswith("<svg")
-    button(page, "Chart").nth(1).click()
-    expect(page.get_by_role("dialog")).to_contain_text("Where is the source?")
-    page.keyboard.press("Escape")
+    expect(page.locator(".st-key-chart-lc-explanations")).to_contain_text("Insomnia → Stress: ruled out")
+    expect(page.locator(".st-key-chart-lc-source .scatterlayer .point").first).to_be_attached()
 
     page.get_by_role("tab", name="Report and save").click()
     differences = pd.read_csv(downloaded(page, button(page, "Differences (CSV)")).path())["difference"]
@@ -57,7 +56,7 @@ def test_from_upload_to_charts_and_downloads(page, causal, tmp_path):
     downloaded(page, button(page, "Report (HTML)")).save_as(tmp_path / "report.html")
     report = page.context.new_page()
     report.goto((tmp_path / "report.html").as_uri())
-    expect(report.locator(".js-plotly-plot")).to_have_count(8)
+    expect(report.locator(".js-plotly-plot")).to_have_count(10)
     report.close()
 
     button(page, "Plan a study from these data").click()

@@ -20,16 +20,16 @@ MODELS = st.sampled_from(["model1", "skewed", "floor", "model0a_chi2"])
 
 
 def numbers(analysis):
-    """Everything numeric, signed so that positive favours ξ → η."""
-    evidence = analysis.evidence
+    """LC and DDA, signed so that positive favours ξ → η."""
     return np.r_[
         analysis.lc.difference,
         analysis.lc.differences,
-        evidence["response_scale"].from_scales,
         [test.p_forward - test.p_reverse for test in analysis.dda.values()],
-        np.array([evidence["linearity"].share, evidence["influence"].shares[-1], evidence["common_cause"].source.z(0)])
-        * evidence["common_cause"].sign,
     ]
+
+
+def leads(analysis):
+    return [check.statistic for check in analysis.checks]
 
 
 @pytest.mark.parametrize("statistic", STATISTICS)
@@ -45,6 +45,7 @@ def test_order_sign_and_unit_of_items_do_not_matter(statistic, model, seed, orde
     first = lc.analyse(data, XI, ETA, statistic=statistic, n_boot=40)
     second = lc.analyse(data * units + 5, order, ETA[::-1], statistic=statistic, n_boot=40)
     assert numbers(second) == pytest.approx(numbers(first), abs=1e-6)
+    assert leads(second) == pytest.approx(leads(first), abs=0.1)
 
 
 @pytest.mark.parametrize("statistic", STATISTICS)
@@ -55,18 +56,19 @@ def test_swapping_the_constructs_mirrors_the_result(statistic, model, seed):
     first = lc.analyse(data, XI, ETA[:2], statistic=statistic, n_boot=41)
     second = lc.analyse(data, ETA[:2], XI, statistic=statistic, n_boot=41)
     assert numbers(second) == pytest.approx(-numbers(first), abs=1e-7)
-    assert second.direction.sign == -first.direction.sign
+    assert second.verdict.leaning.sign == -first.verdict.leaning.sign and leads(second) == leads(first)
+    assert second.latent_correlation == first.latent_correlation
 
 
 @pytest.mark.parametrize("statistic", STATISTICS)
 def test_workers_do_not_matter_but_the_seed_does(statistic):
     data = lc.simulate(n=60)
     alone, several, other = (
-        numbers(lc.analyse(data, XI, ETA, statistic=statistic, n_boot=200, workers=workers, seed=seed))
+        lc.analyse(data, XI, ETA, statistic=statistic, n_boot=200, workers=workers, seed=seed)
         for workers, seed in ((1, 0), (5, 0), (5, 1))
     )
-    assert np.array_equal(alone, several)
-    assert not np.array_equal(alone, other)
+    assert np.array_equal(numbers(alone), numbers(several)) and leads(alone) == leads(several) == leads(other)
+    assert not np.array_equal(numbers(alone), numbers(other))
 
 
 def test_all_statistics_share_the_resamples_of_a_single_run():

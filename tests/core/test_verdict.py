@@ -1,4 +1,4 @@
-"""The checks: each stops what it is for, and together they let a true cause through."""
+"""The verdict: what it names, what it rules out, and what it says."""
 
 from dataclasses import replace
 
@@ -7,11 +7,9 @@ import pandas as pd
 import pytest
 
 import lc_core as lc
-from lc_core.base import Settings
-from lc_core.dependence import STATISTICS
-from lc_core.scores.items import prepare_items
+from benchmarks.worlds import CAUSAL, DESIGNS, TRAPS
 from lc_core.simulation.presets import PRESETS
-from lc_core.verdict.copula import fit_copula, latent_correlations
+from lc_core.verdict import Verdict
 
 XI, ETA = lc.Model().columns
 
@@ -20,91 +18,178 @@ def analysed(data, xi=XI, eta=ETA, **settings):
     return lc.analyse(data, xi, eta, n_boot=100, **settings)
 
 
-def failures(analysis):
-    return [check.key for check in analysis.failed]
-
-
 def measured(xi, eta, rng):
     items = [*lc.Construct().draw_items(xi / xi.std(), rng), *lc.Construct().draw_items(eta / eta.std(), rng)]
     return pd.DataFrame(dict(zip(XI + ETA, items, strict=True)))
 
 
-@pytest.mark.parametrize("statistic", STATISTICS)
-def test_a_true_cause_survives_and_a_floor_does_not(statistic):
-    cause = analysed(lc.simulate("model1", 3000, seed=1), statistic=statistic)
-    assert cause.direction == "xi->eta"
-    floor = analysed(lc.simulate("floor", 1500), statistic=statistic)
-    assert floor.direction == "undecided" and not floor.evidence["response_scale"].passes(0.05)
+def in_world(world, n=1000, seed=0, **settings):
+    data = world.draw(n, DESIGNS["long"][1], np.random.default_rng(seed))
+    return analysed(data, list(data.filter(like="x")), list(data.filter(like="y")), **settings)
 
 
-def test_the_reason_names_the_floor_in_the_users_words():
-    analysis = analysed(lc.simulate("floor", 1000), names=("Sleep", "Depression"))
-    share = (lc.simulate("floor", 1000)[ETA] == 1).to_numpy().mean()
-    assert analysis.lc.direction == "eta->xi"
-    assert analysis.reason.startswith(
-        f"LC points to Depression → Sleep, but {share:.0%} of answers on Depression are at the lowest"
-    )
+def failures(analysis):
+    return [check.key for check in analysis.checks if check.status == "fail"]
+
+
+def ruled_out(analysis):
+    return {name for name, each in analysis.explanations.items() if each.ruled_out}
+
+
+@pytest.fixture(scope="module")
+def through_a_floor():
+    return in_world(CAUSAL["uniform, floor on the effect"], names=("Sleep", "Depression"))
+
+
+def test_a_cause_is_found_through_a_floor_that_reverses_lc(through_a_floor):
+    found = through_a_floor
+    assert (found.direction, found.lc.direction) == ("xi->eta", "eta->xi")
+    assert found.headline == "The data favour Sleep → Depression" and "eta->xi" in ruled_out(found)
+    assert found.comparison.startswith("Published LC points to Depression → Sleep")
+    assert f"{found.measurement.scales[1].floor:.0%} of answers on Depression are at the lowest" in found.comparison
+    assert found.latent_correlation == pytest.approx(0.49, abs=0.07)
+
+
+def test_neither_statistic_nor_scoring_nor_seed_moves_the_verdict(causal):
+    runs = [
+        analysed(causal, statistic=statistic, scoring=scoring, seed=seed)
+        for seed, (statistic, scoring) in enumerate([("hsic", "pca"), ("dcor", "mean"), ("spearman", "factor")])
+    ]
+    assert runs[0].direction == "xi->eta" and runs[0].checks == runs[1].checks == runs[2].checks
 
 
 @pytest.mark.parametrize(
-    ("model", "check"), [("model0a_chi2", "common_cause"), ("model0d_chi2", "common_cause"), ("curved", "linearity")]
+    ("trap", "check"),
+    [
+        ("floor", "reverse"),
+        ("confounder 0d, χ²(1), floor", "common_cause"),
+        ("bent scale", "response_scale"),
+        ("extra zeros", "response_scale"),
+        ("curve", "linearity"),
+    ],
 )
-def test_what_fools_lc_is_stopped(model, check):
-    analysis = analysed(lc.simulate(model, 3000))
-    assert analysis.lc.direction.sign and analysis.direction == "undecided"
-    assert check in failures(analysis)
+def test_what_fools_lc_fails_the_check_that_is_meant_for_it(trap, check):
+    found = in_world(TRAPS[trap], 4000)
+    assert found.lc.direction.sign and found.direction == "undecided" and check in failures(found)
 
 
-def test_a_few_wild_rows_fail_the_influence_check():
+@pytest.mark.parametrize(
+    ("deviances", "direction", "out"),
+    [
+        ((1, 12, 3.8, 2.7, 0), "xi->eta", {"eta->xi"}),
+        ((12, 1, 3.8, 2.7, 0), "eta->xi", {"xi->eta"}),
+        ((1, 11.9, 3.8, 2.7, 0), "undecided", {"eta->xi"}),
+        ((1, 12, 3.6, 2.7, 0), "undecided", {"eta->xi"}),
+        ((1, 12, 3.8, 2.6, 0), "undecided", {"eta->xi"}),
+        ((11.1, 90, 90, 90, 0), "undecided", {"xi->eta", "eta->xi", "common cause", "no direction"}),
+    ],
+)
+def test_the_rule_is_that_of_the_manual(through_a_floor, deviances, direction, out):
+    names = ("xi->eta", "eta->xi", "common cause", "no direction", "curved", "normal")
+    model = replace(through_a_floor.model, deviances=dict(zip(names, (*deviances, 99), strict=True)))
+    found = replace(through_a_floor, model=model)
+    assert (found.direction, ruled_out(found)) == (direction, out)
+    assert all((check.status == "pass") == (check.statistic >= check.threshold) for check in found.checks)
+    assert found.at(0.5).direction == direction and found.at(0.02).direction == "undecided"
+
+
+def test_gaps_stop_growing_beyond_ten_thousand_respondents(through_a_floor):
+    large = Verdict(replace(through_a_floor.model, n=40_000), 0.05)
+    assert large.gaps["eta->xi"] == pytest.approx(through_a_floor.explanations["eta->xi"].gap / 4)
+
+
+def test_a_fit_that_does_not_converge_names_nothing_and_says_so(causal, monkeypatch):
+    monkeypatch.setattr("lc_core.item_model.fitting.MOST_ITERATIONS", 1)
+    found = analysed(causal)
+    assert (found.direction, found.lc.direction, ruled_out(found)) == ("undecided", "xi->eta", set())
+    assert "did not converge" in found.headline and {check.status for check in found.checks} == {"not applicable"}
+
+
+def test_a_common_cause_close_to_one_construct_rules_out_one_direction():
+    found = analysed(lc.simulate("model0a", 1500, seed=2), names=("A", "B"))
+    assert found.headline == "Undecided, but a straight effect of B on A is ruled out"
+    assert "What remains is A → B, or a common cause" in found.reason and "as a covariate" in found.reason
+    assert 0.65 < found.verdict.weakest_path < 0.875
+
+
+def test_an_even_common_cause_fits_neither_direction():
+    found = analysed(lc.simulate("model0_chi2", 2000))
+    assert found.headline == "Neither direction fits these data" and "a common cause" in found.reason
+    assert ruled_out(found) == {"xi->eta", "eta->xi", "no direction"}
+
+
+@pytest.mark.parametrize(("model", "path"), [("model0a_chi2", 0.875), ("model0b_chi2", 0.8), ("model0d_chi2", 0.56)])
+def test_the_source_is_placed_where_it_is(model, path):
+    found = analysed(lc.simulate(model, 8000))
+    low, high = found.model.path_to_xi(np.array(found.verdict.source_span))
+    assert low < path < high and high - low < 0.35
+    assert "common cause" not in ruled_out(found)
+
+
+def test_normal_constructs_are_told_that_no_sample_would_do():
+    found = in_world(TRAPS["floor"], 2000)
+    assert "no number of respondents would decide it" in found.reason and "More items" not in found.reason
+    assert ruled_out(found) == set()
+
+
+def test_the_advised_sample_size_decides_most_studies():
+    model = replace(PRESETS["model1"].model, path=0.4)
+    pilots = [analysed(lc.simulate(model, 300, seed)) for seed in range(24)]
+    advised = [note.facts["n"] for each in pilots for note in each.findings.advice if note.kind == "larger sample"]
+    assert len(advised) > 5
+    table = lc.run_study(model, n=int(np.median(advised)), replications=20, statistics=(), dda_tests=())
+    assert table.query("outcome == truth").share.item() >= 0.65
+
+
+def test_reliable_scales_are_not_told_to_add_items():
+    long = lc.Construct(lc.Source("uniform"), (0.8,) * 14)
+    model = lc.Model(0.25, xi=long, eta=long)
+    found = analysed(lc.simulate(model, 120), *model.columns)
+    assert found.direction == "undecided" and found.findings.advice and "More items" not in found.reason
+
+
+def test_unrelated_constructs():
+    headlines = [analysed(lc.simulate(lc.Model(0.0), 800, seed)).headline for seed in range(10)]
+    assert sum("not detectably related" in each for each in headlines) >= 7
+
+
+@pytest.mark.parametrize("kind", ["condition", "age"])
+def test_a_single_item_says_what_cannot_be_known_and_blames_no_scale(kind):
+    rng = np.random.default_rng(0)
+    single = 1.0 * (rng.random(2000) < 0.15) if kind == "condition" else 18 + rng.chisquare(2, 2000).round()
+    cause = (single - single.mean()) / single.std()
+    data = measured(cause, 0.5 * cause + 0.866 * rng.standard_normal(2000), rng).assign(x1=single)
+    found = analysed(data, ["x1"], names=(kind, "Mood"))
+    assert found.headline == f"Undecided: {kind} has a single item" and ruled_out(found) == set()
+    assert found.latent_correlation == pytest.approx(0.5, abs=0.04)
+    said = " ".join([str(found), *found.measurement.cautions(found.names)])
+    assert "scale" not in said and "lowest option" not in said
+
+
+def test_two_halves_of_one_scale_get_a_warning():
+    data = lc.simulate(lc.Model(xi=lc.Construct(lc.Source("chi2"), (0.8,) * 6, "mild")), 800)
+    found = analysed(data, XI, ["x4", "x5", "x6"])
+    assert found.direction == "undecided" and "may measure one thing" in found.warnings[0]
+
+
+def test_warnings_that_bear_on_the_result_reach_it(causal):
+    data = causal.assign(x2=np.random.default_rng(0).permutation(causal.x2))
+    assert any("Weak items in ξ: “x2”" in each for each in analysed(data).warnings)
+    assert analysed(causal).warnings == []
+
+
+def test_a_few_wild_rows_give_no_direction():
     data = lc.simulate("normal", 800)
-    data.loc[:6, XI] += 9
-    assert not analysed(data).evidence["influence"].passes(0.05)
-
-
-def test_checks_do_not_apply_without_a_direction():
-    analysis = analysed(lc.simulate("normal", 300, seed=1))
-    assert {check.status for check in analysis.checks} == {"not applicable"}
-    assert "normally distributed" in analysis.reason
-
-
-@pytest.mark.parametrize("loadings", [(1.0,), (0.85, -0.9), (0.7, 0.8, -0.75, 0.7) * 5])
-def test_one_two_and_twenty_items_with_a_negative_path(loadings):
-    model = lc.Model(-0.55, xi=lc.Construct(lc.Source("uniform"), loadings), eta=lc.Construct(loadings=loadings))
-    analysis = analysed(lc.simulate(model, 2500), *model.columns)
-    assert analysis.lc.direction == "xi->eta"
-    assert analysis.evidence["common_cause"].passes(0.05)
-    assert analysis.direction == "xi->eta" or len(loadings) == 1
+    data.loc[:10, XI] += 9
+    assert analysed(data).direction == "undecided"
 
 
 def test_error_rates_over_many_data_sets():
-    table = lc.run_study(["skewed", "floor", "model0d_chi2"], replications=40, n_boot=100, dda_tests=())
-    named = table[table.outcome != "undecided"].groupby(["method", "model"]).share.sum()
-    right = table[table.outcome == "xi->eta"].set_index(["method", "model"]).share
-    assert right["lc", "skewed"] > 0.7 and right["verdict", "skewed"] > 0.6
-    assert named["verdict", "skewed"] == right["verdict", "skewed"]
-    assert named["lc", "floor"] > 0.7 and named["verdict", "floor"] < 0.06
-    assert named["lc", "model0d_chi2"] > 0.7 and named["verdict", "model0d_chi2"] < 0.2
-
-
-def test_missing_evidence_is_no_pass(causal):
-    analysis = analysed(causal)
-    assert analysis.direction == "xi->eta" and replace(analysis, evidence={}).direction == "undecided"
-
-
-@pytest.mark.parametrize(("model", "path"), [("skewed", 1), ("model0a_chi2", 0.875), ("model0b_chi2", 0.8)])
-def test_the_source_estimate_recovers_the_path_to_xi(model, path):
-    evidence = analysed(lc.simulate(model, 20_000)).evidence["common_cause"]
-    assert evidence.paths(evidence.position(evidence.source.excess))[0] == pytest.approx(path, abs=0.02)
-    low, high = evidence.paths(np.array(evidence.interval(0.001)))[0]
-    assert low <= path <= high and high - low < 0.1
-
-
-def test_the_copula_keeps_answers_and_correlations():
-    items = prepare_items(lc.simulate("floor", 20_000), Settings(XI, ETA))
-    assert latent_correlations(items.values)[[0, 3, 2], [1, 5, 5]] == pytest.approx([0.56, 0.63, 0.81 * 0.49], abs=0.02)
-    drawn = fit_copula(items).draw(np.random.default_rng(0), 1)[0]
-    assert np.array_equal(np.sort(drawn), np.sort(items.values))
-    assert np.corrcoef(drawn) == pytest.approx(np.corrcoef(items.values), abs=0.03)
+    table = lc.run_study(["model1", "floor", "model0d_chi2"], replications=40, n_boot=100, dda_tests=())
+    shares = table.set_index(["method", "model", "outcome"]).share
+    assert shares["verdict", "model1", "xi->eta"] > 0.65 and shares["verdict", "model1", "eta->xi"] == 0
+    for trap in ("floor", "model0d_chi2"):
+        assert shares["lc", trap, "undecided"] < 0.3 and shares["verdict", trap, "undecided"] >= 0.85
 
 
 @pytest.mark.parametrize("is_categorical", [False, True])
@@ -130,124 +215,32 @@ def test_a_true_cause_is_found_beside_a_covariate():
     assert analysed(data, covariates=["age"]).direction == "xi->eta"
 
 
-def test_covariates_are_partialled_out_within_each_resample():
-    from benchmarks import plain
-    from lc_core.base.numeric import random_stream
-
-    data = lc.simulate(n=70).assign(age=np.arange(70.0), site=[1, 2, 3, 3, 2] * 14)
-    rows = data.iloc[random_stream(0, "bootstrap").integers(70, size=(64, 70), dtype=np.uint32)[0]]
-    design = np.column_stack([rows.age, pd.get_dummies(rows.site)]).astype(float)
-    x, y = ((s := plain.score(rows[side].to_numpy())) - design @ np.linalg.lstsq(design, s)[0] for side in (XI, ETA))
-    result = lc.latent_causation(data, XI, ETA, n_boot=64, covariates=["age", "site"], categorical=["site"])
-    assert result.differences[0] == pytest.approx(
-        plain.hsic(y, plain.residual(x, y)) - plain.hsic(x, plain.residual(y, x))
-    )
-
-
-def test_scorings(causal):
-    flipped = causal.assign(x2=-3 * causal.x2)
-    mean = lc.describe_items(flipped, XI, ETA, scoring="mean").scores[0]
-    assert np.corrcoef(mean, flipped.x1 - flipped.x2 + flipped.x3)[0, 1] == pytest.approx(1)
-    loadings = np.array([0.7, 0.8, 0.9])
-    factor = lc.describe_items(flipped, XI, ETA, scoring="factor").scores[0]
-    assert np.corrcoef(factor, causal[XI] @ (loadings / (1 - loadings**2)))[0, 1] > 0.998
-    assert {analysed(flipped, scoring=scoring).direction for scoring in ("pca", "mean", "factor")} == {"xi->eta"}
-
-
-def test_small_differences_of_p_values_count_as_zero():
-    data = lc.simulate("model0d_chi2", 800)
-    published, cut = (
-        lc.latent_causation(data, XI, ETA, statistic="hsic_p", n_boot=100, p_threshold=each) for each in (0, 0.01)
-    )
-    assert published.direction == "eta->xi" and cut.direction == "undecided"
-    assert np.array_equal(cut.differences, np.where(np.abs(published.differences) < 0.01, 0, published.differences))
-
-
-def test_measurement():
-    model = replace(PRESETS["floor"].model, xi=lc.Construct(loadings=(-0.7, 0.8, 0.9)))
-    data = lc.simulate(model, 5000)
-    found = lc.describe_items(data, XI, ETA)
-    xi, eta = found.scales
-    assert xi.items["reversed"].tolist() == [True, False, False]
-    assert xi.items["loading"].tolist() == pytest.approx([0.7, 0.8, 0.9], abs=0.02)
-    assert xi.omega == pytest.approx(2.4**2 / (2.4**2 + 1.06), abs=0.01)
-    assert eta.cronbach_alpha == pytest.approx(1.5 * (1 - data[ETA].var().sum() / data[ETA].sum(axis=1).var()))
-    assert eta.floor == pytest.approx(0.55, abs=0.02) and xi.is_one_dimensional
-    assert lc.describe_items(data, XI, ETA, reverse=["x2", "x3"]).correlation == pytest.approx(-found.correlation)
-
-
-def test_cautions_before_the_run():
-    data = lc.simulate(lc.Model(0.0, eta=lc.Construct(loadings=(0.3, 0.8, 0.8))), 150, seed=1)
-    cautions = " ".join(lc.describe_items(data, XI, ETA).cautions(("Stress", "Sleep")))
-    for phrase in (
-        "not detectably correlated",
-        "normally distributed",
-        "With 150 respondents",
-        "Weak items in Sleep: “y1”",
-    ):
-        assert phrase in cautions
-    assert not lc.describe_items(lc.simulate(n=800), ["x1", "x2", "y1", "y2"], ["y3"]).scales[0].is_one_dimensional
-
-
-def test_scores_from_the_answered_items(causal):
-    gaps = causal.copy()
-    gaps.loc[:99, "x1"], gaps.loc[:9, "x2"] = np.nan, np.nan
-    analysis = analysed(gaps, min_answered=0.6)
-    assert (analysis.n, analysis.items.n_dropped) == (1190, 10)
-    assert np.corrcoef(analysis.measurement.scores[0, :90], causal.loc[10:99, ["x2", "x3"]].sum(axis=1))[0, 1] > 0.999
-
-
-def test_groups(causal):
-    data = causal.assign(wave=["a"] * 700 + ["b"] * 470 + ["c"] * 25 + [None] * 5)
-    found = lc.analyse_groups(data, XI, ETA, "wave", n_boot=100)
-    assert list(found.groups) == ["a", "b"] and list(found.left_out) == ["c", "No answer"]
-    assert found.groups["b"].lc.ci == analysed(data[data.wave == "b"]).lc.ci
-    assert found.caution.startswith("This makes 2 tests")
-
-
 def test_a_two_state_effect_is_not_taken_for_the_cause():
     rng = np.random.default_rng(0)
     xi = rng.standard_normal(1000)
-    analysis = analysed(measured(xi, 1.0 * (0.6 * xi + 0.8 * rng.standard_normal(1000) > 0.7), rng))
-    assert analysis.lc.direction == "eta->xi" and "two clusters on η" in analysis.checks[2].sentence
-    assert analysis.direction == "undecided"
+    found = analysed(measured(xi, 1.0 * (0.6 * xi + 0.8 * rng.standard_normal(1000) > 0.7), rng))
+    assert (found.lc.direction, found.direction) == ("eta->xi", "undecided") and "two clusters on η" in found.warnings[
+        0
+    ]
 
 
 def test_a_normal_confounder_cannot_borrow_its_shape_from_likert_items():
     even = lc.Construct(responses="even")
-    model = lc.Model(
-        0.0, confounder_to_xi=0.7, confounder_to_eta=0.7, xi=even, eta=replace(even, source=lc.Source("chi2", 1))
-    )
-    analysis = analysed(lc.simulate(model, 4000))
-    assert analysis.lc.direction == "xi->eta" and "no further from normal" in analysis.reason
+    model = lc.Model(0.0, "xi->eta", 0, 0.7, 0.7, xi=even, eta=replace(even, source=lc.Source("chi2", 1)))
+    found = analysed(lc.simulate(model, 4000))
+    assert (found.lc.direction, found.direction) == ("xi->eta", "undecided")
 
 
 def test_a_confounder_between_highly_correlated_constructs():
     five = lc.Construct(loadings=(0.8,) * 5)
-    model = lc.Model(
-        0.0, confounder_to_xi=0.95, confounder_to_eta=0.85, confounder=lc.Source("chi2", 2), xi=five, eta=five
-    )
-    analysis = analysed(lc.simulate(model, 2000), *model.columns)
-    assert analysis.lc.direction == "xi->eta" and "common_cause" in failures(analysis)
+    model = lc.Model(0.0, "xi->eta", 0, 0.95, 0.85, lc.Source("chi2", 2), five, five)
+    found = analysed(lc.simulate(model, 2000), *model.columns)
+    assert found.lc.direction == "xi->eta" and "common_cause" in failures(found)
 
 
-def test_gaps_filled_with_the_mean_are_noticed():
+def test_gaps_filled_with_the_mean_count_as_missing():
     data = lc.simulate(lc.Model(xi=lc.Construct(responses="even"), eta=lc.Construct(responses="even")), 600)
-    assert analysed(data).evidence["response_scale"].mean_filled == []
-    data.loc[:120, ETA] = data.loc[121:, ETA].mean().round(2).to_numpy()
-    evidence = analysed(data).evidence["response_scale"]
-    assert evidence.mean_filled == ETA and not evidence.passes(0.5)
-
-
-def test_a_marked_item_is_reversed_even_against_its_scale(causal):
-    found = lc.describe_items(causal, XI, ETA, reverse=["x2"])
-    assert found.scales[0].items["reversed"].tolist() == [False, True, False]
-    assert "“x2” now runs against" in " ".join(found.cautions())
-    assert analysed(causal, reverse=["x2"]).direction == "xi->eta"
-
-
-def test_filled_gaps_do_not_inflate_reliability():
-    causal = lc.simulate(n=10_000)
-    gaps = causal.mask(np.random.default_rng(0).random(causal.shape) < 0.25)
-    whole, partial = (lc.describe_items(data, XI, ETA, min_answered=0.5).scales[0] for data in (causal, gaps))
-    assert partial.omega == pytest.approx(whole.omega, abs=0.01)
+    data.loc[:120, ETA[:2]] = np.nan
+    gaps, filled = analysed(data, min_answered=0.3), analysed(data.fillna(data.mean().round(2)))
+    assert filled.model.deviances == gaps.model.deviances
+    assert "“y1” and “y2” seem to have been replaced by the mean" in filled.warnings[0]

@@ -1,0 +1,50 @@
+"""Charts of what the item model estimates: the constructs' shapes and the items' curves."""
+
+from itertools import cycle
+
+import numpy as np
+import plotly.graph_objects as go
+
+from lc_app.charts.items import histogram_bars
+from lc_app.charts.style import BLUE, ORANGE, SERIES, Spec, axis, figure, in_panel, panel_title, panels
+from lc_app.text import chart_text
+from lc_core.base import Floats, Names
+from lc_core.item_model import Description
+
+_SHOWN = [-3.5, 3.5]  # standard deviations
+_BINS = 20
+
+
+def shapes_chart(description: Description, scores: Floats, names: Names) -> go.Figure:
+    traces = []
+    for side, (construct, score) in enumerate(zip(description.constructs, scores, strict=True)):
+        bars, points = histogram_bars(score, _BINS), construct.shares.index.to_numpy()
+        heights = construct.shares.to_numpy() * np.median(np.diff(bars["x"])) / (points[1] - points[0])
+        line = {"color": (BLUE, ORANGE)[side], "width": 3, "shape": "spline"}
+        traces += [
+            bars | in_panel(side),
+            {"x": points, "y": heights, "mode": "lines", "line": line, "hoverinfo": "skip"} | in_panel(side),
+        ]
+    titles = [panel_title(side, chart_text(name, 24)) for side, name in enumerate(names)]
+    grid = panels([axis("Standard deviations", range=_SHOWN)] * 2, [axis(visible=False)] * 2, xgap=0.12)
+    return figure(traces, 260, margin={"l": 10, "r": 10, "t": 28, "b": 10}, bargap=0.06, annotations=titles, **grid)
+
+
+def curves_chart(description: Description, names: Names) -> go.Figure:
+    traces = [
+        {
+            "x": curve.index,
+            "y": curve,
+            "mode": "lines",
+            "line": {"color": colour},
+            "hovertext": chart_text(item),
+            "hoverinfo": "text",
+        }
+        | in_panel(side)
+        for side, construct in enumerate(description.constructs)
+        for (item, curve), colour in zip(construct.curves.items(), cycle(SERIES))
+    ]
+    ends: Spec = {"range": [-0.03, 1.03], "tickvals": [0, 1], "ticktext": ["lowest", "highest"]}
+    x_axes = [axis(chart_text(name, 24), range=_SHOWN) for name in names]
+    grid = panels(x_axes, [axis("Expected answer", **ends), axis(showticklabels=False, **ends)], xgap=0.12)
+    return figure(traces, 260, margin={"l": 10, "r": 10, "t": 10, "b": 10}, **grid)

@@ -1,0 +1,113 @@
+"""The answers as ordered options, in a form that does not depend on how the items were listed, keyed or scaled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from lc_core.base import Floats, Ints
+from lc_core.item_model.likelihood import Rows
+from lc_core.scores import Items, first_component
+
+# An item with more values is cut into this many classes. Many items make up for coarser ones.
+MOST_OPTIONS, FEWEST_CLASSES, _OPTIONS_IN_ALL = 15, 7, 600
+_OUTERMOST_CUT = 2.0  # as a normal score
+_COLLINEAR = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    rows: Rows
+    starts: Ints  # each item's first row in the tables of `item_curves`, then their end
+    standard: Floats  # (item, respondent): the options, standardised, with 0 for a gap
+    covariates: Floats  # (respondent, column): uncorrelated, with variance 1
+    columns: Ints  # where each item stands in `Items`
+    values: list[Floats]  # the mean answer in each option of each item
+    is_swapped: bool  # η comes first
+    signs: Floats  # −1 for a construct that runs against its score
+
+    @property
+    def sides(self) -> tuple[slice, slice]:
+        return slice(self.rows.split), slice(self.rows.split, None)
+
+    def side(self, which: int) -> int:
+        """From ξ (0) or η (1) to the first or second construct here, and back."""
+        return which ^ self.is_swapped
+
+    def counts(self, item: int) -> Floats:
+        """Respondents in each option."""
+        chosen = np.bincount(self.rows.options[:, item], self.rows.weights, self.starts[-1])
+        return chosen[self.starts[item] : self.starts[item + 1]].astype(float)
+
+
+def code_answers(items: Items) -> Answers:
+    raw = np.where(items.is_mean_filled, np.nan, items.answers)
+    most = int(np.clip(_OPTIONS_IN_ALL // len(raw) | 1, FEWEST_CLASSES, MOST_OPTIONS))
+    options = np.array([_options(item, most) for item in raw])
+    standard = np.nan_to_num((options - np.nanmean(options, 1, keepdims=True)) / np.nanstd(options, 1, keepdims=True))
+    keys = _keys(standard, items.sides)
+    tops = np.nanmax(options, axis=1, keepdims=True)
+    options, standard = np.where(keys[:, None] < 0, tops - options, options), standard * keys[:, None]
+    codes = np.nan_to_num(options, nan=-1).astype(np.int8)
+
+    sides = [sorted(range(len(raw))[own], key=lambda item: codes[item].tobytes()) for own in items.sides]
+    is_swapped = codes[sides[1]].tobytes() < codes[sides[0]].tobytes()
+    sides = sides[:: -1 if is_swapped else 1]
+    columns = np.concatenate(sides)
+    starts = np.r_[0, np.cumsum(tops[columns, 0] + 1)].astype(np.int64)
+    covariates = _orthonormal(items.values[items.covariate_columns])
+    liner = _liners(options, raw)
+
+    table = np.ascontiguousarray(np.vstack([codes[columns], liner]).T, np.int8)
+    first, weights = np.arange(items.n), np.ones(items.n, int)
+    if not covariates.size:
+        _, first, weights = np.unique(table.view(f"V{table.shape[1]}"), return_index=True, return_counts=True)
+    distinct = table[first, :-1]
+    places = np.ascontiguousarray(np.where(distinct < 0, starts[-1], distinct + starts[:-1]), np.int32)
+    rows = Rows(places, len(sides[0]), weights.astype(float), liner[first], covariates[first])
+    signs = np.array([np.copysign(1, standard[own].sum(axis=0) @ items.values[own].sum(axis=0)) for own in sides])
+    values = [_option_means(raw[item], codes[item]) for item in columns]
+    return Answers(rows, starts, standard[columns], covariates, columns, values, is_swapped, signs)
+
+
+def _options(item: Floats, most: int) -> Floats:
+    """0, 1, … in the order of the answers, and NaN for a gap."""
+    is_given, options = ~np.isnan(item), np.full(len(item), np.nan)
+    _, ranks, counts = np.unique(item[is_given], return_inverse=True, return_counts=True)
+    if len(counts) > most:
+        # Even steps of normal scores keep the tails apart. With an odd `most`, no cut falls on the median.
+        scores = ndtri((counts.cumsum() - counts / 2) / counts.sum())
+        classes = np.searchsorted(np.linspace(-_OUTERMOST_CUT, _OUTERMOST_CUT, most - 1), scores)
+        ranks = np.unique(classes, return_inverse=True)[1][ranks]
+    options[is_given] = ranks
+    return options
+
+
+def _keys(standard: Floats, sides: tuple[slice, slice]) -> Floats:
+    """±1 for each item, such that all correlate positively and their sum is skewed to the right."""
+    first, second = (np.copysign(1, first_component(standard[own] @ standard[own].T)) for own in sides)
+    keys = np.r_[first, second * np.copysign(1, (first @ standard[sides[0]]) @ (second @ standard[sides[1]]))]
+    return keys * np.copysign(1, np.sum((keys @ standard) ** 3))
+
+
+def _orthonormal(covariates: Floats) -> Floats:
+    centred = covariates - covariates.mean(axis=1, keepdims=True)
+    variances, axes = np.linalg.eigh(centred @ centred.T / centred.shape[1])
+    kept = variances > _COLLINEAR * variances.max(initial=0)
+    return centred.T @ (axes[:, kept] / np.sqrt(variances[kept]))
+
+
+def _liners(options: Floats, raw: Floats) -> Ints:
+    """A class for each answer that rows give throughout, after reversing or as typed; −1 for other rows."""
+    liner = np.full(raw.shape[1], -1)
+    for answers in (options, raw):
+        lowest = np.fmin.reduce(answers)
+        is_line = (lowest == np.fmax.reduce(answers)) & (liner < 0)
+        kinds, classes = np.unique(lowest[is_line], return_inverse=True)
+        if len(kinds) <= MOST_OPTIONS:
+            liner[is_line] = liner.max() + 1 + classes
+    return liner
+
+
+def _option_means(item: Floats, codes: Ints) -> Floats:
+    return np.bincount(codes[codes >= 0], item[codes >= 0]) / np.bincount(codes[codes >= 0])

@@ -1,0 +1,94 @@
+"""What the fits say about the constructs and their items, in the directions of the user's scores."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from lc_core.base import Floats, Runner
+from lc_core.item_model.explanations import NORMAL
+from lc_core.item_model.fitting import Fit, Fitter
+from lc_core.item_model.grid import grid_points
+from lc_core.item_model.objective import Objective
+
+_LEAST_RISE = 1e-4
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A correlation or a standardised path, with the standard error of its Fisher transform."""
+
+    value: float
+    error: float
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        low, high = np.tanh(np.arctanh(self.value) + np.array([1, -1]) * ndtri(alpha / 2) * self.error).tolist()
+        return low, high
+
+
+@dataclass(frozen=True, eq=False)
+class LatentConstruct:
+    loadings: pd.Series  # standardised; negative for an item that runs against the score
+    shares: pd.Series  # of respondents, at evenly spaced standardised values of the construct
+    curves: pd.DataFrame  # each item's expected answer at those values, from its lowest option (0) to its highest (1)
+
+    @property
+    def skewness(self) -> float:
+        return float(self.shares.to_numpy() @ self.shares.index.to_numpy() ** 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """Shapes and curves come from the best fit. Loadings and the correlation assume normal constructs, as SEM does."""
+
+    correlation: Estimate  # given the covariates
+    effects: tuple[Estimate, ...]  # if ξ is the cause, and if η is
+    constructs: tuple[LatentConstruct, ...]
+
+
+def describe(fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner) -> Description:
+    answers = fitter.objective.answers
+    # SEM programs know no straight-liners, and readers will compare with those.
+    plain = Fitter(Objective(replace(answers, rows=answers.rows._replace(liner=np.full_like(answers.rows.liner, -1)))))
+    normal = plain.fit(NORMAL, runner)
+    tasks = [(plain, normal), *((fitter, cause) for cause in causes)]
+    correlation, *effects = runner.map(lambda task: _link(*task, runner), tasks)
+    slopes = normal.shared[answers.starts[:-1]]
+    deviations = np.sqrt(plain.objective.variances(normal.shared))
+    constructs = (
+        _construct(fitter.objective, best, side, slopes * deviations[side], names) for side in map(answers.side, (0, 1))
+    )
+    return Description(correlation, tuple(effects), tuple(constructs))
+
+
+def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate:
+    """The error comes from the rise in deviance when the link is held about two errors nearer to zero."""
+    objective = fitter.objective
+    step = -np.copysign(2 / np.sqrt(objective.answers.rows.weights.sum()), fit.link)
+    held = fitter.fit(fit.explanation, runner, fit, float(np.tanh(np.arctanh(fit.link) + step)))
+    value, moved = (
+        np.array([fit.link, held.link]) * objective.answers.signs.prod() / np.sqrt(1 + objective.blurs()).prod()
+    )
+    rise = max(held.deviance - fit.deviance, _LEAST_RISE)
+    return Estimate(float(value), float(abs(np.arctanh(value) - np.arctanh(moved)) / np.sqrt(rise)))
+
+
+def _construct(objective: Objective, best: Fit, side: int, slopes: Floats, names: tuple[str, ...]) -> LatentConstruct:
+    answers, chances = objective.answers, objective.curves(best.shared)[0]
+    shares = objective.joint(best.explanation, best.structural).sum(axis=1 - side)
+    points = grid_points(len(shares)) * answers.signs[side]
+    points -= shares @ points
+    points /= np.sqrt(shares @ points**2)
+    loadings, curves = {}, {}
+    for item in sorted(range(len(names))[answers.sides[side]], key=answers.columns.__getitem__):
+        name, values = names[answers.columns[item]], answers.values[item]
+        loadings[name] = (
+            answers.signs[side] * np.sign(values[-1] - values[0]) * slopes[item] / np.hypot(1, slopes[item])
+        )
+        curves[name] = (
+            (values - values.min()) / np.ptp(values) @ chances[answers.starts[item] : answers.starts[item + 1]]
+        )
+    return LatentConstruct(
+        pd.Series(loadings), pd.Series(shares, points).sort_index(), pd.DataFrame(curves, points).sort_index()
+    )

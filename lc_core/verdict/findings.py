@@ -1,0 +1,118 @@
+"""What there is to say about a verdict, as notes: the answer, what would help, and how published LC compares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lc_core.base import Direction, Note
+from lc_core.item_model import COMMON_CAUSE, CURVED, NO_DIRECTION, Estimate
+from lc_core.scores import WEAK_LOADING, Measurement
+from lc_core.verdict.rule import DIRECTIONS, LARGEST_N, Verdict
+
+ONE_THING = 0.85  # the usual limit for discriminant validity
+USUAL_N = 500  # below it, even a clearly skewed construct often passes for normal
+_ROOM_FOR_BETTER_ITEMS = 0.85  # ω
+_SMALL_CORRELATION, _LARGEST_CORRELATION = 0.3, 0.999
+# The item model allows for floors, and the answer itself speaks of the others where they matter.
+_SETTLED_BY_THE_ANSWER = ("crowded", "normal scores", "uncorrelated", "single item", "small sample")
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    verdict: Verdict
+    measurement: Measurement
+    published: Direction
+
+    @property
+    def correlation(self) -> Estimate:
+        """Of the constructs. Without the item model: that of the scores, corrected for their unreliability."""
+        if (model := self.verdict.model) and model.description:
+            return model.description.correlation
+        shrinkage = np.sqrt(np.nanprod([scale.omega for scale in self.measurement.scales]).clip(0.1, 1))
+        value = np.clip(self.measurement.correlation / shrinkage, -_LARGEST_CORRELATION, _LARGEST_CORRELATION)
+        return Estimate(float(value), float(1 / np.sqrt(self.measurement.n - 3) / shrinkage))
+
+    @property
+    def answer(self) -> Note:
+        verdict = self.verdict
+        if verdict.model is None:
+            return Note(
+                "single item", sides=[side for side, each in enumerate(self.measurement.scales) if len(each.items) == 1]
+            )
+        if not verdict.gaps:
+            return Note("not converged")
+        left = [name for name in (COMMON_CAUSE, NO_DIRECTION) if not verdict.standing(name).ruled_out]
+        ruled_out = sum(verdict.standing(direction).ruled_out for direction in DIRECTIONS)
+        if ruled_out == 2:
+            left += [] if verdict.standing(CURVED).ruled_out else [CURVED]
+            return Note("neither", better=sorted(left, key=verdict.gaps.__getitem__))
+        if ruled_out == 1:
+            kind = "favoured" if verdict.direction.sign else "one ruled out"
+            best = min([verdict.leaning.value, *left], key=verdict.gaps.__getitem__)
+            return Note(kind, claim=verdict.leaning, path=verdict.weakest_path, left=left, best=best)
+        low, high = self.correlation.interval(verdict.alpha)
+        if -_SMALL_CORRELATION < low < 0 < high < _SMALL_CORRELATION:
+            return Note("unrelated", low=low, high=high, alpha=verdict.alpha)
+        if verdict.looks_normal and verdict.model.n >= USUAL_N:
+            return Note("normal")
+        return Note("too little", n=verdict.model.n, looks_normal=verdict.looks_normal)
+
+    @property
+    def advice(self) -> list[Note]:
+        verdict, kind = self.verdict, self.answer.kind
+        is_open = kind in ("one ruled out", "too little")
+        found = [self._sample_size()] if is_open else []
+        weak = [side for side, scale in enumerate(self.measurement.scales) if scale.omega < _ROOM_FOR_BETTER_ITEMS]
+        if weak and any(note.kind != "large enough" for note in found):
+            found.append(Note("better items", sides=weak))
+        is_in_the_way = kind in ("one ruled out", "neither") and not verdict.criteria["common_cause"].passes
+        if is_in_the_way and not verdict.standing(COMMON_CAUSE).ruled_out:
+            found.append(Note("covariate"))
+        return found
+
+    @property
+    def comparison(self) -> Note | None:
+        """Why published LC says something else, if it does."""
+        verdict, published = self.verdict, self.published
+        if published is verdict.direction:
+            return None
+        if not published.sign:
+            return Note("lc misses")
+        scale = self.measurement.scales[side := int(published.sign < 0)]
+        if not verdict.gaps:
+            return Note("lc unchecked", published=published)
+        facts = {"published": published, "crowding": {"side": side, **scale.crowding} if scale.is_crowded else None}
+        if verdict.standing(published).ruled_out:
+            return Note("lc ruled out", **facts)
+        if published is not verdict.leaning:
+            return Note("lc rivalled", rival=verdict.leaning.value, **facts)
+        failed = (each for each in verdict.criteria.values() if not each.passes)
+        return Note("lc rivalled", rival=min(failed, key=lambda each: each.lead).rival, **facts)
+
+    @property
+    def warnings(self) -> list[Note]:
+        """The cautions that still bear on the result."""
+        before = self.measurement.obstacles + self.measurement.weaknesses
+        found = [note for note in before if note.kind not in _SETTLED_BY_THE_ANSWER]
+        if description := self.verdict.model and self.verdict.model.description:
+            # Floors shrink the linear loadings that were shown before the run.
+            found = [note for note in found if note.kind != "weak items"]
+            for side, construct in enumerate(description.constructs):
+                if weak := list(construct.loadings.index[construct.loadings.abs() < WEAK_LOADING]):
+                    found.append(Note("weak items", side=side, items=weak, below=WEAK_LOADING))
+        if self.verdict.gaps and self.verdict.model and self.verdict.model.has_two_states:
+            found.insert(0, Note("two states", claim=self.verdict.leaning))
+        if abs(r := self.correlation.value) >= ONE_THING:
+            found.insert(0, Note("one thing", r=r))
+        return found
+
+    def _sample_size(self) -> Note:
+        if self.verdict.looks_normal:
+            return Note("usual sample", n=USUAL_N)
+        needed, claim = self.verdict.respondents_needed, self.verdict.leaning
+        if needed > LARGEST_N:
+            return Note("no practical sample", claim=claim, most=LARGEST_N)
+        if needed <= self.measurement.n:
+            return Note("large enough", claim=claim)
+        step = 100 if needed < 2000 else 500
+        return Note("larger sample", claim=claim, n=int(np.ceil(needed / step)) * step)

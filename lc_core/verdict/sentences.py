@@ -1,0 +1,210 @@
+"""Every sentence of the verdict. Each takes the constructs' names, then the facts of its note."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from lc_core.base import Direction, Names, Wording, confidence, decimal, fraction, listed
+from lc_core.item_model import ALL_NORMAL, COMMON_CAUSE, CURVED, NO_DIRECTION
+from lc_core.scores import CAUTIONS
+from lc_core.verdict.rule import Criterion, Verdict
+
+_CHECK_TITLES = {
+    "reverse": "Reverse direction",
+    "common_cause": "Common cause",
+    "response_scale": "Response scales",
+    "linearity": "Straight-line fit",
+}
+_TITLES = {
+    COMMON_CAUSE: "A common cause",
+    NO_DIRECTION: "No direction in the shapes",
+    CURVED: "A curved or uneven effect",
+    ALL_NORMAL: "Normal constructs",
+}
+_PHRASES = {
+    COMMON_CAUSE: "a common cause",
+    NO_DIRECTION: "normal constructs on bent scales",
+    CURVED: "a curved or uneven effect",
+}
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    NOT_APPLICABLE = "not applicable"
+
+
+@dataclass(frozen=True)
+class Check:
+    """A criterion in words. It passes when the statistic reaches the threshold."""
+
+    key: str
+    title: str
+    status: Status
+    statistic: float | None
+    threshold: float | None
+    sentence: str
+
+
+def explanation_title(name: str, names: Names) -> str:
+    return _TITLES.get(name) or Direction(name).describe(names)
+
+
+def explanation_phrase(name: str, names: Names) -> str:
+    return _PHRASES.get(name) or Direction(name).describe(names)
+
+
+def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
+    if not verdict.criteria:
+        sentence = "The explanations could not be compared."
+        return [Check(key, title, Status.NOT_APPLICABLE, None, None, sentence) for key, title in _CHECK_TITLES.items()]
+    return [
+        Check(
+            key,
+            _CHECK_TITLES[key],
+            Status.PASS if each.passes else Status.FAIL,
+            each.lead,
+            each.threshold,
+            _check_sentence(each, verdict.leaning, names),
+        )
+        for key, each in verdict.criteria.items()
+    ]
+
+
+def _check_sentence(criterion: Criterion, claim: Direction, names: Names) -> str:
+    lead, threshold = criterion.lead, criterion.threshold
+    needs = f"it must lead by {decimal(threshold)}" if threshold > 0 else f"it may trail by {decimal(-threshold)}"
+    rival = explanation_phrase(criterion.rival, names)
+    return f"{claim.describe(names)} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead))}; {needs}."
+
+
+def _effect(direction: Direction, names: Names) -> str:
+    return "{} on {}".format(*direction.cause_and_effect(names))
+
+
+def _closeness(names: Names, claim: Direction, path: float) -> str:
+    rounded_down = int(100 * path + 1e-6) / 100  # it is a lower limit
+    return f"at least {fraction(min(rounded_down, 0.99))} with {claim.cause_and_effect(names)[0]}"
+
+
+def _favoured(names: Names, claim: Direction, path: float, left: list[str], best: str) -> str:
+    bent = " Normal constructs on bent scales fit worse, but are not ruled out." * (NO_DIRECTION in left)
+    return (
+        f"A straight effect of {_effect(claim, names)} fits the answers better than its rivals, and the reverse is "
+        f"ruled out. To fit about as well, a common cause would have to correlate {_closeness(names, claim, path)}."
+        f"{bent} This is evidence under the model's assumptions, not proof."
+    )
+
+
+def _one_ruled_out(names: Names, claim: Direction, path: float | None, left: list[str], best: str) -> str:
+    close = "" if path is None else f" (to fit well, it would have to correlate {_closeness(names, claim, path)})"
+    bent = ", or normal constructs on bent scales, which hide an effect either way" * (NO_DIRECTION in left)
+    ahead = f" So far {explanation_phrase(best, names)} fit{'s' * (best != NO_DIRECTION)} best." * (best != claim)
+    return f"What remains is {claim.describe(names)}, or a common cause{close}{bent}.{ahead}"
+
+
+def _single_item(names: Names, sides: list[int]) -> str:
+    return (
+        "One item cannot tell a construct from the error in measuring it, and such error looks just like a common "
+        f"cause. So nothing can be ruled out. If {listed((names[side] for side in sides), joint='or')} is a trait or a "
+        "state, measure it with three or more items. If it is a condition or an age, your design gives the order."
+    )
+
+
+HEADLINES: Wording = {
+    "favoured": lambda names, claim, **_: f"The data favour {claim.describe(names)}",
+    "one ruled out": lambda names, claim, **_: (
+        f"Undecided, but a straight effect of {_effect(claim.reversed, names)} is ruled out"
+    ),
+    "neither": lambda names, **_: "Neither direction fits these data",
+    "too little": lambda names, **_: "Undecided: too little information",
+    "normal": lambda names: "Undecided: both constructs look normal",
+    "unrelated": lambda names, **_: f"Undecided: {names[0]} and {names[1]} are not detectably related",
+    "single item": lambda names, sides: (
+        f"Undecided: {listed(names[side] for side in sides)} {'has' if len(sides) == 1 else 'each have'} a single item"
+    ),
+    "not converged": lambda names: "Undecided: the item model did not converge",
+}
+ANSWERS: Wording = {
+    "favoured": _favoured,
+    "one ruled out": _one_ruled_out,
+    "neither": lambda names, better: (
+        "A straight effect is ruled out both ways. "
+        f"What fits better: {', or '.join(_PHRASES[name] for name in better)}. "
+        "An effect may still be part of the story, but more respondents would not make a straight one fit."
+    ),
+    "too little": lambda names, n, looks_normal: (
+        f"With {n:,} respondents, neither direction can be ruled out."
+        + " Nor can the constructs be told from normal ones, which show no direction." * looks_normal
+    ),
+    "normal": lambda names: (
+        "Once the response scales are allowed for, neither construct can be told from a normal one. Between normal "
+        "constructs a direction leaves no trace, and no number of respondents would decide it; a slight departure "
+        "from normal would take several times this sample. An experiment or a second wave could settle it."
+    ),
+    "unrelated": lambda names, low, high, alpha: (
+        f"Their latent correlation lies between {fraction(low)} and {fraction(high)} ({confidence(alpha)} interval). "
+        "Without a relation there is no direction to find."
+    ),
+    "single item": _single_item,
+    "not converged": lambda names: (
+        "Its fits cannot be compared, so no direction is named and nothing is ruled out. Look for items that are "
+        "copies of each other, that almost everybody answers alike, or that do not belong to their construct."
+    ),
+}
+ADVICE: Wording = {
+    "larger sample": lambda names, claim, n: (
+        f"If {claim.describe(names)} is true, roughly {n:,} respondents would show it."
+    ),
+    "large enough": lambda names, claim: (
+        f"A sample of this size would usually have shown {claim.describe(names)} if it were true."
+    ),
+    "no practical sample": lambda names, claim, most: (
+        f"Even if {claim.describe(names)} is true, {most:,} respondents would probably not show it."
+    ),
+    "usual sample": lambda names, n: (
+        f"A clearly skewed or flat construct usually takes {n:,} or more; with normal ones, no number would do."
+    ),
+    "better items": lambda names, sides: (
+        f"More items for {listed(names[side] for side in sides)} would lower the number needed."
+    ),
+    "covariate": lambda names: "If you measured a likely common cause, add it as a covariate.",
+}
+
+
+def _misled(names: Names, crowding: dict[str, Any] | None) -> str:
+    if crowding is None:
+        return ""
+    return (
+        f"; {crowding['share']:.0%} of answers on {names[crowding['side']]} are at the {crowding['end']} option, "
+        "which LC can mistake for a skewed cause"
+    )
+
+
+COMPARISONS: Wording = {
+    "lc misses": lambda names: (
+        "Published LC stays undecided, because it sees only the scores, with their error and their response scales."
+    ),
+    "lc unchecked": lambda names, published: (
+        f"Published LC points to {published.describe(names)}, but that cannot be checked against its rivals here."
+    ),
+    "lc ruled out": lambda names, published, crowding: (
+        f"Published LC points to {published.describe(names)} from the scores, but the answers themselves rule that "
+        f"out{_misled(names, crowding)}."
+    ),
+    "lc rivalled": lambda names, published, rival, crowding: (
+        f"Published LC points to {published.describe(names)} from the scores, but the answers themselves do not favour "
+        f"that clearly over {explanation_phrase(rival, names)}{_misled(names, crowding)}."
+    ),
+}
+WARNINGS: Wording = {
+    **CAUTIONS,
+    "two states": lambda names, claim: (
+        "Respondents fall into two clusters on {0}. That looks the same whether {0} is the cause, or a state that "
+        "people enter when {1} passes a threshold.".format(*claim.cause_and_effect(names))
+    ),
+    "one thing": lambda names, r: (
+        f"{names[0]} and {names[1]} correlate {fraction(r)} once error is removed, so the two sets of items may "
+        "measure one thing. A direction between them would then mean little."
+    ),
+}

@@ -1,0 +1,200 @@
+"""The item model against a plain version of its likelihood, and against parameters that are known."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.interpolate import BSpline
+from scipy.special import expit, logsumexp
+from scipy.stats import norm
+from threadpoolctl import threadpool_info
+
+import lc_core as lc
+from lc_core.base import Runner, Settings
+from lc_core.base.blas import single_blas_thread
+from lc_core.item_model import fit_item_model
+from lc_core.item_model.answers import code_answers
+from lc_core.item_model.explanations import Explanation, Kind
+from lc_core.item_model.objective import Objective
+from lc_core.scores import prepare_items
+
+SKEWED = lc.Source("chi2", 2)
+BELL = BSpline.basis_element([-1.5, -0.5, 0.5, 1.5], extrapolate=False)
+
+
+def items_of(data, **settings):
+    return prepare_items(data, Settings(*(tuple(data.filter(like=side)) for side in "xy"), **settings))
+
+
+def fitted(data, **settings):
+    return fit_item_model(items_of(data, **settings), Runner(), with_description=True)
+
+
+def messy(count, covariates):
+    """Ratings, a yes/no and a continuous item, with gaps and straight-liners."""
+    rng = np.random.default_rng(0)
+    ratings = lc.Construct(loadings=(0.7,) * count, responses="even")
+    data = lc.simulate(lc.Model(xi=ratings, eta=replace(ratings, loadings=(0.8, -0.7, 0.8), responses="floor")), 70)
+    data["x1"] = 1.0 * (data.x1 > 2)
+    data.iloc[:4] = 1.0
+    data["y3"] += np.r_[np.zeros(4), rng.random(66)]
+    data.iloc[10:16, 1] = np.nan
+    data = data.assign(age=rng.normal(size=70) + data.y1, arm=rng.integers(2, size=70))
+    return Objective(code_answers(items_of(data, min_answered=0.5, covariates=covariates)))
+
+
+def on_cells(positions, size):
+    """(..., cell): the B-spline weight of each cell, with whatever lies beyond an end counted at that end."""
+    cells = np.arange(-200, size + 200)
+    return np.nan_to_num(BELL(positions[..., None] - cells)) @ (cells.clip(0, size - 1)[:, None] == np.arange(size))
+
+
+def plain_joint(objective, explanation, parameters):
+    size, near = objective.size, explanation.near
+    z = np.linspace(-4, 4, size * 5 // 4 + 1)
+    weights, middles = norm.pdf(z) / norm.pdf(z).sum(), (z[1:] + z[:-1]) / 2
+
+    def shape(skew, tails):
+        t = middles / np.sqrt(1 + middles**2 / 16)
+        q = np.r_[0, np.cumsum(np.exp(skew * t + tails * t**2 / 2))]
+        return (q - weights @ q) / np.sqrt(weights @ (q - weights @ q) ** 2)
+
+    def on_grid(values, side, logit):
+        mass = on_cells(values * objective.deviations[side] * size / 9.6 + (size - 1) / 2, size)
+        return (1 - expit(logit)) * mass + expit(logit) * (np.arange(size) == objective.end_cells[side])
+
+    link, path, (u_bend, s_bend, spread, near_end, far_end) = np.tanh(parameters[0]), explanation.path, parameters[7:]
+    source, far_own, near_own = (shape(*pair) for pair in parameters[1:7].reshape(3, 2))
+    if explanation.kind is Kind.COPULA:
+        pairs = norm.pdf(z, link * z[:, None], np.sqrt(1 - link**2))
+        pairs *= (weights / pairs.sum(axis=1))[:, None]
+        joint = on_grid(source, near, near_end).T @ pairs @ on_grid(far_own, 1 - near, far_end)
+    else:
+        s = source[:, None]
+        capped = 2 * s / np.hypot(2, s)
+        mean = link * s + 2 * u_bend * (np.hypot(2, s) - 2.22) + 2 * s_bend * (capped - 0.775 * s)
+        x = weights @ on_grid(path * s + np.sqrt(1 - path**2) * near_own, near, near_end)
+        y = weights @ on_grid(mean + np.sqrt(1 - link**2) * np.exp(spread * capped) * far_own, 1 - near, far_end)
+        joint = x.T @ np.diag(weights) @ y
+    return joint.T if near else joint
+
+
+def plain_row_logs(objective, explanation, shared, structural):
+    answers, size = objective.answers, objective.size
+    rows, starts, grid = answers.rows, answers.starts, (np.arange(size) - (size - 1) / 2) * 9.6 / size
+    logits, slopes = np.split(shared[starts[-1] :], [rows.liner.max() + 1])
+    log_shares = np.r_[logits, 0] - logsumexp(np.r_[logits, 0])
+    joint, logs = plain_joint(objective, explanation, structural), []
+    for options, liner, covariates in zip(rows.options, rows.liner, rows.covariates, strict=True):
+        curves = np.ones((2, size))
+        for item, option in enumerate(options):
+            if option < starts[-1]:
+                slope, first, *steps = shared[starts[item] : starts[item + 1]]
+                cuts = np.r_[-np.inf, np.cumsum([first, *np.exp(steps)]), np.inf][option - starts[item] :]
+                curves[int(item >= rows.split)] *= norm.cdf(cuts[1] - slope * grid) - norm.cdf(cuts[0] - slope * grid)
+        if len(covariates):
+            shifts = slopes.reshape(2, -1) @ covariates * size / 9.6
+            curves = [
+                on_cells(np.arange(size) + shift, size) @ curve for curve, shift in zip(curves, shifts, strict=True)
+            ]
+        from_model = log_shares[-1] + np.log(curves[0] @ joint @ curves[1])
+        logs.append(np.logaddexp(from_model, log_shares[liner]) if liner >= 0 else from_model)
+    return np.array(logs)
+
+
+@pytest.mark.parametrize(("count", "covariates"), [(3, ()), (14, ("age", "arm"))])
+@pytest.mark.parametrize(
+    "explanation",
+    [Explanation(Kind.CURVED, 1), Explanation(Kind.FREE_SOURCE, 0, 0.8), Explanation(Kind.COPULA)],
+    ids=str,
+)
+def test_likelihood_and_gradient_against_a_plain_version(count, covariates, explanation):
+    objective, rng = messy(count, covariates), np.random.default_rng(1)
+    assert (
+        objective.answers.rows.liner.max() >= 0 and objective.answers.rows.options.max() == objective.answers.starts[-1]
+    )
+    shared = objective.start + rng.normal(0, 0.1, len(objective.start))
+    structural = rng.normal(0, 0.3, 12) + np.r_[0.5, np.zeros(9), -3, -3]
+    logs, on_shared, on_structural = objective.evaluate(explanation, shared, structural)
+    assert logs == pytest.approx(plain_row_logs(objective, explanation, shared, structural), abs=1e-5)
+
+    def total(values):
+        return objective.answers.rows.weights @ objective.evaluate(explanation, *np.split(values, [len(shared)]))[0]
+
+    values = np.r_[shared, structural]
+    by_differences = [(total(values + step) - total(values - step)) / 2e-6 for step in 1e-6 * np.eye(len(values))]
+    assert np.r_[on_shared, on_structural] == pytest.approx(by_differences, abs=1e-4)
+
+
+def test_known_parameters_are_recovered_through_a_floor():
+    xi = lc.Construct(lc.Source("chi2", 8), (0.6, -0.7, 0.8, 0.9), "even")
+    data = lc.simulate(
+        lc.Model(-0.5, xi=xi, eta=lc.Construct(loadings=(0.7, 0.8, 0.8, 0.9), responses="floor")), 20_000
+    )
+    found = fitted(data).description
+    assert found.effects[0].value == pytest.approx(-0.5, abs=0.03)
+    assert found.constructs[0].loadings.tolist() == pytest.approx(xi.loadings, abs=0.03)
+    assert [each.skewness for each in found.constructs] == pytest.approx([1, -0.125], abs=0.2)
+    assert data.filter(like="y").sum(axis=1).skew() > 1
+    curves = found.constructs[0].curves
+    assert curves.x4.is_monotonic_increasing and curves.x2.is_monotonic_decreasing
+
+
+def test_mixed_items_gaps_and_a_covariate():
+    rng = np.random.default_rng(0)
+    age, own = rng.standard_normal((2, 6000))
+    xi, eta = 0.6 * age + 0.8 * own, -0.6 * age + 0.8 * (0.4 * own + np.sqrt(0.84) * rng.standard_normal(6000))
+    x, y = (lc.Construct().draw_items(each, rng) for each in (xi, eta))
+    data = pd.DataFrame(
+        {"x1": x[0] > 0.5, "x2": x[1].round(), "x3": np.exp(x[2]), "y1": y[0], "y2": y[1] > 0, "y3": y[2]}
+    )
+    data = data.astype(float).mask(rng.random(data.shape) < 0.1).assign(age=age)
+    held, plain = (fitted(data, min_answered=0.3, covariates=each).description for each in (("age",), ()))
+    assert [held.correlation.value, plain.correlation.value] == pytest.approx([0.4, 0.64 * 0.4 - 0.36], abs=0.04)
+    assert held.constructs[1].loadings.tolist() == pytest.approx([0.7, 0.8, 0.9], abs=0.03)
+
+
+def test_the_correlations_error_matches_its_spread():
+    model = lc.Model(xi=lc.Construct(responses="even"), eta=lc.Construct(responses="floor"))
+    found = [fitted(lc.simulate(model, 400, seed)).description.correlation for seed in range(40)]
+    spread = np.arctanh([each.value for each in found]).std(ddof=1)
+    assert np.mean([each.error for each in found]) == pytest.approx(spread, rel=0.3)
+    assert np.mean([each.value for each in found]) == pytest.approx(0.49, abs=0.025)
+
+
+def test_a_hundred_items_a_side():
+    rng, many = np.random.default_rng(0), lc.Construct(loadings=(0.6,) * 25, responses="even")
+    constructs = lc.Model(xi=lc.Construct(SKEWED)).draw_constructs(400, rng)
+    data = pd.concat(
+        [
+            pd.DataFrame(np.vstack([many.draw_items(each, rng) for _ in range(4)]).T).add_prefix(side)
+            for side, each in zip("xy", constructs, strict=True)
+        ],
+        axis=1,
+    )
+    model = fitted(data)
+    assert model.has_converged and model.deviances["eta->xi"] > model.deviances["xi->eta"] + 11
+    assert model.description.correlation.value == pytest.approx(np.corrcoef(constructs)[0, 1], abs=0.05)
+
+
+def test_the_fit_does_not_depend_on_how_items_are_listed_keyed_or_scaled():
+    data = lc.simulate(lc.Model(xi=lc.Construct(SKEWED)), 400)
+    first = fitted(data)
+    second = fitted((np.exp(data) * [1, -1, -5, 1, 1, 1e6]).iloc[:, ::-1])
+    assert second.deviances == pytest.approx(first.deviances)
+    assert second.description.correlation.value == pytest.approx(-first.description.correlation.value)
+
+
+def test_blas_gets_its_threads_back():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    with single_blas_thread():
+        pass
+    before = threads()
+    with single_blas_thread():
+        with single_blas_thread():
+            pass
+        assert threads() == {1}
+    assert threads() == before

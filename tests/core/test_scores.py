@@ -1,0 +1,104 @@
+"""Scoring, covariates, missing answers, groups, and what is said about the items."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lc_core as lc
+from lc_core.simulation.presets import PRESETS
+
+XI, ETA = lc.Model().columns
+
+
+def analysed(data, xi=XI, eta=ETA, **settings):
+    return lc.analyse(data, xi, eta, n_boot=100, **settings)
+
+
+def test_covariates_are_partialled_out_within_each_resample():
+    from benchmarks import plain
+    from lc_core.base.numeric import random_stream
+
+    data = lc.simulate(n=70).assign(age=np.arange(70.0), site=[1, 2, 3, 3, 2] * 14)
+    rows = data.iloc[random_stream(0, "bootstrap").integers(70, size=(64, 70), dtype=np.uint32)[0]]
+    design = np.column_stack([rows.age, pd.get_dummies(rows.site)]).astype(float)
+    x, y = ((s := plain.score(rows[side].to_numpy())) - design @ np.linalg.lstsq(design, s)[0] for side in (XI, ETA))
+    result = lc.latent_causation(data, XI, ETA, n_boot=64, covariates=["age", "site"], categorical=["site"])
+    assert result.differences[0] == pytest.approx(
+        plain.hsic(y, plain.residual(x, y)) - plain.hsic(x, plain.residual(y, x))
+    )
+
+
+def test_scorings(causal):
+    flipped = causal.assign(x2=-3 * causal.x2)
+    mean = lc.describe_items(flipped, XI, ETA, scoring="mean").scores[0]
+    assert np.corrcoef(mean, flipped.x1 - flipped.x2 + flipped.x3)[0, 1] == pytest.approx(1)
+    loadings = np.array([0.7, 0.8, 0.9])
+    factor = lc.describe_items(flipped, XI, ETA, scoring="factor").scores[0]
+    assert np.corrcoef(factor, causal[XI] @ (loadings / (1 - loadings**2)))[0, 1] > 0.998
+
+
+def test_small_differences_of_p_values_count_as_zero():
+    data = lc.simulate("model0d_chi2", 800)
+    published, cut = (
+        lc.latent_causation(data, XI, ETA, statistic="hsic_p", n_boot=100, p_threshold=each) for each in (0, 0.01)
+    )
+    assert published.direction == "eta->xi" and cut.direction == "undecided"
+    assert np.array_equal(cut.differences, np.where(np.abs(published.differences) < 0.01, 0, published.differences))
+
+
+def test_measurement():
+    model = replace(PRESETS["floor"].model, xi=lc.Construct(loadings=(-0.7, 0.8, 0.9)))
+    data = lc.simulate(model, 5000)
+    found = lc.describe_items(data, XI, ETA)
+    xi, eta = found.scales
+    assert xi.items["reversed"].tolist() == [True, False, False]
+    assert xi.items["loading"].tolist() == pytest.approx([0.7, 0.8, 0.9], abs=0.02)
+    assert xi.omega == pytest.approx(2.4**2 / (2.4**2 + 1.06), abs=0.01)
+    assert eta.cronbach_alpha == pytest.approx(1.5 * (1 - data[ETA].var().sum() / data[ETA].sum(axis=1).var()))
+    assert eta.floor == pytest.approx(0.55, abs=0.02) and xi.is_one_dimensional
+    assert lc.describe_items(data, XI, ETA, reverse=["x2", "x3"]).correlation == pytest.approx(-found.correlation)
+
+
+def test_cautions_before_the_run():
+    data = lc.simulate(lc.Model(0.0, eta=lc.Construct(loadings=(0.3, 0.8, 0.8))), 150, seed=1)
+    cautions = " ".join(lc.describe_items(data, XI, ETA).cautions(("Stress", "Sleep")))
+    for phrase in (
+        "not detectably correlated",
+        "normally distributed",
+        "With 150 respondents",
+        "Weak items in Sleep: “y1”",
+    ):
+        assert phrase in cautions
+    assert not lc.describe_items(lc.simulate(n=800), ["x1", "x2", "y1", "y2"], ["y3"]).scales[0].is_one_dimensional
+
+
+def test_scores_from_the_answered_items(causal):
+    gaps = causal.copy()
+    gaps.loc[:99, "x1"], gaps.loc[:9, "x2"] = np.nan, np.nan
+    analysis = analysed(gaps, min_answered=0.6)
+    assert (analysis.n, analysis.items.n_dropped) == (1190, 10)
+    assert np.corrcoef(analysis.measurement.scores[0, :90], causal.loc[10:99, ["x2", "x3"]].sum(axis=1))[0, 1] > 0.999
+
+
+def test_groups(causal):
+    data = causal.assign(wave=["a"] * 700 + ["b"] * 470 + ["c"] * 25 + [None] * 5)
+    found = lc.analyse_groups(data, XI, ETA, "wave", n_boot=100)
+    assert list(found.groups) == ["a", "b"] and list(found.left_out) == ["c", "No answer"]
+    assert found.groups["b"].lc.ci == analysed(data[data.wave == "b"]).lc.ci
+    assert found.caution.startswith("This makes 2 tests")
+
+
+def test_a_marked_item_is_reversed_even_against_its_scale(causal):
+    found = lc.describe_items(causal, XI, ETA, reverse=["x2"])
+    assert found.scales[0].items["reversed"].tolist() == [False, True, False]
+    assert "“x2” now runs against" in " ".join(found.cautions())
+    assert analysed(causal, reverse=["x2"]).direction == "xi->eta"
+
+
+def test_filled_gaps_do_not_inflate_reliability():
+    causal = lc.simulate(n=10_000)
+    gaps = causal.mask(np.random.default_rng(0).random(causal.shape) < 0.25)
+    whole, partial = (lc.describe_items(data, XI, ETA, min_answered=0.5).scales[0] for data in (causal, gaps))
+    assert partial.omega == pytest.approx(whole.omega, abs=0.01)
