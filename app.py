@@ -1,8 +1,9 @@
 """Navigation. Start with `latent-causation`, or with `streamlit run app.py` in a checkout."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from lc_app import server
+from lc_app import server, visit
 
 
 def main() -> None:
@@ -15,9 +16,16 @@ def main() -> None:
         # The default page has no address of its own, but people type one.
         st.Page(lambda: st.switch_page("pages/analyse.py"), title="Analyse", url_path="analyse", visibility="hidden"),
     ]
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    with visit.attended():
+        page.run()
     server.first_page_shown.set()
 
 
 # Without st.App, a deep link as the first request would skip this file.
-app = st.App(main, lifespan=server.lifespan, on_script_error=server.apologise)
+app = st.App(
+    main,
+    lifespan=server.lifespan,
+    middleware=[Middleware(server.with_browser_cookie)],
+    on_script_error=server.apologise,
+)

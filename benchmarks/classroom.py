@@ -12,7 +12,6 @@ import lc_core as lc
 from benchmarks.dashboard import wide_survey
 from benchmarks.driver import answer, browser, button, pick, serve, type_in, upload
 from benchmarks.timing import print_row
-from lc_app.visit import FORGET_AFTER_SECONDS, STOP_WORK_AFTER_SECONDS
 from lc_core.base.wording import number
 
 STUDENTS = 30
@@ -85,12 +84,9 @@ def main() -> None:
         upload(large, "large.csv", wide_survey(50_000, 200))
         large.get_by_text("50,000 rows").wait_for()
         memory("with a 50,000 × 200 file too")
-        for page in (large, late, simulator, *(page for page, _ in students)):
-            page.context.close()
-        time.sleep(STOP_WORK_AFTER_SECONDS + 3)
-        print_row(["server's CPU after the tabs closed, %", process.cpu_percent(2)])
-        time.sleep(FORGET_AFTER_SECONDS)
-        memory("a minute later")
+        button(large, "Close these data").click()
+        time.sleep(5)
+        memory("after Close these data")
 
 
 if __name__ == "__main__":

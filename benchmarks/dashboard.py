@@ -48,7 +48,11 @@ def analyse_page(page: Page, n: int, columns: int) -> dict[str, float]:
         return page.get_by_role("tab", name=name).click
 
     button(page, "A true cause").wait_for()
-    times = {"upload": click_seconds(page, partial(upload, page, "survey.csv", wide_survey(n, columns)), ".st-key-xi")}
+    times = {
+        "upload": click_seconds(
+            page, partial(upload, page, "survey.csv", wide_survey(n, columns)), "[class*=st-key-xi-]"
+        )
+    }
     pick(page, "A whole scale for ξ", ["x1"])
     pick(page, "A whole scale for η", ["y1"])
     page.locator(".js-plotly-plot").first.wait_for()
@@ -62,7 +66,6 @@ def analyse_page(page: Page, n: int, columns: int) -> dict[str, float]:
         "open the item histograms": text("Item histograms"),
         "DDA tab": tab("DDA tests"),
         "report tab": tab("Report and save"),
-        "a check's chart": button(page, "Chart").first.click,
     }
     for name, action in actions.items():
         times[name] = click_seconds(
@@ -76,7 +79,7 @@ def other_pages(page: Page) -> dict[str, float]:
         return click_seconds(page, partial(page.get_by_role("slider", name=name).press, "ArrowRight"))
 
     page.get_by_role("link", name="Simulate").click()
-    button(page, "Chart").last.wait_for()
+    page.locator(".st-key-chart-one-residuals .scatterlayer").first.wait_for(state="attached")
     page.wait_for_function("window.drawn()")
     times = {"Simulate: move a slider": max(slide("Causal path") for _ in range(3))}
     page.get_by_role("link", name="Learn").click()

@@ -9,10 +9,10 @@ import pandas as pd
 from lc_core import InputError, ReadOptions, RowFilter, Survey
 from lc_core.algorithm import check_settings
 from lc_core.analysis import Analysis, analyse_pair
-from lc_core.base import Names, Note, Runner, Settings, dump_stored, load_stored
+from lc_core.base import Names, Note, Runner, Settings, dump_stored, load_stored, quoted, shorten
 from lc_core.groups import GroupAnalysis, analyse_each_group
-from lc_core.scores import check_present
-from lc_core.survey import READING_NOTES
+from lc_core.scores import Scale, check_present
+from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, Decision, own_part
 
 FORMAT_VERSION = 2
 VERDICT_RULE = 2  # 1 checked LC's direction on the scores; 2 compares models of the items
@@ -31,20 +31,28 @@ class Recipe:
     def at(self, alpha: float, names: Names) -> "Recipe":
         return replace(self, settings=replace(self.settings, alpha=alpha, names=names))
 
-    def numeric_columns(self, survey: Survey) -> list[str]:
-        """The columns whose answers must be numbers. A covariate in words is a set of categories as it stands."""
+    def open_decisions(self, survey: Survey) -> list[Decision]:
+        """What must be settled first. A covariate or a group in words is a set of categories as it stands."""
         chosen = self.settings
-        return [*chosen.xi, *chosen.eta, *(name for name in chosen.covariates if survey.data[name].dtype.kind in "if")]
+        numeric = [
+            name for name in chosen.columns if name in chosen.xi + chosen.eta or survey.data[name].dtype.kind in "if"
+        ]
+        return survey.open_decisions(numeric, [chosen.xi, chosen.eta])
 
     def select(self, survey: Survey) -> tuple[pd.DataFrame, list[Note]]:
         """The rows and columns to analyse, from a survey that was read with `reading`; and notes on them."""
         columns = self.settings.columns
         check_present(survey.data, columns)
-        if questions := survey.open_questions(self.numeric_columns(survey)):
+        if questions := [each.note.worded(READING_NOTES) for each in self.open_decisions(survey)]:
             raise InputError(f"Settle this before running. {' '.join(questions)}")
+        for items in (self.settings.xi, self.settings.eta):
+            for total in items:
+                if parts := [name for name in survey.totals.get(total, ()) if name in items]:
+                    raise InputError(f"“{total}” is a total that includes {quoted(parts)}. Remove it from the items.")
         data, notes = survey.choose_rows(self.rows)
+        of_file = [note for note in survey.handling if note.kind in READING_WARNINGS and note.kind not in EXCLUSIONS]
         found = [each.note for each in survey.decisions if not each.is_open and set(each.columns) & set(columns)]
-        return data[columns], found + notes
+        return data[columns], of_file + found + notes
 
     def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> "Run":
         runner, settings = runner or Runner(), self.settings
@@ -54,8 +62,9 @@ class Recipe:
         if settings.group is not None:
             groups = analyse_each_group(data, settings, rest[0], survey.value_labels.get(settings.group, {}))
         labels = {name: survey.labels[name] for name in data.columns if name in survey.labels}
+        meanings = [score_meaning(survey, scale, settings) for scale in analysis.measurement.scales]
         saved = SavedAnalysis(self, file_name, fingerprint(data), VERDICT_RULE)
-        return Run(saved, analysis, groups, len(survey.data), notes, labels)
+        return Run(saved, analysis, groups, len(survey.data), notes, labels, meanings, survey.notes)
 
 
 @dataclass(frozen=True)
@@ -96,25 +105,47 @@ class Run:
     rows_in_file: int
     handling: list[Note]  # what was done to the chosen columns and to the rows
     labels: dict[str, str]
+    meanings: list[str]  # of a high score on each construct
+    reading_notes: list[str]  # on the whole file
 
     @property
     def settings(self) -> Settings:
         return self.saved.recipe.settings
 
     @property
+    def exclusions(self) -> list[Note]:
+        return [note for note in self.handling if note.kind in EXCLUSIONS] + self.analysis.exclusions
+
+    @property
     def notes(self) -> list[str]:
         return [note.worded(READING_NOTES) for note in self.handling]
 
     @property
+    def data_warnings(self) -> list[str]:
+        return [note.worded(READING_NOTES) for note in self.handling if note.kind in READING_WARNINGS]
+
+    @property
     def warnings(self) -> list[str]:
-        """What a reader of the verdict must know about the data."""
-        rows = [note.worded(READING_NOTES) for note in self.handling if note.kind in ("only previews", "repeats kept")]
-        return rows + self.analysis.warnings
+        """What a reader of the verdict must know."""
+        return self.data_warnings + self.analysis.warnings
 
     def at(self, alpha: float, names: Names) -> "Run":
         analysis, groups = self.analysis.at(alpha, names), self.groups and self.groups.at(alpha, names)
         saved = replace(self.saved, recipe=self.saved.recipe.at(alpha, names))
         return replace(self, saved=saved, analysis=analysis, groups=groups)
+
+
+def score_meaning(survey: Survey, scale: Scale, settings: Settings) -> str:
+    """Which way a score runs, told by its strongest item; one that is not reversed if there is any."""
+    name = str(scale.items.sort_values(["reversed", "loading"], ascending=[True, False]).index[0])
+    is_reversed = bool(scale.items.loc[name, "reversed"])
+    end = survey.data[name].min() if is_reversed else survey.data[name].max()
+    label = survey.value_labels.get(name, {}).get(end)
+    answer = f"“{shorten(label)}”" if label else f"a {'low' if is_reversed else 'high'} answer"
+    is_keyed = not set(scale.items.index).isdisjoint(settings.reverse + settings.not_reversed)
+    is_guess = 2 * int(scale.items["reversed"].sum()) == len(scale.items) and not is_keyed
+    guess = " As many items run one way as the other, so check that this is what you mean." * is_guess
+    return f"High = {answer} on “{shorten(own_part(survey.labels.get(name, name)), 80)}”.{guess}"
 
 
 def fingerprint(data: pd.DataFrame) -> str:

@@ -1,7 +1,8 @@
-"""What the server does beside the pages: keep data private, warm up, and tidy away closed tabs."""
+"""What the server does beside the pages: keep data private, warm up, and know each browser again."""
 
 import asyncio
 import logging
+import secrets
 import sys
 import threading
 from collections.abc import AsyncIterator
@@ -9,17 +10,22 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import net_util
 
 from lc_app import visit
 
 ICON = Path(__file__).with_name("icon.svg")
-# What the theme cannot set: a readable width, no export that would write "=…" as a formula, and a faded old result.
+# What the theme cannot set: a readable width, no export that would write "=…" as a formula, a faded old result,
+# and the hidden field by which a page that reconnects is known.
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 84rem; padding-inline: min(3rem, 4vw); }
 [data-testid="stDataFrame"] [data-testid="stElementToolbar"] { display: none; }
 [data-testid="stMain"]:has(.st-key-out-of-date) .st-key-result-body { opacity: 0.45; }
+.st-key-tab-token { display: none; }
 </style>"""
 
 first_page_shown = threading.Event()
@@ -29,10 +35,27 @@ first_page_shown = threading.Event()
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     keep_data_private()
     threading.Thread(target=_warm_up, daemon=True).start()
-    tidying = asyncio.create_task(visit.tidy_closed_tabs())
+    tidying = asyncio.create_task(visit.keep_tidy())
     yield
     tidying.cancel()
     visit.stop_all_work()
+
+
+def with_browser_cookie(app: ASGIApp) -> ASGIApp:
+    """Give each browser a random name, so that only it gets its work back. The cookie ends with the browser."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_cookie(message: Message) -> None:
+            headers = MutableHeaders(scope=message) if message["type"] == "http.response.start" else None
+            if headers is not None and headers.get("content-type", "").startswith("text/html"):
+                cookie = f"{visit.cookie_name()}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
+                headers.append("set-cookie", cookie)
+            await send(message)
+
+        is_new = scope["type"] == "http" and visit.cookie_name() not in HTTPConnection(scope).cookies
+        await app(scope, receive, send_with_cookie if is_new else send)
+
+    return serve
 
 
 def keep_data_private() -> None:

@@ -1,15 +1,21 @@
-"""One browser tab's jobs and remembered results, and their end when the tab closes."""
+"""One browser tab's work, which outlives its connection: through a reload, a closed lid or a closed tab.
+
+Streamlit's session ends with the connection, so the work is held here. A page that reconnects is known by a token in a
+hidden field; a fresh page gets the work that its browser left last. Either way the browser's cookie must match.
+"""
 
 import asyncio
 import ctypes
 import gc
 import platform
+import secrets
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 import streamlit as st
 from streamlit import runtime
@@ -20,19 +26,38 @@ from lc_app.jobs import Job
 
 Value = TypeVar("Value")
 
-# A dropped connection usually comes back at once, so data get longer than work does.
-STOP_WORK_AFTER_SECONDS = 5
-FORGET_AFTER_SECONDS = 60
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+HOSTED_SECONDS = 30 * 60  # for which a server that others can reach keeps a tab that is away
+MOST_BYTES_AWAY, MOST_TABS_AWAY = 2 * 2**30, 200
+SESSION_SECONDS = 60  # after which a lost connection's session is emptied
+_RELOAD_SECONDS = 30
+# Session keys that hold the Simulate and Learn pages' settings.
+_LASTING = ("model.", "many.", "paper.", "learn.", "last.")
 
-_visits: "WeakValueDictionary[str, Visit]" = WeakValueDictionary()
+_visits: "list[Visit]" = []
+_browsers_with_losses: deque[str | None] = deque(maxlen=1000)
+_lock = threading.Lock()
+data_were_closed = threading.Event()
 
 
 @dataclass(eq=False)
 class Visit:
+    browser: str | None = None
+    token: str = ""
     jobs: dict[str, Job[Any]] = field(default_factory=dict)
-    kept: dict[str, Any] = field(default_factory=dict)
-    state: SafeSessionState | None = None  # the tab's st.session_state, for use from outside its script
+    store: dict[str, Any] = field(default_factory=dict)  # the pages' work; large things have `nbytes`
+    kept: dict[str, Any] = field(default_factory=dict)  # what can be computed again
+    settings: dict[str, Any] = field(default_factory=dict)
+    sessions: dict[str, SafeSessionState] = field(default_factory=dict)  # the newest last
     last_seen: float = field(default_factory=time.monotonic)
+
+    @property
+    def is_away(self) -> bool:
+        return not any(map(runtime.get_instance().is_active_session, list(self.sessions)))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(each, "nbytes", 0) for each in list(self.store.values()))
 
     def start(self, key: str, work: Callable[[Any], Value], subject: Any) -> Job[Value]:
         """Start a job in place of the earlier one with this key."""
@@ -44,71 +69,137 @@ class Visit:
         if job := self.jobs.pop(key, None):
             job.cancel.set()
 
+    def forget_all(self, prefix: str = "") -> None:
+        for key in list(self.jobs):
+            if key.startswith(prefix):
+                self.forget(key)
+
     def remember(self, key: str, subject: Any, compute: Callable[[], Value]) -> Value:
         """Compute again only when the subject has changed."""
         if key not in self.kept or self.kept[key][0] != subject:
             self.kept[key] = subject, compute()
         return self.kept[key][1]
 
-    def drop_data(self) -> None:
-        self.jobs.clear()
-        self.kept.clear()
-        if self.state is not None:
-            # Streamlit holds on to the last closed session, and has no public call that empties one.
-            with suppress(AttributeError):
-                self.state._state.clear()
-                self.state._state._new_widget_state.widget_metadata.clear()
-
-    def stop_work(self) -> None:
-        for job in list(self.jobs.values()):
-            job.cancel.set()
-
 
 def current() -> Visit:
-    if "visit" not in st.session_state:
-        context = get_script_run_ctx()
-        st.session_state["visit"] = tab = Visit(state=context.session_state if context else None)
-        if context:
-            _visits[context.session_id] = tab
-    return st.session_state["visit"]
+    return st.session_state.setdefault("visit", Visit())
+
+
+def cookie_name() -> str:
+    """Cookies know no ports, and two dashboards on one computer must not overwrite each other's."""
+    return f"latent_causation_{st.get_option('server.port')}"
+
+
+def is_hosted() -> bool:
+    return st.get_option("server.address") not in LOOPBACK
+
+
+@contextmanager
+def attended() -> Iterator[None]:
+    """Around a page: give a new session its tab's work, or say that it is gone."""
+    fresh = st.session_state.setdefault("fresh token", secrets.token_urlsafe())
+    token = st.text_input("Tab", fresh, key="tab-token") or fresh
+    if "visit" not in st.session_state and _arrive(token, is_reconnecting=token != fresh):
+        away = ", this page was away for over half an hour," * is_hosted()
+        st.info(
+            f"**Your earlier data and results are gone.** The dashboard was restarted{away} or the memory was needed "
+            "for newer work. Nothing is kept on disk, so open your file again."
+        )
+    try:
+        yield
+    finally:
+        current().settings |= {
+            key: value for key, value in st.session_state.to_dict().items() if str(key).startswith(_LASTING)
+        }
+
+
+def _arrive(token: str, *, is_reconnecting: bool) -> bool:
+    """True if this page or its browser had work that is no longer here."""
+    browser, context = st.context.cookies.get(cookie_name()), get_script_run_ctx()
+    with _lock:
+        own = [each for each in _visits if browser and each.browser == browser]
+        if is_reconnecting:
+            found = [each for each in own if each.token == token]
+        else:
+            recently = time.monotonic() - _RELOAD_SECONDS
+            found = [each for each in own if each.is_away and (each.store or each.last_seen > recently)]
+        tab = max(found, key=lambda each: each.last_seen, default=Visit(browser))
+        tab.token, tab.last_seen = token, time.monotonic()
+        if context and runtime.exists():
+            tab.sessions[context.session_id] = context.session_state
+            _visits.extend([] if found else [tab])
+        has_lost = not found and (is_reconnecting or browser in _browsers_with_losses)
+        if has_lost and browser in _browsers_with_losses:
+            _browsers_with_losses.remove(browser)
+    st.session_state.update(tab.settings, visit=tab)
+    return has_lost
 
 
 def stop_all_work() -> None:
-    for each in list(_visits.values()):
-        each.stop_work()
+    for tab in list(_visits):
+        tab.forget_all()
 
 
-async def tidy_closed_tabs() -> None:
-    """Streamlit lets go of a closed tab only when another one comes or goes, and never of its threads."""
+async def keep_tidy() -> None:
     while True:
         await asyncio.sleep(1)
-        if any([_tidy(session_id) for session_id in list(_visits)]):  # noqa: C419
+        if tidy():
             await asyncio.sleep(1)
-            _give_memory_back()
+            give_memory_back()
 
 
-def _give_memory_back() -> None:
+def tidy() -> bool:
+    """Empty the sessions that are over, and drop tabs that are away too long or too many. True if memory was let go."""
+    now, has_dropped, held = time.monotonic(), data_were_closed.is_set(), 0
+    data_were_closed.clear()
+    with _lock:
+        for tab in _visits:
+            tab.last_seen = tab.last_seen if tab.is_away else now
+        away = sorted((tab for tab in _visits if tab.last_seen < now), key=lambda tab: -tab.last_seen)
+        expired = []
+        for rank, tab in enumerate(away):
+            held += tab.nbytes
+            is_too_much = rank >= MOST_TABS_AWAY or (rank and held > MOST_BYTES_AWAY and tab.nbytes)
+            expired += [tab] if is_too_much or (is_hosted() and now - tab.last_seen > HOSTED_SECONDS) else []
+        for tab in list(_visits):
+            is_over = tab in expired or now - tab.last_seen > SESSION_SECONDS
+            for session_id in list(tab.sessions)[: None if is_over else -1]:
+                if not runtime.get_instance().is_active_session(session_id):
+                    empty_session(tab.sessions.pop(session_id))
+                    runtime.get_instance().close_session(session_id)
+                    has_dropped = True
+        for tab in expired:
+            _visits.remove(tab)
+            _browsers_with_losses.extend([tab.browser] if tab.store and tab.browser else [])
+            tab.forget_all()
+            tab.store.clear()
+            tab.kept.clear()
+    return has_dropped or bool(expired)
+
+
+def empty_session(state: SafeSessionState) -> None:
+    """Streamlit holds on to the last closed session, and has no public call that empties one."""
+    with suppress(AttributeError):
+        state._state.clear()
+        state._state._new_widget_state.widget_metadata.clear()
+
+
+def forget_old_widgets() -> None:
+    """At the end of a page. Streamlit keeps the callbacks of every widget it has drawn, and with them closed files."""
+    if context := get_script_run_ctx():
+        with suppress(AttributeError):
+            known, drawn = (
+                context.session_state._state._new_widget_state.widget_metadata,
+                context.shared.widget_ids_this_run,
+            )
+            for widget in [key for key, each in known.items() if key not in drawn and not each.persist_state]:
+                del known[widget]
+
+
+def give_memory_back() -> None:
     import pyarrow
 
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":  # other allocators do this unasked
         ctypes.CDLL(None).malloc_trim(0)
-
-
-def _tidy(session_id: str) -> bool:
-    """True if the tab's data were dropped."""
-    tab = _visits.get(session_id)
-    if tab is None:
-        return False
-    if runtime.get_instance().is_active_session(session_id):
-        tab.last_seen = time.monotonic()
-    away = time.monotonic() - tab.last_seen
-    if away > STOP_WORK_AFTER_SECONDS:
-        tab.stop_work()
-    if away <= FORGET_AFTER_SECONDS:
-        return False
-    del _visits[session_id]
-    tab.drop_data()
-    runtime.get_instance().close_session(session_id)
-    return True

@@ -7,12 +7,13 @@ from lc_core.dda import DDAResult, dda_independence, dda_indicators
 from lc_core.groups import analyse_groups
 from lc_core.scores import describe_items
 from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
-from lc_core.survey import ReadOptions, RowFilter, Survey, read_survey
+from lc_core.survey import Condition, ReadOptions, RowFilter, Survey, read_survey
 
 __version__ = "0.2.0"
 __all__ = [
     "Analysis",
     "Cancelled",
+    "Condition",
     "Construct",
     "DDAResult",
     "Direction",

@@ -13,6 +13,7 @@ from lc_core.base import (
     BootstrapOptions,
     Direction,
     Names,
+    Note,
     Runner,
     Settings,
     confidence,
@@ -86,6 +87,11 @@ class Analysis:
     @cached_property
     def findings(self) -> Findings:
         return Findings(self.verdict, self.measurement, self.lc.direction)
+
+    @property
+    def exclusions(self) -> list[Note]:
+        """Rows left out for missing answers, for `Survey.exclusions`."""
+        return self.items.exclusions
 
     @property
     def description(self) -> Description | None:
@@ -202,8 +208,8 @@ def analyse(
         Columns to hold constant, and the numeric ones among them that are codes for categories.
     scoring : {"pca", "mean", "factor"}
         How LC and DDA turn items into a score.
-    reverse : list of str
-        Reverse-keyed items. Those that run against their scale are reversed anyway.
+    reverse, not_reversed : list of str
+        Items that do, and that do not, count in reverse. The others are keyed to agree with their scale.
     min_answered : float
         The share of each construct's items that a row needs.
     p_threshold : float

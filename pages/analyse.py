@@ -1,19 +1,21 @@
 import streamlit as st
 
+from lc_app import visit
 from lc_app.analyse import constructs, data, result, run, settings
 
 st.title("Which causes which?")
 st.markdown(
     "Find out whether your survey favours **ξ causes η** or **η causes ξ**, for two constructs measured by items. "
     "The method is Latent Causation (LC), with a model of the items that guards against false directions. "
-    "Your data stay on the computer that runs this dashboard, and are never saved."
+    "Your data stay on the computer that runs this dashboard, and are never written to disk."
 )
 
 st.header("1. Data", anchor=False)
-if dataset := data.section():
+if work := data.section():
     st.header("2. Constructs", anchor=False)
-    is_ready = constructs.section(dataset)
+    is_ready = constructs.section(work)
     st.header("3. Settings", anchor=False)
-    settings.section(dataset)
-    if shown := run.section(dataset, is_ready):
+    settings.section(work)
+    if shown := run.section(work, is_ready):
         result.section(*shown)
+visit.forget_old_widgets()

@@ -1,180 +1,143 @@
 """Choose each construct's items, and see at once what they are like."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
-from os.path import commonprefix
 
 import streamlit as st
 
 from lc_app import visit
-from lc_app.analyse import state
-from lc_app.analyse.data import panel_key
-from lc_app.analyse.state import SIDES, Dataset
+from lc_app.analyse.controls import column_label, setting
+from lc_app.analyse.data import reread
+from lc_app.analyse.picker import picker
+from lc_app.analyse.work import SIDES, Work
 from lc_app.charts.items import items_chart, score_chart
-from lc_app.recipe import Recipe
-from lc_app.report.paragraphs import exclusions
-from lc_app.report.tables import items_table, scales_table
+from lc_app.recipe import Recipe, score_meaning
+from lc_app.report.tables import exclusions_table, items_table, scales_table
 from lc_app.text import markdown
 from lc_app.widgets.common import cautions, chart, kept, panel, refusal, table
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey
-from lc_core.base import DEFAULT_NAMES, ItemOptions, Names, counted, fraction, listing, p_statement, shorten
+from lc_core.base import DEFAULT_NAMES, ItemOptions, Names, Note, fraction, listing, p_statement
 from lc_core.scores import SCORINGS, Items, Measurement, Scale, measure, prepare_items
-from lc_core.survey import READING_NOTES
+from lc_core.survey import EXCLUSIONS, READING_NOTES
 
 
 @dataclass(frozen=True, eq=False)
 class _Description:
     items: Items
     measurement: Measurement
-    notes: list[str]
+    handling: list[Note]
     rows_in_file: int
 
 
-def section(data: Dataset) -> bool:
+def section(work: Work) -> bool:
     """True once the chosen columns can be analysed."""
     cards = [column.container(border=True) for column in st.columns(2)]
-    for card, side, letter in zip(cards, SIDES, DEFAULT_NAMES, strict=True):
+    for side, card in enumerate(cards):
         with card:
-            _picker(data.survey, side, letter)
-    _item_options(data.survey)
-
-    recipe = state.recipe(data)
-    settings = recipe.settings
-    chosen = recipe.numeric_columns(data.survey)
-    if data.survey.open_questions(chosen):
-        question_panel(data.survey, data.options, state.reread, chosen, panel_key(data))
-        return False
-    if not (settings.xi and settings.eta):
-        st.info("Choose at least one item for each construct. Which one is ξ makes no difference to the answer.")
-        return False
-    subject = data.identity, recipe.rows, [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__)]
-    found = visit.current().remember("description", subject, lambda: _describe(data.survey, recipe))
-    if isinstance(found, str):
+            picker(work, side)
+    recipe, found = work.recipe, None
+    settings, questions = recipe.settings, recipe.open_decisions(work.survey)
+    if settings.xi and settings.eta and not questions:
+        subject = (
+            work.identity,
+            recipe.rows,
+            [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__)],
+        )
+        found = visit.current().remember(
+            "description", (*subject, settings.group), lambda: _describe(work.survey, recipe)
+        )
+    _item_options(work, found.items.reversed if isinstance(found, _Description) else None)
+    if isinstance(found, _Description):
+        for side, card in enumerate(cards):
+            with card:
+                _construct_summary(work, found, side)
+        _joint_summary(found, settings.names)
+    elif found:
         refusal(found)
-        return False
-    for index, card in enumerate(cards):
-        with card:
-            _construct_summary(found, index)
-    _joint_summary(found, settings.names)
-    return True
+    elif questions:
+        question_panel(work.survey, work.options, reread, questions, work.key)
+    else:
+        st.info("Choose at least one item for each construct. Which one is ξ makes no difference to the answer.")
+    return isinstance(found, _Description)
 
 
-def column_label(survey: Survey, name: str) -> str:
-    label = survey.labels.get(name, name)
-    return _own_part_first(name) if label == name else f"{name}: {shorten(_own_part_first(label), 200)}"
+def _fix_keys(work: Work, reversed_items: list[str]) -> None:
+    """Every item is keyed as shown from now on, so that a change to one moves no other."""
+    others = [name for name in work.settings.xi + work.settings.eta if name not in reversed_items]
+    work.choose(reverse=reversed_items, not_reversed=others)
 
 
-def _own_part_first(question: str) -> str:
-    """A chip shows only its start, and the items of a block share their question."""
-    parts = re.fullmatch(r"(.{20,})(?: - (.+)| \[(.+)\])", question[:2000], re.DOTALL)
-    return f"{parts[2] or parts[3]} ({parts[1]})" if parts else question
-
-
-def _picker(survey: Survey, side: str, letter: str) -> None:
-    name, scale = st.columns(2)
-    kept(
-        name.text_input,
-        f"Name of {letter}",
-        f"{side}_name",
-        "",
-        placeholder="such as Stress" if side == "xi" else "such as Insomnia",
-        max_chars=60,
-    )
-    scale.selectbox(
-        f"A whole scale for {letter}",
-        list(survey.scales),
-        index=None,
-        key=f"{side}_scale",
-        format_func=lambda title: _scale_label(survey, title),
-        placeholder="Choose a scale" if survey.scales else "None found",
-        disabled=not survey.scales,
-        on_change=_take_scale,
-        args=(survey, side),
-    )
-    offered = list(survey.data.columns) if st.session_state.get("all_columns") else survey.items
-    state.setting(
-        st.multiselect,
-        f"Items of {letter}",
-        side,
-        options=list(dict.fromkeys([*offered, *st.session_state.get(side, [])])),
-        format_func=lambda column: column_label(survey, column),
-        placeholder="Search by name or question",
-        filter_mode="contains",
-        wrap=True,
-    )
-
-
-def _scale_label(survey: Survey, title: str) -> str:
-    columns = survey.scales[title]
-    question = survey.labels.get(columns[0])
-    return f"{title} ({counted(len(columns), 'item')})" + (f": {shorten(question, 120)}" if question else "")
-
-
-def _take_scale(survey: Survey, side: str) -> None:
-    columns = survey.scales.get(st.session_state[f"{side}_scale"])
-    st.session_state[f"{side}_scale"] = None
-    if columns:
-        earlier = _stem(st.session_state.get(side, []))
-        st.session_state[side] = list(columns)
-        if st.session_state.get(f"{side}_name", "").casefold() in ("", earlier.casefold()):
-            st.session_state[f"{side}_name"] = _stem(columns)
-
-
-def _stem(columns: list[str]) -> str:
-    stem = re.sub(r"[\W\d_]+$", "", commonprefix(columns))  # noqa: RUF071
-    return stem if 1 < len(stem) <= 24 else ""
-
-
-def _item_options(survey: Survey) -> None:
+def _item_options(work: Work, reversed_items: tuple[str, ...] | None) -> None:
     if not (options := panel("Reversed items, missing answers and scoring", "item_options")):
         return
-    chosen = state.choices()
-    left, right = options.columns(2, gap="large")
-    st.session_state["reverse"] = list(chosen.reverse)
-    state.setting(
-        left.multiselect,
-        "Reverse these items",
-        "reverse",
+    chosen, survey = work.settings, work.survey
+    kept(
+        options.multiselect,
+        "Reversed items",
+        f"reverse-{work.key}",
+        list(chosen.reverse if reversed_items is None else reversed_items),
+        partial(_fix_keys, work),
         options=list(dict.fromkeys([*chosen.xi, *chosen.eta])),
-        placeholder="None",
-        help="Items that run against most of their scale are reversed for you. "
-        "An item marked here is always reversed; mark most "
-        "of a scale to turn the whole score round.",
+        format_func=partial(column_label, survey),
+        placeholder="Known once both constructs can be scored" if reversed_items is None else "None",
+        disabled=reversed_items is None,
+        select_all=False,
+        wrap=True,
+        help="Items that run against their scale are listed for you. Adding or removing one changes that item alone.",
     )
-    shares = sorted({1.0, 0.8, 0.75, 2 / 3, 0.5, chosen.min_answered}, reverse=True)
-    state.setting(
-        right.selectbox,
+    left, right = options.columns(2, gap="large")
+    setting(
+        work,
+        left.selectbox,
         "Use respondents who answered",
         "min_answered",
-        options=shares,
+        options=sorted({1.0, 0.8, 0.75, 2 / 3, 0.5, chosen.min_answered}, reverse=True),
         format_func=lambda share: "every item" if share == 1 else f"at least {share:.0%} of each construct's items",
         help="Scores of people with gaps come from the items that they answered.",
     )
-    state.setting(
-        left.selectbox,
+    setting(
+        work,
+        right.selectbox,
         "Scoring, for LC and DDA",
         "scoring",
         options=list(SCORINGS),
         format_func=lambda key: SCORINGS[key].label,
     )
     hidden = survey.data.shape[1] - len(survey.items)
-    kept(right.checkbox, f"Also offer identifiers, timings and text as items ({hidden:,})", "all_columns", False)
+    kept(
+        options.checkbox,
+        f"Also offer identifiers, timings and text as items ({hidden:,})",
+        f"all_columns-{work.key}",
+        False,
+    )
 
 
 def _describe(survey: Survey, recipe: Recipe) -> _Description | str:
     try:
         rows, notes = recipe.select(survey)
         items = prepare_items(rows, recipe.settings)
-        return _Description(items, measure(items), [note.worded(READING_NOTES) for note in notes], len(survey.data))
+        return _Description(items, measure(items), notes, len(survey.data))
     except InputError as error:
         return str(error)
 
 
-def _construct_summary(found: _Description, index: int) -> None:
-    scale, score = found.measurement.scales[index], found.measurement.scores[index]
-    chart(f"score-{SIDES[index]}", found, lambda: score_chart(score), "Histogram of the score")
+def _construct_summary(work: Work, found: _Description, side: int) -> None:
+    scale, score = found.measurement.scales[side], found.measurement.scores[side]
+    chart(f"score-{SIDES[side]}", found, lambda: score_chart(score), "Histogram of the score")
+    flipped = [
+        name
+        for name in found.items.xi + found.items.eta
+        if (name in found.items.reversed) != (name in scale.items.index)
+    ]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f":small[{markdown(score_meaning(work.survey, scale, work.settings))}]", width="stretch")
+        st.button(
+            f"Flip {DEFAULT_NAMES[side]}",
+            on_click=_fix_keys,
+            args=(work, flipped),
+            help="Make the score run the other way",
+        )
     st.caption(markdown(" · ".join(_facts(scale))))
 
 
@@ -196,14 +159,15 @@ def _facts(scale: Scale) -> list[str]:
 
 def _joint_summary(found: _Description, names: Names) -> None:
     items, measurement = found.items, found.measurement
-    excluded = exclusions(found.rows_in_file, items)
-    lost = f" of {found.rows_in_file:,} (left out: {excluded})" if excluded else ", none left out"
+    lost = f" of {found.rows_in_file:,}" if items.n < found.rows_in_file else ", none left out"
     held = " with the covariates held constant" if items.covariates else ""
     st.markdown(
         f"**{items.n:,} respondents**{lost}. The scores correlate *r* = {fraction(measurement.correlation)}{held}."
     )
-    if found.notes:
-        st.caption(markdown(" ".join(found.notes)))
+    if items.n < found.rows_in_file:
+        table(exclusions_table(found.rows_in_file, found.handling + items.exclusions))
+    if notes := [note.worded(READING_NOTES) for note in found.handling if note.kind not in EXCLUSIONS]:
+        st.caption(markdown(" ".join(notes)))
     cautions(measurement.cautions(names))
     if details := panel("Item histograms, loadings and reliability", "items"):
         with details:

@@ -22,9 +22,8 @@ def section(run: Run, is_current: bool) -> None:
     st.header("4. Result", anchor="result")
     notice = st.empty()
     if not is_current:
-        source = markdown(run.saved.file_name)
         notice.container(key="out-of-date").warning(
-            f"**Out of date.** This result is for earlier data or choices ({source}). A new run replaces it."
+            "**Out of date.** This result is for earlier choices. A new run replaces it."
         )
     with st.container(key="result-body"):
         _answer_and_evidence(run)

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from lc_app.analyse import state
-from lc_app.analyse.constructs import column_label
-from lc_app.analyse.state import Dataset
+from lc_app.analyse.controls import column_label, setting
+from lc_app.analyse.work import Work
 from lc_app.widgets.common import panel
 from lc_core.base import MAX_SEED, counted
 from lc_core.dependence import STATISTICS
@@ -12,9 +11,10 @@ from lc_core.dependence import STATISTICS
 _LOOSE_ALPHA = 0.1
 
 
-def section(data: Dataset) -> None:
+def section(work: Work) -> None:
     left, right = st.columns([3, 2], gap="large")
-    statistic = state.setting(
+    statistic = setting(
+        work,
         left.radio,
         "Statistic for published LC",
         "statistic",
@@ -22,9 +22,10 @@ def section(data: Dataset) -> None:
         format_func=lambda name: f"{STATISTICS[name].label} :gray[· {STATISTICS[name].explanation}]",
     )
     with right, st.container(horizontal=True):
-        state.setting(st.number_input, "α", "alpha", step=0.01, format="%g", help="Changing α needs no new run.")
-        state.setting(st.number_input, "Resamples (B)", "n_boot", step=500, help="The paper uses 1,000.")
-        state.setting(
+        setting(work, st.number_input, "α", "alpha", step=0.01, format="%g", help="Changing α needs no new run.")
+        setting(work, st.number_input, "Resamples (B)", "n_boot", step=500, help="The paper uses 1,000.")
+        setting(
+            work,
             st.number_input,
             "Seed",
             "seed",
@@ -33,10 +34,10 @@ def section(data: Dataset) -> None:
             help="The same seed gives the same numbers.",
         )
     if STATISTICS[statistic].p_value_of:
-        state.setting(
-            right.number_input, "Count differences of p-values as 0 below", "p_threshold", step=0.01, format="%g"
+        setting(
+            work, right.number_input, "Count differences of p-values as 0 below", "p_threshold", step=0.01, format="%g"
         )
-    chosen = state.choices()
+    chosen = work.settings
     if _LOOSE_ALPHA < chosen.alpha < 1:
         right.warning("With α above .10, LC often names a direction by chance.")
     in_use = [counted(len(chosen.covariates), "covariate")] * bool(chosen.covariates) + ["by group"] * bool(
@@ -44,17 +45,18 @@ def section(data: Dataset) -> None:
     )
     if more := panel("Covariates and groups", "covariates"):
         with more:
-            _covariates_and_groups(data)
+            _covariates_and_groups(work)
     elif in_use:
         st.caption(f"In use: {', '.join(in_use)}.")
 
 
-def _covariates_and_groups(data: Dataset) -> None:
-    survey, chosen = data.survey, state.choices()
+def _covariates_and_groups(work: Work) -> None:
+    survey, chosen = work.survey, work.settings
     categories = [name for name, values in survey.categories.items() if len(values) > 1]
     taken = {*chosen.xi, *chosen.eta}
     left, right = st.columns(2, gap="large")
-    covariates = state.setting(
+    covariates = setting(
+        work,
         left.multiselect,
         "Covariates to hold constant",
         "covariates",
@@ -67,10 +69,18 @@ def _covariates_and_groups(data: Dataset) -> None:
         help="Measured common causes, such as age or gender. Do not add anything that either construct causes.",
     )
     if numeric := [name for name in covariates if survey.data[name].dtype.kind in "if"]:
-        st.session_state["categorical"] = [name for name in chosen.categorical if name in numeric]
         label = "Which of them are codes for categories, not amounts?"
-        state.setting(left.multiselect, label, "categorical", options=numeric, placeholder="None", select_all=False)
-    state.setting(
+        setting(
+            work,
+            left.multiselect,
+            label,
+            "categorical",
+            options=list(dict.fromkeys([*numeric, *chosen.categorical])),
+            placeholder="None",
+            select_all=False,
+        )
+    setting(
+        work,
         right.selectbox,
         "Also analyse each group of",
         "group",

@@ -2,8 +2,11 @@
 
 import argparse
 import math
+import re
+from dataclasses import replace
+from typing import Any
 
-from lc_core import InputError, ReadOptions, RowFilter
+from lc_core import Condition, InputError, ReadOptions, RowFilter
 from lc_core.survey import DECIMAL_MARKS, SEPARATORS
 
 _MARKS_BY_NAME = {name: mark for mark, name in (SEPARATORS | DECIMAL_MARKS).items()} | {"\\t": "\t"}
@@ -28,12 +31,22 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
             "--order",
             "COLUMN=ANSWERS",
             "answers of the column's block from lowest to highest, as in 'q1=nie|manchmal|oft'; "
-            "'oft=5' gives an answer its number, and 'egal=' makes it missing",
+            "'oft=5' gives an answer its number, and 'egal=' makes it missing. For numeric codes, name every column "
+            "and each valid code, as in 'q1,q2=1|2|6|3|4'",
         ),
         (reading, "--text", "COLUMNS", "keep these answers as words"),
     ):
         group.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{text} (repeatable)")
-    rows.add_argument("--where", metavar="COLUMN=VALUES", help="keep these rows only, as in 'group=1|2'")
+    rows.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help="keep only rows that meet it, as in 'group=1|2', 'check!=0' or 'age>=18' (repeatable)",
+    )
+    rows.add_argument(
+        "--drop-straight-liners", action="store_true", help="leave out rows with one answer on every item"
+    )
     rows.add_argument("--keep-previews", action="store_true", help="keep preview and test responses")
     rows.add_argument("--drop-unfinished", action="store_true", help="leave out unfinished responses")
     rows.add_argument("--drop-repeats", action="store_true", help="keep each respondent's first row only")
@@ -64,15 +77,28 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     return options
 
 
-def row_filter(args: argparse.Namespace) -> RowFilter:
-    column, values = _sides(args.where, "--where", "group=1|2") if args.where else (None, "")
-    return RowFilter(
-        column=column,
-        values=tuple(value.strip() for value in values.split("|") if value.strip()),
-        keep_previews=args.keep_previews,
-        drop_unfinished=args.drop_unfinished,
-        drop_repeats=args.drop_repeats,
+def row_filter(args: argparse.Namespace, base: RowFilter, items: tuple[str, ...]) -> RowFilter:
+    """`base`, with what the flags add. Conditions that are given replace all of its own."""
+    wanted = base.with_conditions(map(_condition, args.where)) if args.where else base
+    flags: dict[str, Any] = {
+        name: True for name in ("keep_previews", "drop_unfinished", "drop_repeats") if getattr(args, name)
+    }
+    return replace(
+        wanted, **flags, drop_same_answer_on=items if args.drop_straight_liners or base.drop_same_answer_on else ()
     )
+
+
+def _condition(text: str) -> Condition:
+    left, sign, right = _partition(text)
+    parts = (
+        re.fullmatch(r"(.*?)\s*([<>!]?=)", left + sign, re.DOTALL)
+        if sign
+        else re.fullmatch(r"(.*?)\s*([<>])([^<>]*)", left, re.DOTALL)
+    )
+    values = tuple(filter(None, map(str.strip, (right if sign or not parts else parts[3]).split("|"))))
+    if not parts or not parts[1].strip() or not values:
+        raise InputError("--where needs a column, a comparison and a value, as in --where 'age>=18' or 'group=1|2'.")
+    return Condition(parts[1].strip(), parts[2], values)  # type: ignore[arg-type]
 
 
 def _sides(text: str, flag: str, example: str) -> tuple[str, str]:

@@ -9,10 +9,11 @@ from typing import Any
 
 from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter
 from lc_app.recipe import Recipe, Run, SavedAnalysis
-from lc_core import Analysis, InputError, ReadOptions, RowFilter, read_survey
+from lc_core import Analysis, InputError, ReadOptions, read_survey
 from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
 from lc_core.scores import SCORINGS
+from lc_core.survey import EXCLUSIONS, READING_NOTES, exclusion_table
 from lc_core.verdict import DIRECTIONS
 
 
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--covariates", "columns to partial out"),
         ("--categorical", "numeric covariates that are categories"),
         ("--reverse", "reverse-keyed items"),
+        ("--not-reversed", "items that are never to be reversed"),
     ):
         parser.add_argument(flag, type=_columns, metavar="COLUMNS", help=text)
     parser.add_argument("--names", type=_columns, metavar="XI,ETA", help="names of the two constructs")
@@ -49,7 +51,7 @@ def execute(args: argparse.Namespace) -> None:
     recipe = _recipe(args, saved.recipe if saved else Recipe(Settings()))
     survey = read_survey(args.file, options=recipe.reading)
     run = recipe.run(survey, args.file.name)
-    warnings = saved.warnings(survey) if saved else []
+    warnings = (saved.warnings(survey) if saved else []) + run.data_warnings
     if args.report:
         args.report.write_bytes(_report(run, args.report.suffix.lower()))
     if args.save:
@@ -80,14 +82,9 @@ def _recipe(args: argparse.Namespace, base: Recipe) -> Recipe:
     if not args.load and (args.xi is None or args.eta is None):
         raise InputError("Name the items with --xi a,b,c --eta d,e,f, or give a saved analysis with --load.")
 
-    def overridden(saved: Any, asked: Any, default: Any) -> Any:
-        return replace(saved, **{name: value for name, value in vars(asked).items() if value != getattr(default, name)})
-
-    reading, rows = (
-        overridden(base.reading, read_options(args), ReadOptions()),
-        overridden(base.rows, row_filter(args), RowFilter()),
-    )
-    return Recipe(replace(base.settings, **given), reading, rows)
+    settings = replace(base.settings, **given)
+    asked = {name: value for name, value in vars(read_options(args)).items() if value != getattr(ReadOptions(), name)}
+    return Recipe(settings, replace(base.reading, **asked), row_filter(args, base.rows, settings.xi + settings.eta))
 
 
 def _report(run: Run, suffix: str) -> bytes:
@@ -103,11 +100,26 @@ def _report(run: Run, suffix: str) -> bytes:
 
 def _as_text(run: Run) -> str:
     analysis = run.analysis
-    lost = (
-        [f"Left out {analysis.items.n_dropped:,} of the rows for missing answers."] if analysis.items.n_dropped else []
-    )
-    notes = [*run.notes, *lost, *(each for each in _cautions(analysis) if each not in analysis.warnings)]
-    lines = [str(analysis), *(["About the data"] if notes else []), *(f"  {note}" for note in notes)]
+    steps = exclusion_table(run.rows_in_file, run.exclusions).itertuples(index=False)
+    parts = {
+        "Rows": [
+            f"{reason}: {f'{lost:,} left out, ' * bool(at)}{left:,}" for at, (reason, lost, left) in enumerate(steps)
+        ],
+        "About the data": [
+            *(f"{name}: {meaning}" for name, meaning in zip(analysis.names, run.meanings, strict=True)),
+            *(
+                note.worded(READING_NOTES)
+                for note in run.handling
+                if note.kind not in EXCLUSIONS and note.worded(READING_NOTES) not in run.reading_notes
+            ),
+            *(each for each in _cautions(analysis) if each not in analysis.warnings),
+        ],
+        "How the file was read": run.reading_notes,
+    }
+    lines = [
+        str(analysis),
+        *(line for title, notes in parts.items() for line in (title, *(f"  {note}" for note in notes))),
+    ]
     if run.groups:
         lines.append(f"By {run.groups.column}")
         lines += [
@@ -122,7 +134,13 @@ def _as_text(run: Run) -> str:
 
 
 def _as_json(run: Run) -> dict[str, Any]:
-    result = _analysis_json(run.analysis) | {"settings": vars(run.settings), "notes": run.notes}
+    result = _analysis_json(run.analysis) | {
+        "settings": vars(run.settings),
+        "notes": run.notes,
+        "reading_notes": run.reading_notes,
+        "high_scores": run.meanings,
+        "exclusions": exclusion_table(run.rows_in_file, run.exclusions).to_dict("records"),
+    }
     if run.groups:
         result["groups"] = {name: _analysis_json(each) for name, each in run.groups.groups.items()}
         result["groups_left_out"] = run.groups.left_out

@@ -15,12 +15,11 @@ from lc_core.base import (
     number,
     number_text,
     p_statement,
-    quoted,
 )
 from lc_core.dependence import STATISTICS
 from lc_core.item_model import CURVED, Estimate
-from lc_core.scores import SCORINGS, Items
-from lc_core.survey import coding
+from lc_core.scores import SCORINGS
+from lc_core.survey import coding, condition_text
 from lc_core.verdict import EXPLANATIONS, LARGEST_N, explanation_phrase
 
 # (what goes before the title in italics, that title, what follows)
@@ -46,17 +45,18 @@ _HANDLING: Wording = {
     "words numbered": lambda columns, codes, is_chosen: (
         f"We coded the answers in {listing(columns)} as {coding(codes)}."
     ),
-    "rows by value": lambda column, values, kept, total: (
-        f"We kept the {kept:,} of {total:,} rows with {quoted(values)} in {column}."
-    ),
     "only previews": lambda count: "All rows were previews or tests. These are not real respondents.",
     "previews kept": lambda count: f"We kept {counted(count, 'preview or test row')}.",
-    "previews dropped": lambda count: f"We left out {counted(count, 'preview or test row')}.",
-    "unfinished dropped": lambda count: f"We left out {counted(count, 'unfinished response')}.",
     "repeats kept": lambda count, column: f"We kept {counted(count, 'row')} with the same {column} as an earlier row.",
-    "repeats dropped": lambda count, column: (
-        f"We left out {counted(count, 'row')} with the same {column} as an earlier row."
-    ),
+}
+_EXCLUDED: Wording = {
+    "imputations": lambda count, **_: f"{count:,} imputed copies",
+    "condition": lambda count, **condition: f"{count:,} that did not have {condition_text(**condition)}",
+    "previews dropped": lambda count, column: counted(count, "preview or test response"),
+    "unfinished dropped": lambda count, column: counted(count, "unfinished response"),
+    "repeats dropped": lambda count, column: f"{count:,} with the same {column} as an earlier one",
+    "straight-liners": lambda count, columns: f"{count:,} with the same answer on every item",
+    "missing answers": lambda count, columns: f"{count:,} with missing answers on {listing(columns)}",
 }
 _NO_EVIDENCE = "This is not evidence that the two constructs are causally unrelated."
 _CONCLUSIONS: Wording = {
@@ -136,16 +136,11 @@ def results(run: Run) -> list[str]:
     return paragraphs
 
 
-def exclusions(rows_in_file: int, items: Items) -> str:
-    counts = {"by the choice of rows": rows_in_file - items.n - items.n_dropped, "for missing answers": items.n_dropped}
-    return listed(f"{count:,} {why}" for why, count in counts.items() if count)
-
-
 def _sample(run: Run) -> str:
     items, share = run.analysis.items, run.settings.min_answered
     done = [note.worded(_HANDLING) for note in run.handling if note.kind in _HANDLING]
     text = " ".join([*done, f"The analysis used N = {items.n:,} responses"])
-    excluded = exclusions(run.rows_in_file, items)
+    excluded = listed((note.worded(_EXCLUDED) for note in run.exclusions if note.facts["count"]), 30)
     text += f" of {run.rows_in_file:,} (we excluded {excluded})." if excluded else "."
     if share < 1:
         text += (

@@ -10,20 +10,23 @@ def python_script(saved: SavedAnalysis) -> str:
     recipe = saved.recipe
     reading, rows = _changed(recipe.reading, ReadOptions()), _changed(recipe.rows, RowFilter())
     settings = "".join(f"    {name}={value!r},\n" for name, value in vars(recipe.settings).items() if name != "group")
+    imports = "from lc_core import Condition\n" * bool(recipe.rows.conditions)
     script = f'''"""Repeats an analysis from the Latent Causation dashboard. Run it in the folder of the data file."""
 
 import sys
 
 import lc_core as lc
-
+{imports}
 sys.stdout.reconfigure(encoding="utf-8")
 
 survey = lc.read_survey({saved.file_name!r}, options=lc.ReadOptions({reading}))
-data, notes = survey.select_rows(lc.RowFilter({rows}))
+rows = lc.RowFilter({rows})
+data, notes = survey.select_rows(rows)
 settings = dict(
 {settings})
 analysis = lc.analyse(data, **settings)
 print(analysis)
+print(survey.exclusions(rows, analysis.exclusions).to_string(index=False))
 '''
     if recipe.settings.group is not None:
         script += f"""

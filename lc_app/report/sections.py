@@ -177,7 +177,9 @@ def _groups(run: Run) -> Iterator[Block]:
 
 def _measurement(run: Run) -> Iterator[Block]:
     measurement, names = run.analysis.measurement, run.analysis.names
+    yield tables.exclusions_table(run.rows_in_file, run.exclusions)
     yield from run.notes + measurement.cautions(names)
+    yield from (f"{name}: {meaning}" for name, meaning in zip(names, run.meanings, strict=True))
     yield tables.scales_table(measurement, names)
     yield tables.items_table(measurement, names)
 

@@ -12,12 +12,13 @@ import pandas as pd
 import lc_core
 from lc_app.recipe import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.base import Names, confidence, decimal, fraction, listed, number, p_value
+from lc_core.base import Names, Note, confidence, decimal, fraction, listed, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
 from lc_core.item_model import Description
 from lc_core.scores import SCORINGS, Measurement
+from lc_core.survey import exclusion_table
 from lc_core.verdict import DIRECTIONS, explanation_title
 
 _FORMATS: dict[str, Callable[[Any], str]] = {
@@ -26,7 +27,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
     **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
     **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
-    **dict.fromkeys(["n", "Items", "Missing"], "{:,}".format),
+    **dict.fromkeys(["n", "Items", "Missing", "Left out", "Remaining"], "{:,}".format),
 }
 
 
@@ -56,6 +57,11 @@ def _interval_note(alpha: float, names: Names) -> str:
     return (
         f"LL and UL are the limits of the {confidence(alpha)} percentile interval. Positive values favour {favoured}."
     )
+
+
+def exclusions_table(rows_in_file: int, notes: Iterable[Note]) -> Table:
+    steps = exclusion_table(rows_in_file, notes)
+    return Table("Rows Left Out", steps.set_axis(["Reason", "Left out", "Remaining"], axis=1))
 
 
 def scales_table(measurement: Measurement, names: Names) -> Table:

@@ -23,10 +23,10 @@ def section(conditions: Conditions | None) -> None:
     if conditions is None:
         st.info(NEEDS_A_MODEL)
         return
-    model, seed = conditions.model, st.session_state.get("draw", 0)
+    model, seed = conditions.model, st.session_state.get("model.draw", 0)
     content = partial(_as_csv, conditions, seed)
     with st.container(horizontal=True):
-        st.button("Draw again", type="primary", on_click=st.session_state.update, kwargs={"draw": seed + 1})
+        st.button("Draw again", type="primary", on_click=st.session_state.update, kwargs={"model.draw": seed + 1})
         download("Download the data", "simulated.csv", content)
         if st.button("Send to Analyse"):
             xi, eta = model.columns

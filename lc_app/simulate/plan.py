@@ -39,11 +39,12 @@ def section(conditions: Conditions | None) -> None:
     tab = visit.current()
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Find the sample size", type="primary"):
+            tab.store["plan"] = wanted
             tab.start("plan", wanted.run, wanted)
         st.caption(f"At most {duration(sum(expected_seconds(tally.study) for tally in wanted.tallies))}.")
     if (job := tab.jobs.get("plan")) is None:
         return
-    plan: Plan = job.subject
+    plan: Plan = tab.store["plan"]
     if plan.model != wanted.model:
         st.warning("**Out of date.** This curve is for an earlier model.")
 

@@ -22,7 +22,7 @@ Drawing = Callable[[pd.DataFrame], go.Figure]
 
 def start_controls(key: str, study: Study, drawing: Drawing) -> None:
     tab, seconds = visit.current(), expected_seconds(study)
-    job, earlier = tab.jobs.get(key), st.session_state.get(f"{key}-tally")
+    job, earlier = tab.jobs.get(key), tab.store.get(key)
     is_same = earlier is not None and earlier[0].study == study and len(earlier[0].done) < study.size
     is_under_way = is_same and job is not None and job.is_running
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -44,16 +44,16 @@ def start_controls(key: str, study: Study, drawing: Drawing) -> None:
         )
     elif pressed and not is_under_way:
         tally = earlier[0] if earlier and is_same else Tally(study)
-        st.session_state[f"{key}-tally"] = tally, drawing
+        tab.store[key] = tally, drawing
         tab.start(key, partial(fill_tally, tally), study)
         st.rerun()
 
 
 def results(key: str, study: Study | None, drawing: Drawing | None = None) -> pd.DataFrame | None:
     """Show what is done, and return it once the study has stopped. `drawing` suits `study`."""
-    if f"{key}-tally" not in st.session_state:
+    if key not in visit.current().store:
         return None
-    (tally, first_drawing), job = st.session_state[f"{key}-tally"], visit.current().jobs[key]
+    (tally, first_drawing), job = visit.current().store[key], visit.current().jobs[key]
     if tally.study != study:
         st.warning("**Out of date.** These results are for earlier settings.")
     build = drawing if drawing and tally.study == study else first_drawing

@@ -30,9 +30,9 @@ def kept(
     """
     if save:
         settings["on_change"] = lambda: save(st.session_state[key])
-    if save or key not in st.session_state:
+    if key not in st.session_state or (save and st.session_state[key] != default):
         st.session_state[key] = default
-    return widget(label, key=key, persist_state="session", **settings)
+    return widget(label, key=key, persist_state=None if save else "session", **settings)
 
 
 def chart(key: str, subject: Any, build: "Callable[[], Figure]", description: str) -> None:
@@ -77,10 +77,10 @@ def panel(label: str, key: str, **settings: Any) -> DeltaGenerator | None:
 
 def open_tab(contents: Mapping[str, Callable[[], None]], key: str) -> None:
     """Tabs of which only the open one is drawn, and which stays open across page switches."""
-    last = st.session_state.get(f"{key}-last")
+    last = st.session_state.get(f"last.{key}")
     st.session_state.setdefault(key, last if last in contents else next(iter(contents)))
     for (label, draw), tab in zip(contents.items(), st.tabs(list(contents), key=key, on_change="rerun"), strict=True):
         if tab.open:
-            st.session_state[f"{key}-last"] = label
+            st.session_state[f"last.{key}"] = label
             with tab:
                 draw()

@@ -1,8 +1,4 @@
-"""How the file was read, the questions that it left open, and the choice of rows."""
-
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
+"""How the file was read, and the questions that it left open."""
 
 import streamlit as st
 
@@ -16,9 +12,9 @@ from lc_app.widgets.reading_controls import (
     layout_choices,
     own_code_form,
 )
-from lc_core import ReadOptions, RowFilter, Survey
+from lc_core import ReadOptions, Survey
 from lc_core.base import counted, listing, number_text, shorten
-from lc_core.survey import READING_NOTES, AnswerBlock, MissingCode
+from lc_core.survey import ENCODINGS, READING_NOTES, AnswerBlock, Decision, FileLayout, MissingCode
 
 _NOTES_WITHOUT_SCROLLING = 8
 _QUESTIONS_AT_ONCE = 4
@@ -39,15 +35,13 @@ def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, key: str
         st.button("Undo all my corrections", key=f"{key}-undo", on_click=reread, args=(ReadOptions(),))
 
 
-def question_panel(survey: Survey, options: ReadOptions, reread: Reread, columns: Iterable[str], key: str) -> None:
-    """Ask what is open about these columns."""
-    questions = survey.open_decisions(columns)
+def question_panel(survey: Survey, options: ReadOptions, reread: Reread, questions: list[Decision], key: str) -> None:
     for question in questions[:_QUESTIONS_AT_ONCE]:
         own_key = f"{key}-question-{question.columns[0]}"
         with st.container(border=True):
             st.warning(markdown(question.note.worded(READING_NOTES)))
             if isinstance(question, AnswerBlock):
-                answer_form(question, options, reread, own_key)
+                answer_form(survey, question.columns, question.codes, options, reread, own_key)
             elif isinstance(question, MissingCode):
                 code_choice(question, options, reread, own_key)
             else:
@@ -56,18 +50,21 @@ def question_panel(survey: Survey, options: ReadOptions, reread: Reread, columns
         st.caption(f"{counted(len(waiting), 'more question')} will follow.")
 
 
-def row_filter_panel(survey: Survey, current: RowFilter, save: Callable[[RowFilter], object], key: str) -> None:
-    """Offer the choices of rows that make sense for this file."""
-    _value_filter(survey, current, save, f"{key}-rows")
-    people = survey.respondents
-    for setting, is_relevant, label in (
-        ("keep_previews", people.is_preview.any(), "Keep preview and test responses"),
-        ("drop_unfinished", people.is_unfinished.any(), "Leave out unfinished responses"),
-        ("drop_repeats", people.id_column, f"Keep only the first row of each {shorten(people.id_column)}"),
-    ):
-        if is_relevant:
-            tick = partial(lambda name, is_ticked: save(replace(current, **{name: is_ticked})), setting)
-            kept(st.checkbox, markdown(label), f"{key}-{setting}", getattr(current, setting), tick)
+def encoding_offer(layout: FileLayout, options: ReadOptions, reread: Reread, key: str) -> None:
+    """For a file that is not Unicode: each encoding, with some of the file's text as it reads in it."""
+    if sample := layout.sample:
+        names = {str(layout.encoding): str(layout.encoding)} | {
+            name: label for name, label in ENCODINGS.items() if not name.startswith("utf")
+        }
+        kept(
+            st.selectbox,
+            "This file does not name its alphabet. If the letters look wrong, choose the line that reads right",
+            f"{key}-alphabet",
+            layout.encoding,
+            lambda chosen: reread(options.with_layout("encoding", chosen)),
+            options=list(names),
+            format_func=lambda name: f"{shorten(sample.decode(name, 'ignore'), 40)} · {names[name]}",
+        )
 
 
 def _missing_codes_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:
@@ -88,39 +85,8 @@ def _answers_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str)
     first = st.selectbox(
         "Items", list(blocks), format_func=lambda name: listing(blocks[name].columns, 3), key=f"{key}-block"
     )
-    answer_form(blocks[first], options, reread, key)
-
-
-def _value_filter(survey: Survey, current: RowFilter, save: Callable[[RowFilter], object], key: str) -> None:
-    names = [name for name, values in survey.categories.items() if len(values) > 1]
-    if current.column is not None and current.column not in names:
-        names.append(current.column)
-    column = kept(
-        st.selectbox,
-        "Keep rows by their value in",
-        f"{key}-column",
-        current.column,
-        lambda chosen: save(replace(current, column=chosen, values=())),
-        options=names,
-        index=None,
-        format_func=lambda name: shorten(f"{name}: {survey.labels[name]}" if name in survey.labels else name, 80),
-        placeholder="All rows",
-    )
-    if column is None:
-        return
-    rows, labels = survey.categories.get(column, {}), survey.value_labels.get(column, {})
-
-    def describe(value: str | float) -> str:
-        text = value if isinstance(value, str) else f"{number_text(value)} {labels.get(value, '')}"
-        return f"{shorten(text, 60)} ({counted(rows.get(value, 0), 'row')})"
-
-    kept(
-        st.multiselect,
-        "Values to keep",
-        f"{key}-values-{column}",
-        list(current.values),
-        lambda chosen: save(replace(current, values=chosen)),
-        options=list(dict.fromkeys([*rows, *current.values])),
-        format_func=describe,
-        placeholder="All values",
-    )
+    block = blocks[first]
+    answer_form(survey, block.columns, block.codes, options, reread, key)
+    if not block.is_open and not block.has_numbers:
+        as_text = options.with_answers(block.columns, None)
+        st.button("Keep as text", key=f"{key}-text", on_click=reread, args=(as_text,), disabled=block.state == "text")

@@ -6,21 +6,23 @@ from functools import partial
 from itertools import cycle
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
+from lc_app import visit
 from lc_app.text import markdown
 from lc_app.widgets.common import kept
 from lc_core import ReadOptions, Survey
-from lc_core.base import number_text, shorten
+from lc_core.base import number_text, quoted, shorten
 from lc_core.survey import (
     DECIMAL_MARKS,
     ENCODINGS,
     MAX_HEADER_LINES,
     MAX_HEADER_ROWS,
     SEPARATORS,
-    AnswerBlock,
     FileLayout,
     MissingCode,
+    is_no_answer,
 )
 
 Reread = Callable[[ReadOptions], None]
@@ -45,7 +47,9 @@ def own_code_form(survey: Survey, options: ReadOptions, reread: Reread, key: str
     with st.form(key, clear_on_submit=True):
         left, right = st.columns([1, 3])
         code = left.number_input("Another missing code", value=None, step=1.0, format="%g", key=f"{key}-code")
-        columns = right.multiselect("In these columns", survey.items, placeholder="All items", key=f"{key}-columns")
+        columns = right.multiselect(
+            "In these columns", list(survey.data.columns), placeholder="All items", key=f"{key}-columns"
+        )
         is_sent = st.form_submit_button("Treat as missing")
         if is_sent and code is None:
             st.warning("Type the number that stands for a missing answer.")
@@ -54,30 +58,50 @@ def own_code_form(survey: Survey, options: ReadOptions, reread: Reread, key: str
         st.rerun()
 
 
-def answer_form(block: AnswerBlock, options: ReadOptions, reread: Reread, key: str) -> None:
-    # The boxes start afresh whenever the block or its numbers change.
-    key = f"{key}-{hash((block.columns[0], *block.codes.items()))}"
-    with st.form(key, border=False):
-        st.caption("Number the answers from lowest to highest. An answer left blank is missing.")
-        codes: dict[str, float | None] = {}
-        for place, (answer, code) in zip(cycle(range(_ANSWERS_IN_A_ROW)), block.codes.items()):
+def answer_text(row: Any) -> str:
+    """A row of `Survey.answers`, as in “4 = Agree (120)”."""
+    number = None if pd.isna(row.number) else number_text(row.number)
+    words = " ".join(filter(None, [row.answer * (row.answer != number), shorten(row.label, 40)]))
+    return f"{' = '.join(filter(None, [number, words]))} ({row.count:,})"
+
+
+def answer_form(
+    survey: Survey, columns: list[str], codes: dict[str, float | None], options: ReadOptions, reread: Reread, key: str
+) -> None:
+    found = visit.current().remember(
+        f"counts {columns[0]}",
+        (survey, columns),
+        lambda: survey.answers(columns).groupby("answer").agg({"label": "max", "count": "sum"}),
+    )
+    is_numbered = all(survey.data[name].dtype.kind in "if" for name in columns)
+    # The boxes start afresh whenever the columns or their numbers change.
+    key = f"{key}-{hash((*columns, *codes.items()))}"
+    # Enter would send the form while it is half filled.
+    with st.form(key, border=False, enter_to_submit=False):
+        st.caption("Number the answers from lowest to highest. In brackets: how often each was given.")
+        typed: dict[str, float | None] = {}
+        for place, (answer, code) in zip(cycle(range(_ANSWERS_IN_A_ROW)), codes.items()):
             if place == 0:
                 row = st.columns(_ANSWERS_IN_A_ROW, vertical_alignment="bottom")
-            codes[answer] = row[place].number_input(
-                markdown(shorten(answer, 70)),
+            label, count = found.loc[answer] if answer in found.index else ("", 0)
+            typed[answer] = row[place].number_input(
+                markdown(f"{shorten(f'{answer} {label}', 70)} ({count:,})"),
                 value=None if code is None else float(code),
                 step=1.0,
                 format="%g",
-                placeholder="missing",
+                placeholder="missing" if is_numbered or is_no_answer(answer) else "",
                 key=f"{key}-{answer}",
             )
-        with st.container(horizontal=True):
-            use_numbers = st.form_submit_button("Use these numbers")
-            keep_text = not block.is_open and st.form_submit_button("Keep as text", disabled=block.state == "text")
-    if use_numbers and not block.has_numbers and all(code is None for code in codes.values()):
-        st.warning("Every box is blank. Type 1 for the lowest answer, 2 for the next, and so on.")
-    elif use_numbers or keep_text:
-        reread(options.with_answers(block.columns, codes if use_numbers else None))
+        are_blanks_meant = st.checkbox("Treat the answers that I left blank as missing", key=f"{key}-blanks")
+        is_sent = st.form_submit_button("Use these numbers")
+    was_missing = {answer for answer, code in codes.items() if code is None and (is_numbered or is_no_answer(answer))}
+    blank = [answer for answer, code in typed.items() if code is None and answer not in was_missing]
+    if is_sent and blank and not are_blanks_meant:
+        st.warning(
+            markdown(f"No number yet for {quoted(blank)}. Give each one, or tick the box to treat it as missing.")
+        )
+    elif is_sent:
+        reread(options.with_answers(columns, typed))
         st.rerun()
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 from lc_core.base.direction import DEFAULT_NAMES, Names
 from lc_core.base.parallel import Runner
 
-COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse")
+COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse", "not_reversed")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Settings:
     reverse: tuple[str, ...] = ()
     min_answered: float = 1.0
     group: str | None = None
+    not_reversed: tuple[str, ...] = ()
 
     @property
     def columns(self) -> list[str]:
@@ -42,6 +43,7 @@ class ItemOptions(TypedDict, total=False):
     categorical: Sequence[str]
     scoring: str
     reverse: Sequence[str]
+    not_reversed: Sequence[str]
     min_answered: float
 
 

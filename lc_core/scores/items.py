@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lc_core.base import MAX_ROWS, Floats, InputError, Ints, Settings, check_choice, check_number, quoted
+from lc_core.base import MAX_ROWS, Floats, InputError, Ints, Note, Settings, check_choice, check_number, quoted
 from lc_core.scores.columns import MAX_ITEMS, check_roles, covariate_columns, numeric_column
 from lc_core.scores.missing import fill_with_own_mean, usable_rows
 from lc_core.scores.scoring import SCORINGS, first_component
@@ -28,6 +28,7 @@ class Items:
     reversed: tuple[str, ...]  # items that count in reverse, by the user's choice or by their loading
     rows: pd.Index  # the data's labels of the rows in use
     n_dropped: int
+    exclusions: list[Note]  # those rows, by the construct or covariate that they first lack
     missing: dict[str, int]  # missing answers in each column that has any
 
     @property
@@ -68,14 +69,17 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     check_item_options(settings)
     check_roles(data, xi, eta, covariates)
     names = (*xi, *eta)
-    if stray := [*(set(reverse) - set(names)), *(set(categorical) - set(covariates))]:
+    if stray := [*({*reverse, *settings.not_reversed} - set(names)), *(set(categorical) - set(covariates))]:
         raise InputError(f"{quoted(stray)} is marked as reversed or categorical, but is not chosen as such a column.")
+    if both := set(reverse) & set(settings.not_reversed):
+        raise InputError(f"{quoted(sorted(both))} is marked both as reversed and as not reversed.")
 
     answers = np.array([numeric_column(data[name]) for name in names])
     held = [covariate_columns(data[name], name in categorical) for name in covariates]
     answered = ~np.isnan(np.vstack([answers, *(columns[0] for columns in held)]))
-    blocks = zip(np.split(answered, [len(xi), len(names)]), (min_answered, min_answered, 1.0), strict=True)
-    keep = usable_rows(list(blocks), (*names, *covariates))
+    shares = (min_answered, min_answered, *[1.0] * len(covariates))
+    blocks = zip(np.split(answered, [len(xi), *range(len(names), len(answered))]), shares, strict=True)
+    keep, exclusions = usable_rows(list(blocks), (*names, *covariates))
     answers, held = answers[:, keep], [columns[:, keep] for columns in held]
     for name, columns in zip((*names, *covariates), (*answers[:, None], *held), strict=True):
         if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
@@ -85,9 +89,9 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
         raise InputError(f"{used} covariates and categories are too many for {keep.sum()} rows. Remove some.")
 
     values, units = _standardise(answers)
-    keys, is_marked = np.ones(len(names)), np.array([name in reverse for name in names])
+    keys = np.ones(len(names))
     for own in (slice(len(xi)), slice(len(xi), None)):
-        keys[own] = _keys(values[own], is_marked[own])
+        keys[own] = _keys(values[own], names[own], settings)
         values[own] = fill_with_own_mean(values[own] * keys[own, None])
     values = np.vstack([values, *(_standardise(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
     gaps = zip((*names, *covariates), (~answered).sum(axis=1).tolist(), strict=True)
@@ -103,6 +107,7 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
         reversed=tuple(name for name, key in zip(names, keys, strict=True) if key < 0),
         rows=data.index[keep],
         n_dropped=int((~keep).sum()),
+        exclusions=exclusions,
         missing={name: count for name, count in gaps if count},
     )
 
@@ -134,9 +139,13 @@ def _standardise(columns: Floats) -> tuple[Floats, Floats]:
     return centred / deviation, deviation[:, 0]
 
 
-def _keys(items: Floats, is_marked: NDArray[np.bool_]) -> Floats:
-    """−1 for each item that the user marked, and for each other that then runs against most of the scale."""
-    answered = np.nan_to_num(items) * np.where(is_marked, -1, 1)[:, None]
+def _keys(items: Floats, names: tuple[str, ...], settings: Settings) -> Floats:
+    """−1 for each item that counts in reverse. Items that the user has keyed stay so, and the others follow them."""
+    marks = np.array([(name in settings.not_reversed) - (name in settings.reverse) for name in names], float)
+    answered = np.nan_to_num(items)
     agrees = np.where(first_component(answered @ answered.T) < 0, -1.0, 1.0)
-    # A marked item breaks a tie, or else the first.
-    return np.where(is_marked, -1.0, agrees * (np.sign(agrees.sum()) or agrees[is_marked.argmax()]))
+    # With reversed items only, most of the scale decides, as it does when nothing is marked.
+    votes = agrees @ marks if (marks > 0).any() else agrees @ np.where(marks < 0, -1, 1)
+    # A marked item breaks a tie, or else the first by name: the order of picking must not.
+    first = min(range(len(names)), key=lambda at: (not marks[at], str(names[at])))
+    return np.where(marks != 0, marks, agrees * (np.sign(votes) or agrees[first] * (marks[first] or 1)))

@@ -5,17 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lc_core.base import Floats, InputError, counted, listed
+from lc_core.base import Floats, InputError, Note, counted, listed
 
 MIN_ROWS = 20
 
 
-def usable_rows(blocks: Sequence[tuple[NDArray[np.bool_], float]], names: Sequence[str]) -> NDArray[np.bool_]:
+def usable_rows(
+    blocks: Sequence[tuple[NDArray[np.bool_], float]], names: Sequence[str]
+) -> tuple[NDArray[np.bool_], list[Note]]:
     """Each block is (answered by column and row, the share of its columns that a row needs)."""
-    keep = np.logical_and.reduce([block.sum(axis=0) >= share * len(block) - 1e-9 for block, share in blocks])
+    keep, exclusions, columns = np.ones(blocks[0][0].shape[1], bool), [], iter(names)
+    for answered, share in blocks:
+        lost = keep & (answered.sum(axis=0) < share * len(answered) - 1e-9)
+        with_gaps = [
+            name for is_whole, name in zip(map(np.all, answered[:, lost]), columns, strict=False) if not is_whole
+        ]
+        exclusions += [Note("missing answers", count=int(lost.sum()), columns=with_gaps)] * bool(with_gaps)
+        keep &= ~lost
     if keep.sum() < MIN_ROWS:
         raise InputError(_too_few_rows(np.concatenate([block for block, _ in blocks]), names, int(keep.sum())))
-    return keep
+    return keep, exclusions
 
 
 def fill_with_own_mean(items: Floats) -> Floats:

@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from string import digits
 
-from lc_core.base import Note
+import numpy as np
+
+from lc_core.base import InputError, Note, number_text
 from lc_core.survey.answer_blocks import MANY_ANSWERS, MAX_ANSWERS, WordColumn, answer_count, answers_of, find_blocks
 from lc_core.survey.decisions import AnswerBlock, BlockState
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Words
+from lc_core.survey.table import Column, Numbers, Words
 from lc_core.survey.vocabulary import is_no_answer, no_answers, normalise
 from lc_core.survey.word_scales import numbered, recognise
 
@@ -29,6 +31,26 @@ def code_answers(columns: list[Column], families: dict[str, str], options: ReadO
     blocks = find_blocks(few, families) + [[m] for m in members if len(m.answers) > MAX_ANSWERS]
     decided = (_decide(part, options) for block in blocks for part in _split_by_choice(block, options))
     return [block for block in decided if block]
+
+
+def renumber_codes(columns: list[Column], options: ReadOptions) -> list[AnswerBlock]:
+    """Give numeric columns the numbers that the user set for their codes. A code that is not listed is missing."""
+    blocks: dict[object, AnswerBlock] = {}
+    for column in columns:
+        if isinstance(column.cells, Numbers) and (chosen := options.answer_codes.get(column.name)):
+            numbers = {as_number(answer): number for answer, number in chosen.items()}
+            if None in numbers:
+                raise InputError(f"“{column.name}” holds numbers, so its order must list numbers, as in 1|2|6|3|4.")
+            values, places = np.unique(column.cells.values, return_inverse=True)
+            column.cells = Numbers(np.array([numbers.get(value) for value in values.tolist()], float)[places])
+            labels = {new: label for old, label in column.value_labels.items() if (new := numbers.get(old)) is not None}
+            column.value_labels = dict(sorted(labels.items()))
+            block = blocks.setdefault(frozenset(chosen.items()), AnswerBlock([], dict(chosen), "set", has_numbers=True))
+            block.columns.append(column.name)
+            block.codes |= {
+                number_text(value): None for value in values[~np.isnan(values)].tolist() if value not in numbers
+            }
+    return list(blocks.values())
 
 
 def _may_be_an_item(words: Words) -> bool:
@@ -81,6 +103,14 @@ def _decide(block: list[WordColumn], options: ReadOptions) -> AnswerBlock | None
     if is_certain:
         _recode(block, known, shown)
         return decision(known, "recognised")
+    for other in options.answer_codes.values():  # the same answers were numbered for another block
+        if (
+            not has_numbers
+            and len(shown) > 2
+            and answers_of(block) <= set(numbers := {normalise(a): code for a, code in other.items()})
+        ):
+            _recode(block, chosen := dict.fromkeys(shown) | numbers, shown)
+            return decision(chosen, "set")
     if has_numbers:
         return decision(known, "open", doubt or Note("words among numbers", answers=list(shown.values())))
     return decision(known, "open", doubt) if doubt or _is_closed_question(block) else None

@@ -1,5 +1,9 @@
-"""Turn columns of text into numbers where they hold numbers, and into tidy words where they do not."""
+"""Turn columns of text into numbers where they hold numbers, and into tidy words where they do not.
 
+Each column is read from its own cells. What other columns show can raise a question, but never changes a number.
+"""
+
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,16 +12,16 @@ import pyarrow.compute as pc
 
 from lc_core.base import Note
 from lc_core.survey.decisions import UnclearDecimal
-from lc_core.survey.numerals import BLANK_SPELLINGS, evident_mark, readings
+from lc_core.survey.numerals import BLANK_SPELLINGS, SYSTEM_MISSING, evident_mark, readings
 from lc_core.survey.table import Numbers, RawTable, Words
 from lc_core.survey.vocabulary import is_no_answer
 
-_SAMPLE = 200
 _FIRST_ANSWERS = 20  # words are found out on these, before the work is spent on all
-_MOST_EXAMPLES = 2000
 # Beyond this a float cannot tell two identifiers apart.
 _LARGEST_EXACT, _EXACT_DIGITS = 2.0**53, 15
 _BLANKS = pa.array(sorted(BLANK_SPELLINGS))
+_MAY_BE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_TICKS = re.compile(r"\d\d?(, ?[1-9]\d?)*")
 
 
 def parse_cells(table: RawTable, decimal: str | None) -> list[UnclearDecimal]:
@@ -25,53 +29,66 @@ def parse_cells(table: RawTable, decimal: str | None) -> list[UnclearDecimal]:
     raw = [(column, column.cells) for column in table.columns if isinstance(column.cells, pa.ChunkedArray)]
     if not raw:
         return []
-    mark = decimal or _file_mark([cells for _, cells in raw], table.layout.separator)
-    parser = _Parser(mark, is_chosen=decimal is not None)
+    parser = _Parser(decimal, table.layout.separator)
     for column, cells in raw:
         column.cells = parser.parse(column.name, cells.combine_chunks())
-    table.layout.decimal = mark or "."
+    table.layout.decimal = decimal or ("," if parser.with_commas else ".")
     table.notes += parser.notes()
-    return [UnclearDecimal(parser.unclear)] if parser.unclear else []
-
-
-def _file_mark(columns: list[pa.ChunkedArray], separator: str | None) -> str | None:
-    sample = pa.concat_arrays([cells[:_SAMPLE].combine_chunks() for cells in columns])
-    marked = sample.filter(pc.match_substring_regex(sample, r"^\W*[\d.,]*[.,]\d+\W*$"))
-    found = [readings(text) for text in marked[:: len(marked) // _MOST_EXAMPLES + 1].to_pylist()]
-    # Programs separate by semicolons because the comma is taken.
-    by_convention = separator == ";" and pc.any(pc.match_substring(marked, ",")).as_py()
-    return evident_mark(found) or ("," if by_convention else None)
+    return parser.doubts()
 
 
 @dataclass
 class _Parser:
-    mark: str | None
-    is_chosen: bool
+    chosen: str | None
+    separator: str | None
+    evident: set[str] = field(default_factory=set)  # marks that some column can only have meant as decimal
+    assumed: dict[str, tuple[str, str]] = field(default_factory=dict)  # column → an ambiguous cell, the mark used
     blanks: set[str] = field(default_factory=set)
     with_commas: list[str] = field(default_factory=list)
     with_thousands: list[str] = field(default_factory=list)
     with_symbols: list[str] = field(default_factory=list)
-    unclear: list[str] = field(default_factory=list)
+    with_ticks: list[str] = field(default_factory=list)
     trimmed: bool = False
 
     def parse(self, name: str, cells: pa.Array) -> Numbers | Words:
         words = self._words(cells)
+        if self.chosen != "," and (ticks := _later_ticks(words)):
+            if ticks != {5}:
+                self.with_ticks.append(name)
+                return words
+            # 1,5 and 2,5 are half steps, unless the file's own commas rule out decimal ones.
+            if self.separator != ";" and not self.chosen:
+                self.assumed[name] = next(text for text in words.answers if "," in text), "ticks"
         return self._bare_numbers(name, words) or self._spelled_numbers(name, words) or words
+
+    def doubts(self) -> list[UnclearDecimal]:
+        def is_doubtful(example: str, mark: str) -> bool:
+            if mark == ",":
+                return "." in self.evident
+            if "," in example:
+                return mark != "." or self.separator != "," or self.evident != {"."}
+            return "," in self.evident or (self.separator == ";" and "." not in self.evident)
+
+        doubtful = {name: each[0] for name, each in self.assumed.items() if is_doubtful(*each)}
+        return [UnclearDecimal(list(doubtful), next(iter(doubtful.values())))] if doubtful else []
 
     def _bare_numbers(self, name: str, words: Words) -> Numbers | None:
         """The usual column, read by Arrow with no Python for each answer."""
         texts = words.distinct
-        if self.mark == ",":
-            if pc.any(pc.match_substring(texts, ".")).as_py():
+        marks = [mark for mark in ".," if pc.any(pc.match_substring(texts, mark)).as_py()]
+        if marks:
+            marked = texts.filter(pc.match_substring(texts, marks[0]))
+            may_be_thousands = pc.all(pc.match_substring_regex(marked, _MAY_BE_THOUSANDS)).as_py()
+            if len(marks) > 1 or may_be_thousands or (marks, self.chosen) == ([","], "."):
                 return None
-            texts = pc.replace_substring(texts, ",", ".")
         try:
-            numbers = pc.cast(texts, pa.float64()).to_numpy()
+            numbers = pc.cast(pc.replace_substring(texts, ",", "."), pa.float64()).to_numpy()
         except pa.ArrowInvalid:
             return None
         if not np.abs(numbers).max(initial=0) <= _LARGEST_EXACT:
             return None
-        self.with_commas += [] if texts.equals(words.distinct) else [name]
+        self.evident.update([] if name in self.assumed else marks)
+        self.with_commas += [name] * ("," in marks)
         return words.recode(numbers)
 
     def _words(self, cells: pa.Array) -> Words:
@@ -79,6 +96,7 @@ class _Parser:
         tidy = pc.utf8_trim(pc.utf8_trim_whitespace(encoded.dictionary), "\u200b\ufeff")
         self.trimmed |= not tidy.equals(encoded.dictionary)
         blank = pc.is_in(pc.utf8_lower(tidy), _BLANKS)
+        blank = pc.or_(blank, pc.match_substring_regex(tidy, SYSTEM_MISSING))
         self.blanks.update(tidy.filter(blank).to_pylist())
         merged = pc.if_else(blank, None, tidy).dictionary_encode()
         positions = encoded.indices.to_numpy()
@@ -94,27 +112,49 @@ class _Parser:
         too_long = any(text.isdigit() and len(text) > _EXACT_DIGITS for text in words.answers)
         if too_long or not all(map(is_no_answer, unread)) or (unread and not any(found)):
             return None
-        mark = self.mark if self.is_chosen else evident_mark(found) or self.mark
-        if self.is_chosen and mark == "." and any(list(reading) == [","] for reading in found):
+        if self.chosen == "." and any(list(reading) == [","] for reading in found):
             return None
         self.blanks.update(unread)
         joined = "".join(text for text, reading in zip(words.answers, found, strict=True) if reading)
-        if any(len(set(reading.values())) > 1 for reading in found):
-            if mark is None and "," in joined:
-                self.unclear.append(name)
-            elif ("." if mark == "," else ",") in joined:
-                self.with_thousands.append(name)
+        ambiguous = [text for text, reading in zip(words.answers, found, strict=True) if len(set(reading.values())) > 1]
+        # Programs separate by semicolons because the comma is taken.
+        usual = "," if self.separator == ";" and "," in joined else "."
+        own = evident_mark(found)
+        mark = own or self.chosen or usual
+        if ambiguous and not (own or self.chosen):
+            self.assumed[name] = ambiguous[0], mark
+        self.evident.update(own or "")
+        self.with_thousands += [name] * (bool(ambiguous) and ("." if mark == "," else ",") in joined)
         if any("," in reading and (mark == "," or len(reading) == 1) for reading in found) and "," in joined:
             self.with_commas.append(name)
         if not set(joined).isdisjoint("%$€£"):
             self.with_symbols.append(name)
-        return words.recode([one.get(mark or ".", next(iter(one.values()), None)) for one in found])
+        return words.recode([one.get(mark, next(iter(one.values()), None)) for one in found])
 
     def notes(self) -> list[Note]:
         blanks = sorted(text for text in self.blanks if text.strip())
-        columns = {"decimal commas": self.with_commas, "thousands": self.with_thousands, "symbols": self.with_symbols}
+        columns = {
+            "decimal commas": self.with_commas,
+            "thousands": self.with_thousands,
+            "symbols": self.with_symbols,
+            "ticks": self.with_ticks,
+        }
         return [
             *[Note("trimmed")] * self.trimmed,
             *([Note("blanks", spellings=blanks)] if blanks else []),
             *(Note(kind, columns=names) for kind, names in columns.items() if names),
         ]
+
+
+def _later_ticks(words: Words) -> set[int]:
+    """The options after the commas, if the column holds tick-all answers: rising lists of its own options."""
+    if not all(map(_TICKS.fullmatch, words.distinct[:_FIRST_ANSWERS].to_pylist())) or not all(
+        map(_TICKS.fullmatch, words.answers)
+    ):
+        return set()
+    lists = [[int(part) for part in text.split(",")] for text in words.answers]
+    if any(ticks != sorted(set(ticks)) for ticks in lists):
+        return set()
+    later = {tick for ticks in lists for tick in ticks[1:]}
+    are_options = all(tick - 1 in later or tick <= max(ticks[0] for ticks in lists) + 1 for tick in later)
+    return later if are_options or max(map(len, lists)) > 2 else set()

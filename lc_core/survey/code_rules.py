@@ -14,6 +14,7 @@ _SHORT_SCALE_TOP = 5
 _WIDEST_BIPOLAR = 3  # −3 … +3
 _LOWEST_SMALL_CODE = -6
 _OLDEST = 150
+_WILD_SPANS = 50  # of the middle 90%; further out than the tail of incomes reaches
 _MANY_VALUES = 20  # more than this, and a column is a measurement
 #: A code this many times as far from zero as any answer is certain, and one this many times as far is suspect.
 _FAR_BEYOND, _BEYOND = 5, 2
@@ -136,12 +137,23 @@ def _single_digits(core: np.ndarray, counts: np.ndarray, is_block: bool) -> Verd
     return {}
 
 
-def strays(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """A rare value far beyond a rating scale, such as 44 typed for 4."""
+def strays(values: np.ndarray, counts: np.ndarray, *, is_age: bool) -> np.ndarray:
+    """Rare values far beyond the others: 44 typed for 4, a year or a date for an age."""
     ordinary = ~_far_codes_among(values)
     values, counts = values[ordinary], counts[ordinary]
+    if not len(values):
+        return values
     beyond = np.abs(values) > SCALE_TOP - 1
-    scale = values[~beyond]
-    is_rare = 0 < beyond.sum() <= _MOST_STRAYS and counts[beyond].sum() <= _RARE_STRAYS * counts.sum()
-    is_far = is_rare and is_rating(scale) and np.abs(values[beyond]).min() > _BEYOND * np.abs(scale).max()
-    return values[beyond & is_far]
+    if is_age:
+        beyond = (values < 0) | (values > _OLDEST)
+    elif not (
+        is_rating(values[~beyond])
+        and beyond.any()
+        and np.abs(values[beyond]).min() > _BEYOND * np.abs(values[~beyond]).max()
+    ):
+        low, high = values[counts.cumsum().searchsorted(np.array([_RARE_STRAYS, 1 - _RARE_STRAYS]) * counts.sum())]
+        beyond = (high > low) & (np.abs(values - (low + high) / 2) > _WILD_SPANS * (high - low))
+    is_rare = (is_age or beyond.sum() <= _MOST_STRAYS) and counts[beyond].sum() <= max(
+        _RARE_STRAYS * counts.sum(), is_age
+    )
+    return values[beyond & is_rare]

@@ -10,7 +10,7 @@ BlockState = Literal["recognised", "set", "text", "open"]
 
 @dataclass
 class AnswerBlock:
-    """Columns that share a set of answers in words."""
+    """Columns that share a set of answers: words, or codes that are not their own numbers."""
 
     columns: list[str]
     #: The numbers in use or, while the block is open, the suggested ones. None is missing.
@@ -46,6 +46,8 @@ class MissingCode:
     code: float
     cells: int
     state: CodeState
+    #: What speaks against an open one, if there is more to say than that it looks like a code.
+    doubt: str = ""
 
     @property
     def is_open(self) -> bool:
@@ -60,19 +62,20 @@ class MissingCode:
         facts = {"code": self.code, "columns": self.columns, "cells": self.cells}
         if self.is_missing:
             return Note("code missing", why=self.state, **facts)
-        return Note("code in doubt" if self.is_open else "code kept", **facts)
+        return Note("code in doubt", doubt=self.doubt, **facts) if self.is_open else Note("code kept", **facts)
 
 
 @dataclass
 class UnclearDecimal:
-    """Numbers such as 1,234 in a file that shows nowhere what its comma means."""
+    """Numbers such as 1,234, in columns that show nowhere what their mark means."""
 
     columns: list[str]
+    example: str
     is_open: bool = True
 
     @property
     def note(self) -> Note:
-        return Note("unclear decimal", columns=self.columns)
+        return Note("unclear decimal", columns=self.columns, example=self.example)
 
 
 Decision = AnswerBlock | MissingCode | UnclearDecimal

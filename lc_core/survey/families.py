@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 
-from lc_core.base import shorten
 from lc_core.survey.table import Column
 
 _REVERSED = re.compile(r"(?<=\d)[_. ]?(r|rev|reversed?|rc|i)$", re.IGNORECASE)
 _ITEM_IN_BRACKETS = re.compile(r"(.+?)\s*\[.+\]")
-_LONGEST_CODE_NAME = 40
+_LONGEST_CODE_NAME, _LONGEST_QUESTION = 40, 2000
 
 
 def find_families(columns: list[Column]) -> dict[str, str]:
@@ -30,17 +29,10 @@ def find_families(columns: list[Column]) -> dict[str, str]:
     return families
 
 
-def name_scales(items: list[str], families: dict[str, str]) -> dict[str, list[str]]:
-    members: dict[str, list[str]] = {}
-    for name in items:
-        if name in families:
-            members.setdefault(families[name], []).append(name)
-    scales: dict[str, list[str]] = {}
-    for names in members.values():
-        if len(names) > 1:
-            short = f"{shorten(names[0], 60)}…{shorten(names[-1], 30)}"
-            scales[f"{names[0]}…{names[-1]}" if short in scales else short] = names
-    return scales
+def own_part(question: str) -> str:
+    """What tells an item from the others of its block, which share the start of their question."""
+    parts = re.fullmatch(r".{20,}(?: - (.+)| \[(.+)\])", question[:_LONGEST_QUESTION], re.DOTALL)
+    return parts[1] or parts[2] if parts else question
 
 
 def _numbered_patterns(name: str) -> list[str]:

@@ -1,66 +1,74 @@
 """Work out what the cells of a table mean, whichever format they came from."""
 
-import numpy as np
+from dataclasses import replace
+
 import pandas as pd
 
 from lc_core.base import InputError, Note, quoted
 from lc_core.survey import limits
-from lc_core.survey.answers import code_answers
+from lc_core.survey.answers import code_answers, renumber_codes
 from lc_core.survey.cells import parse_cells
 from lc_core.survey.decisions import Decision
-from lc_core.survey.families import find_families, name_scales
+from lc_core.survey.families import find_families
 from lc_core.survey.missing_codes import remove_missing_codes
+from lc_core.survey.offered_scales import offer_scales
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.roles import Role, find_roles
 from lc_core.survey.rows import find_respondents
 from lc_core.survey.survey import Survey
-from lc_core.survey.table import Column, Numbers, RawTable, Words
-from lc_core.survey.word_scales import contradicts_labels
-
-MAX_LISTED_VALUES = 100
+from lc_core.survey.table import MAX_LISTED_VALUES, Column, Numbers, RawTable, Words, as_pandas
 
 
 def interpret(table: RawTable, options: ReadOptions) -> Survey:
     columns = table.columns
     _tidy_names(table)
     unclear_decimals = parse_cells(table, options.decimal)
-    rows = len(_as_pandas(columns[0])) if columns else 0
+    rows = len(as_pandas(columns[0])) if columns else 0
     if not rows:
         raise InputError("The file holds no respondents: there are no rows below the column names.")
     limits.check_shape(rows, len(columns))
     _check_corrected_columns(columns, options)
 
-    if uneven := [column.name for column in columns if contradicts_labels(column.value_labels)]:
-        table.notes.append(Note("uneven codes", columns=uneven))
-
     roles = find_roles(columns)
     content = [column for column in columns if column.name not in roles]
     families = find_families(content)
-    blocks = code_answers(content, families, options)
+    as_stored = {column.name: replace(column) for column in columns}
+    renumbered = renumber_codes(columns, options)
+    blocks = code_answers(content, families, options) + renumbered
+    numbered = {name: set(block.codes.values()) for block in blocks if block.state == "set" for name in block.columns}
     measured = [column for column in columns if roles.get(column.name) is not Role.PERSON]
-    codes = remove_missing_codes(measured, families, options)
+    codes = remove_missing_codes(measured, families, numbered, options)
 
     decisions: list[Decision] = [*unclear_decimals, *blocks, *codes]
     numeric = [c.name for c in content if isinstance(c.cells, Numbers) and len(c.cells.tally[0])]
     offered = {*numeric, *(name for block in blocks if block.is_open for name in block.columns)}
-    data = pd.DataFrame({column.name: _as_pandas(column) for column in columns}, copy=False)
+    data = pd.DataFrame({column.name: as_pandas(column) for column in columns}, copy=False)
     # Gender and country have no order either, so such columns get one note between them.
     unsaid = [block for block in blocks if block.is_open and not block.doubt]
     notes = [Note("read", rows=rows, columns=len(columns), format=table.layout.format), *table.notes]
     notes += [found.note for found in decisions if found not in unsaid]
     if unsaid:
         notes.append(Note("unordered words", columns=[name for block in unsaid for name in block.columns]))
+    scales, totals = offer_scales([column for column in content if column.name in offered], families, blocks)
+    respondents = find_respondents(data, roles, columns)
+    notes += [Note("totals", columns=list(totals))] * bool(totals) + respondents.notes
     return Survey(
         data=data,
         labels={column.name: column.label for column in columns if column.label},
         handling=notes,
         value_labels={column.name: column.value_labels for column in columns if column.value_labels},
-        scales=name_scales(numeric, families),
+        scales=scales,
+        totals=totals,
         metadata=list(roles),
         items=[column.name for column in content if column.name in offered],
         layout=table.layout,
         decisions=decisions,
-        respondents=find_respondents(data, roles, columns),
+        respondents=respondents,
+        as_stored={
+            column.name: as_stored[column.name]
+            for column in columns
+            if column.cells is not as_stored[column.name].cells
+        },
         categories={column.name: found for column in columns if (found := _categories(column))},
         answer_blocks=blocks,
         missing_codes=codes,
@@ -94,12 +102,6 @@ def _check_corrected_columns(columns: list[Column], options: ReadOptions) -> Non
             f"A correction names {quoted(sorted(unknown))}, but the file has no such column. "
             "Check the spelling, or remove the correction."
         )
-
-
-def _as_pandas(column: Column) -> np.ndarray | pd.Series:
-    if isinstance(column.cells, Words):
-        return pd.Series(column.cells.to_text(), dtype="str")
-    return column.cells.values
 
 
 def _categories(column: Column) -> dict[str | float, int]:

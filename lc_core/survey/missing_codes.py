@@ -8,32 +8,52 @@ import numpy as np
 from lc_core.survey import code_rules
 from lc_core.survey.answer_blocks import MANY_ANSWERS
 from lc_core.survey.decisions import CodeState, MissingCode
+from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Numbers
+from lc_core.survey.table import MAX_LISTED_VALUES, Column, Numbers
 from lc_core.survey.vocabulary import no_answers
 
 _AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
+_SYSTEM_MISSING = 1e300
+_MOST_CODES_AMONG_WORDS = 3
 
 
-def remove_missing_codes(columns: list[Column], families: dict[str, str], options: ReadOptions) -> list[MissingCode]:
+def remove_missing_codes(
+    columns: list[Column], families: dict[str, str], numbered: dict[str, set[float | None]], options: ReadOptions
+) -> list[MissingCode]:
+    """`numbered` has the numbers that the user gave to each column's answers, which are above suspicion."""
     numeric = [(column, column.cells) for column in columns if isinstance(column.cells, Numbers)]
     pooled = _judge_families(numeric, families)
     found: dict[tuple[float, CodeState, str | None], MissingCode] = {}
-    for column, numbers in numeric:
-        family = families.get(column.name)
-        values, counts = numbers.tally
-        states = dict(_states(column, numbers, pooled.get(column.name), options))
+    for column in columns:
+        cells = column.cells
+        if isinstance(cells, Numbers):
+            values, counts = cells.tally
+            suspected = _states(column, cells, pooled.get(column.name))
+            suspects = [each for each in suspected if each[0] not in numbered.get(column.name, ())]
+        elif len(cells.distinct) <= MAX_LISTED_VALUES:  # categories, such as genders with −99 among them
+            values, counts = np.array([as_number(text) for text in cells.answers], float), cells.counts
+            is_lone = np.isnan(values).any() and (~np.isnan(values)).sum() <= _MOST_CODES_AMONG_WORDS
+            suspects = [
+                (code, "off scale")
+                for code in values.tolist()
+                if is_lone and (code_rules.is_far_code(code) or code == -1)
+            ]
+        else:
+            continue
         missing = []
-        for code, state in sorted(states.items()):
-            if cells := int(counts[values == code].sum()):
+        for code, state in sorted(dict([*suspects, *_chosen(column, options)]).items()):
+            if count := int(counts[values == code].sum()):
                 # A question is asked for each scale, since the answer may differ between scales.
-                scope = (family or column.name) if state in {"open", "kept", "set"} else None
+                scope = families.get(column.name, column.name) if state in {"open", "kept", "set"} else None
                 entry = found.setdefault((code, state, scope), MissingCode([], code, 0, state))
                 entry.columns.append(column.name)
-                entry.cells += cells
+                entry.cells += count
                 missing += [code] if entry.is_missing else []
         if missing:
-            column.cells = numbers.without(missing)
+            column.cells = (
+                cells.without(missing) if isinstance(cells, Numbers) else cells.only(~np.isin(values, missing))
+            )
     return list(found.values())
 
 
@@ -56,9 +76,7 @@ def _pool(tallies: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.
     return values, np.bincount(places, np.concatenate([counts for _, counts in tallies]))
 
 
-def _states(
-    column: Column, numbers: Numbers, pooled: code_rules.Verdicts | None, options: ReadOptions
-) -> Iterator[tuple[float, CodeState]]:
+def _states(column: Column, numbers: Numbers, pooled: code_rules.Verdicts | None) -> Iterator[tuple[float, CodeState]]:
     """Evidence from the weakest to the strongest: a later state overrules an earlier one."""
     values, counts = numbers.tally
     declared = np.zeros(len(values), dtype=bool)
@@ -68,9 +86,14 @@ def _states(
     labelled = [code for code, words in column.value_labels.items() if words in unanswered]
     undecided = ~declared & ~np.isin(values, labelled)
 
-    strays = code_rules.strays(values[undecided], counts[undecided])
-    yield from ((code, "open") for code in strays.tolist())
     is_age = bool(_AGE.search(f"{column.name} {column.label}"))
+    overflows = values[np.abs(values) > _SYSTEM_MISSING]
+    undecided &= ~np.isin(values, overflows)
+    strays = code_rules.strays(values[undecided], counts[undecided], is_age=is_age)
+    yield from ((code, "open") for code in strays.tolist())
+    yield from ((code, "off scale") for code in overflows.tolist())
+    # What is a code in the scale is one in each of its items, even where few chose the answers below it.
+    yield from ((code, "open") for code in pooled or ())
     # Labelled codes show how far the scale reaches, even where nobody chose them.
     offered = [code for code in column.value_labels if code not in labelled and -7 < code < 7]
     on_scale = undecided & ~np.isin(values, strays)
@@ -88,5 +111,8 @@ def _states(
         yield code, "off scale" if is_clear else "open"
     yield from ((code, "labelled") for code in labelled)
     yield from ((code, "declared") for code in values[declared].tolist())
+
+
+def _chosen(column: Column, options: ReadOptions) -> Iterator[tuple[float, CodeState]]:
     yield from ((float(code), "set") for code in options.missing_codes.get(column.name, ()))
     yield from ((float(code), "kept") for code in options.kept_codes.get(column.name, ()))

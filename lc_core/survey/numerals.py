@@ -11,6 +11,9 @@ BLANK_SPELLINGS = frozenset(
     | {f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"}
 )
 
+# The lowest float, which SPSS stores for a missing value and some programs write out.
+SYSTEM_MISSING = r"^-1[.,](8|797\d*)[eE]\+?308$"
+
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _DRESSING = re.compile(r"""^="(.*)"$|^'?[$€£]? ?(.*?) ?[%$€£]?$""", re.DOTALL)
 _NUMBER = {

@@ -1,11 +1,12 @@
 """The corrections that a user can make, in a form that can be saved as JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, StrictBool, TypeAdapter, ValidationError
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, TypeAdapter, ValidationError
 
 from lc_core.base import InputError
 from lc_core.survey.limits import MAX_HEADER_LINES
@@ -72,7 +73,7 @@ class ReadOptions(_Validated):
     #: The row on which the header starts, counted from 1.
     header_row: Annotated[int, Field(strict=True, ge=1, le=MAX_HEADER_LINES)] | None = None
     header_rows: Annotated[int, Field(strict=True, ge=0, le=MAX_HEADER_ROWS)] | None = None
-    #: Column → answer → its number, or None for missing. One column speaks for its whole block.
+    #: Column → answer → its number, or None for missing. In words, one column speaks for its whole block.
     answer_codes: dict[str, dict[str, _Number | None]] = field(default_factory=dict)
     #: Columns whose words stay words.
     text_columns: tuple[str, ...] = ()
@@ -82,11 +83,27 @@ class ReadOptions(_Validated):
     kept_codes: dict[str, tuple[_Number, ...]] = field(default_factory=dict)
 
     def with_layout(self, setting: str, value: Any) -> Self:
-        """Change the sheet, encoding, separator or header. That renames columns, so their corrections go."""
-        kept = ["sheet", "encoding", "separator", "decimal", "header_row", "header_rows"]
-        if setting in {"sheet", "header_row"}:
-            kept = [] if setting == "sheet" else kept[:-1]
-        return type(self)(**{name: getattr(self, name) for name in kept} | {setting: value})
+        """Change the sheet, encoding, separator or header. What was set below that level is worked out anew."""
+        below = {
+            "sheet": ("encoding", "separator", "decimal", "header_row", "header_rows"),
+            "header_row": ("header_rows",),
+        }
+        changes: dict[str, Any] = dict.fromkeys(below.get(setting, ())) | {setting: value}
+        return replace(self, **changes)
+
+    def for_columns(self, new_names: dict[str, str]) -> Self:
+        """With only the corrections to these columns, under their new names."""
+
+        def moved(corrections: dict[str, Any]) -> dict[str, Any]:
+            return {new_names[name]: each for name, each in corrections.items() if name in new_names}
+
+        return replace(
+            self,
+            answer_codes=moved(self.answer_codes),
+            text_columns=tuple(moved(dict.fromkeys(self.text_columns))),
+            missing_codes=moved(self.missing_codes),
+            kept_codes=moved(self.kept_codes),
+        )
 
     def with_code(self, columns: list[str], code: float, *, missing: bool) -> Self:
         """Settle whether a number is a missing code in these columns."""
@@ -107,15 +124,47 @@ class ReadOptions(_Validated):
             text_columns += columns
         else:
             answer_codes |= dict.fromkeys(columns, codes)
-        return replace(self, answer_codes=answer_codes, text_columns=tuple(text_columns))
+        # Earlier answers about single codes were about the old numbers.
+        others = self.for_columns({name: name for name in {*self.missing_codes, *self.kept_codes} - set(columns)})
+        return replace(others, answer_codes=answer_codes, text_columns=tuple(text_columns))
+
+
+@dataclass(frozen=True)
+class Condition(_Validated):
+    """What a row must have in one column: `Condition("age", ">=", 18)` or `Condition("arm", "=", ("a", "b"))`."""
+
+    column: str
+    comparison: Literal["=", "!=", "<", "<=", ">", ">="] = "="
+    values: Annotated[
+        tuple[str | _Number, ...], BeforeValidator(lambda given: [given] if np.isscalar(given) else given)
+    ] = ()
 
 
 @dataclass(frozen=True)
 class RowFilter(_Validated):
-    """Which rows to analyse. Without a column, or without values, no row is left out by its value."""
+    """Which rows to analyse: those that meet every condition. One without values leaves out nothing."""
 
+    #: Short for a first condition, that this column has one of these values.
     column: str | None = None
     values: tuple[str | _Number, ...] = ()
     keep_previews: StrictBool = False
     drop_unfinished: StrictBool = False
     drop_repeats: StrictBool = False
+    conditions: tuple[Condition, ...] = ()
+    #: Leave out straight-liners: rows with one and the same answer in all of these columns.
+    drop_same_answer_on: tuple[str, ...] = ()
+
+    @property
+    def all_conditions(self) -> tuple[Condition, ...]:
+        return (*([] if self.column is None else [Condition(self.column, "=", self.values)]), *self.conditions)
+
+    def with_conditions(self, conditions: Iterable[Condition]) -> Self:
+        return replace(self, column=None, values=(), conditions=tuple(conditions))
+
+    def for_columns(self, new_names: dict[str, str]) -> Self:
+        """With only what concerns these columns, under their new names."""
+        kept = (
+            replace(each, column=new_names[each.column]) for each in self.all_conditions if each.column in new_names
+        )
+        lined = tuple(new_names[name] for name in self.drop_same_answer_on if name in new_names)
+        return replace(self.with_conditions(kept), drop_same_answer_on=lined)

@@ -16,6 +16,7 @@ class Role(Enum):
     FINISHED = auto()
     PROGRESS = auto()
     SUBMITTED = auto()
+    IMPUTATION = auto()
     OTHER = auto()
 
 
@@ -28,6 +29,7 @@ _PATTERNS = {
     Role.FINISHED: r"finished",
     Role.PROGRESS: r"progress",
     Role.SUBMITTED: r"submitdate|datesubmitted",
+    Role.IMPUTATION: r"imputation(number)?|imp|mim|mj",
     Role.OTHER: (
         r"(start|end|recorded|submit|completion)(date|time)|date(started|lastaction|created|modified|stamp)|"
         r"date|started|lastdata|(.*)timestamp|zeitstempel|duration(inseconds|sec|seconds)?|ip(addr|address)?|"
@@ -60,6 +62,7 @@ def find_roles(columns: list[Column]) -> dict[str, Role]:
     for position, column in enumerate(columns):
         keys = [] if _holds_a_word_scale(column) else keys_of(column)
         named = (role for key in keys for role, pattern in _ROLES.items() if pattern.fullmatch(key))
+        named = (role for role in named if role is not Role.IMPUTATION or _holds_equal_stacks(column))
         if role := Role.PERSON if is_redcap and position == 0 else next(named, None):
             roles[column.name] = role
         elif (
@@ -76,6 +79,19 @@ def _holds_a_word_scale(column: Column) -> bool:
     if not isinstance(column.cells, Words) or not 3 <= len(column.cells.distinct) <= MAX_ANSWERS:
         return False
     return recognise(WordColumn.of(column, column.cells).answers) is not None
+
+
+def _holds_equal_stacks(column: Column) -> bool:
+    if isinstance(column.cells, Words):
+        return False
+    values, counts = column.cells.tally
+    # Stata stacks only the incomplete rows under the original ones.
+    return (
+        len(values) > 1
+        and values[0] in {0, 1}
+        and bool((np.diff(values) == 1).all() and (counts[1:] == counts[-1]).all())
+        and (len(values) > 2 or counts[0] == counts[1])
+    )
 
 
 def _holds_dates_or_row_numbers(column: Column) -> bool:

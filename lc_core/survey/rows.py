@@ -1,20 +1,25 @@
 """Previews, unfinished and repeated responses, and the choice of rows to analyse."""
 
-from dataclasses import dataclass
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lc_core.base import InputError, Note, number_text, quoted
 from lc_core.survey.numerals import as_number
-from lc_core.survey.options import RowFilter
+from lc_core.survey.options import Condition, RowFilter
 from lc_core.survey.roles import Role, keys_of
+from lc_core.survey.sentences import EXCLUSIONS
 from lc_core.survey.table import Column
 from lc_core.survey.vocabulary import normalise
 
 _PREVIEW_WORDS = r"(survey |offline survey )?(preview|test)( spam)?|pretest|debug|admin"
 _QUALTRICS_PREVIEW_CODES = [1, 2, 9, 17]
 _NOT_FINISHED = ["false", "no", "0", "falsch", "faux", "falso", "onwaar"]
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 @dataclass
@@ -24,58 +29,101 @@ class Respondents:
     #: The identifier with most repeats, and a number for each of its values (−1 where blank).
     id_column: str | None
     ids: np.ndarray
+    #: The columns that gave previews and unfinished responses away.
+    preview_column: str = ""
+    unfinished_column: str = ""
+    #: About the column that numbers stacked imputations, if there is one.
+    notes: list[Note] = field(default_factory=list)
 
     def select(
         self, data: pd.DataFrame, value_labels: dict[str, dict[float, str]], wanted: RowFilter
     ) -> tuple[pd.DataFrame, list[Note]]:
-        keep = np.ones(len(data), dtype=bool)
-        notes = []
-        if wanted.column is not None and wanted.values:
-            keep, note = _match(data, wanted.column, wanted.values, value_labels.get(wanted.column, {}))
-            notes.append(note)
+        keep, notes = np.ones(len(data), dtype=bool), []
+        conditions = [each for each in wanted.all_conditions if each.values]
+
+        def drop(rows: np.ndarray, kind: str, **facts: Any) -> None:
+            notes.append(Note(kind, count=int((keep & rows).sum()), **facts))
+            keep[rows] = False
+            if not keep.any():
+                raise InputError(
+                    f"No rows are left after this step: {notes[-1].worded(EXCLUSIONS)}. Loosen the choice of rows."
+                )
+
+        for stacked in self.notes:
+            if (column := stacked.facts["column"]) not in {each.column for each in conditions}:
+                drop((data[column] != data[column].min()).to_numpy(), "imputations", **stacked.facts)
+        for each in conditions:
+            meets, texts = _meets(data, each, value_labels.get(each.column, {}))
+            drop(~meets, "condition", column=each.column, comparison=each.comparison, values=texts)
 
         if previews := int((keep & self.is_preview).sum()):
-            if previews == keep.sum():
-                notes.append(Note("only previews", count=previews))
+            if previews == keep.sum() or wanted.keep_previews:
+                notes.append(Note("only previews" if previews == keep.sum() else "previews kept", count=previews))
             else:
-                keep &= ~self.is_preview | wanted.keep_previews
-                notes.append(Note("previews kept" if wanted.keep_previews else "previews dropped", count=previews))
-
+                drop(self.is_preview, "previews dropped", column=self.preview_column)
         if unfinished := int((keep & self.is_unfinished).sum()):
-            keep &= ~(self.is_unfinished & wanted.drop_unfinished)
-            notes.append(Note("unfinished dropped" if wanted.drop_unfinished else "unfinished kept", count=unfinished))
-
-        repeats = self.repeats(keep)
-        if repeats.any():
-            keep &= ~(repeats & wanted.drop_repeats)
-            kind = "repeats dropped" if wanted.drop_repeats else "repeats kept"
-            notes.append(Note(kind, count=int(repeats.sum()), column=self.id_column))
-        if not keep.any():
-            raise InputError("No rows are left: every chosen response is unfinished. Keep unfinished responses.")
+            if wanted.drop_unfinished:
+                drop(self.is_unfinished, "unfinished dropped", column=self.unfinished_column)
+            else:
+                notes.append(Note("unfinished kept", count=unfinished))
+        if (repeats := self._repeats(keep)).any():
+            if wanted.drop_repeats:
+                drop(repeats, "repeats dropped", column=self.id_column)
+            else:
+                notes.append(Note("repeats kept", count=int(repeats.sum()), column=self.id_column))
+        if lined := list(wanted.drop_same_answer_on):
+            answers = pd.concat([_numbers(data, name) for name in lined], axis=1)
+            is_line = (answers.min(axis=1) == answers.max(axis=1)) & (answers.count(axis=1) > 1)
+            drop(is_line.to_numpy(), "straight-liners", columns=lined)
         return (data.copy(deep=False) if keep.all() else data.loc[keep]), notes
 
-    def repeats(self, among: np.ndarray) -> np.ndarray:
+    def _repeats(self, among: np.ndarray) -> np.ndarray:
         ids = np.where(among, self.ids, -1)
         return pd.Index(ids).duplicated() & (ids >= 0)
 
 
-def _match(
-    data: pd.DataFrame, name: str, values: tuple[str | float, ...], labels: dict[float, str]
-) -> tuple[np.ndarray, Note]:
+def exclusion_table(rows_in_file: int, notes: Iterable[Note]) -> pd.DataFrame:
+    """A line for each reason, in the order in which they were applied; a row counts under the first that it meets."""
+    steps = [
+        ("Rows in the file", 0),
+        *((note.worded(EXCLUSIONS), note.facts["count"]) for note in notes if note.kind in EXCLUSIONS),
+    ]
+    table = pd.DataFrame(steps, columns=["reason", "left_out"])
+    return table.assign(remaining=rows_in_file - table["left_out"].cumsum())
+
+
+def _column(data: pd.DataFrame, name: str) -> pd.Series:
     if name not in data:
         raise InputError(f"Rows cannot be chosen by “{name}”: the file has no such column.")
+    return data[name]
+
+
+def _numbers(data: pd.DataFrame, name: str) -> pd.Series:
+    if not pd.api.types.is_numeric_dtype(cells := _column(data, name)):
+        raise InputError(
+            f"“{name}” holds text, which cannot be compared as numbers. Give its answers their numbers first."
+        )
+    return cells
+
+
+def _meets(data: pd.DataFrame, condition: Condition, labels: dict[float, str]) -> tuple[np.ndarray, list[str]]:
+    """Which rows meet it, and its values as text. A missing value meets no condition."""
+    name, values, cells = condition.column, condition.values, _column(data, condition.column)
     texts = [value if isinstance(value, str) else number_text(value) for value in values]
-    if pd.api.types.is_numeric_dtype(data[name]):
-        codes = {normalise(words): code for code, words in labels.items()}
-        numbers = [codes.get(normalise(v), as_number(v)) if isinstance(v, str) else v for v in values]
-        keep = data[name].isin([number for number in numbers if number is not None])
-        texts = [labels.get(n, text) if n is not None else text for n, text in zip(numbers, texts, strict=True)]
-    else:
-        keep = data[name].isin(texts)
-    if not keep.any():
+    codes = {normalise(words): code for code, words in labels.items()}
+    numbers = [codes.get(normalise(value), as_number(value)) if isinstance(value, str) else value for value in values]
+    if condition.comparison in _COMPARISONS:
+        if len(numbers) > 1 or numbers[0] is None:
+            raise InputError(f"Compare “{name}” with one number, not with {quoted(texts)}.")
+        return _COMPARISONS[condition.comparison](_numbers(data, name), numbers[0]).to_numpy(), texts
+    is_numeric = pd.api.types.is_numeric_dtype(cells)
+    is_listed = cells.isin([number for number in numbers if number is not None] if is_numeric else texts)
+    if not is_listed.any() and (condition.comparison == "=" or not is_numeric or None in numbers):
         raise InputError(f"No row has {quoted(texts)} in “{name}”. Choose other values, or remove the filter.")
-    note = Note("rows by value", column=name, values=texts, kept=int(keep.sum()), total=len(data))
-    return keep.to_numpy(copy=True), note
+    texts = [
+        labels.get(number, text) if number is not None else text for number, text in zip(numbers, texts, strict=True)
+    ]
+    return (is_listed if condition.comparison == "=" else ~is_listed & cells.notna()).to_numpy(), texts
 
 
 def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[Column]) -> Respondents:
@@ -87,8 +135,10 @@ def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[C
     most_repeats = 0
     for name, role in roles.items():
         cells = data[name]
-        is_numeric = pd.api.types.is_numeric_dtype(cells)
-        if role is Role.RESPONSE_TYPE and not is_numeric:
+        is_numeric, before = pd.api.types.is_numeric_dtype(cells), (found.is_preview.sum(), found.is_unfinished.sum())
+        if role is Role.IMPUTATION:
+            found.notes = [Note("imputations", column=name, copies=cells.nunique())]
+        elif role is Role.RESPONSE_TYPE and not is_numeric:
             found.is_preview |= cells.str.fullmatch(_PREVIEW_WORDS, case=False).to_numpy(dtype=bool)
         elif role is Role.RESPONSE_TYPE and is_qualtrics:
             found.is_preview |= cells.isin(_QUALTRICS_PREVIEW_CODES).to_numpy()
@@ -104,4 +154,8 @@ def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[C
             # A column with one value throughout names the study, not the person.
             if len(people) > 1 and repeats > most_repeats:
                 most_repeats, found.id_column, found.ids = repeats, name, ids
+        if found.is_preview.sum() > before[0]:
+            found.preview_column = name
+        if found.is_unfinished.sum() > before[1]:
+            found.unfinished_column = name
     return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from lc_core.base import Wording, counted, listing, number_text, quoted, shorten
+from lc_core.base import Wording, counted, listed, listing, number_text, quoted, shorten
 
 _WHY_MISSING = {
     "declared": "the file declares it missing",
@@ -10,7 +10,29 @@ _WHY_MISSING = {
     "off scale": "it lies far off the scale of the other answers",
     "set": "you chose so",
 }
+_WHY_IN_DOUBT = {
+    "": "",
+    "unlabelled": ": it lies outside the labelled answers",
+    "elsewhere": ": it counts as missing in other items of this scale",
+    "apart": ": it stands apart from the other answers",
+    "out of line": ": people who gave it are not at that end on the other items",
+}
+_COMPARISONS = {
+    "=": "",
+    "!=": "anything but ",
+    "<": "less than ",
+    "<=": "at most ",
+    ">": "more than ",
+    ">=": "at least ",
+}
 _DOUBTS: Wording = {
+    "labels out of order": lambda: "going by their labels, the codes are out of order or unevenly spaced",
+    "skipped codes": lambda codes: (
+        f"the codes skip {listed(map(number_text, codes))}, as they do after a question is edited"
+    ),
+    "codes out of order": lambda low, high: (
+        f"people who gave {number_text(low)} are higher on the other items than those who gave {number_text(high)}"
+    ),
     "unknown order": lambda answers: f"the order of the answers {quoted(answers)} is not certain",
     "unnumbered": lambda answers: f"no number is set for {quoted(answers)}",
     "words among numbers": lambda answers: f"there are words among the numbers: {quoted(answers)}",
@@ -33,6 +55,11 @@ def _code(code: float, columns: list[str], cells: int) -> str:
     return f"{number_text(code)} in {listing(columns)} ({counted(cells, 'cell')})"
 
 
+def condition_text(column: str, comparison: str, values: list[str]) -> str:
+    wanted = listed((f"“{shorten(value)}”" for value in values), joint="or") if comparison in "!=" else values[0]
+    return f"{_COMPARISONS[comparison]}{wanted} in {shorten(column)}"
+
+
 def _header(layout: str, row: int, unused: int) -> str:
     took = {
         "none": "Found no column names, so the first row is a respondent",
@@ -53,6 +80,11 @@ READING_NOTES: Wording = {
     "unzipped": lambda member: f"Unpacked “{member}” from the zip archive.",
     "sheet": lambda name, count: f"Used “{name}”, one of {count} tables in the file.",
     "text": lambda separator, encoding: f"Cells are separated by a {separator}; the encoding is {encoding}.",
+    "not unicode": lambda: (
+        "The file is not Unicode, so its alphabet had to be assumed. If letters look wrong, choose the encoding."
+    ),
+    "quoted lines": lambda: "Removed the quotation marks that a spreadsheet had put around whole lines.",
+    "bad bytes": lambda: "Some text in the file is damaged, and shows “\ufffd” there. The numbers are not affected.",
     "own filter": lambda format: f"Row filters set in {format} were not applied: every row was read.",
     "nested columns": lambda columns: f"Skipped {listing(columns)}: lists inside a data frame are not read.",
     "tagged missing": lambda columns: (
@@ -76,15 +108,16 @@ READING_NOTES: Wording = {
     "decimal commas": lambda columns: f"Read the comma as the decimal mark in {listing(columns)}.",
     "thousands": lambda columns: f"Dropped the thousands separator in {listing(columns)}.",
     "symbols": lambda columns: f"Dropped percent and currency signs in {listing(columns)}.",
-    "unclear decimal": lambda columns: (
-        f"In {listing(columns)}, the comma in numbers such as 1,234 may mark decimals or thousands. "
+    "ticks": lambda columns: (
+        f"Kept {listing(columns)} as text: answers such as 1,3 look like several ticked options. "
+        "If they are decimals, choose the comma as the decimal mark."
+    ),
+    "unclear decimal": lambda columns, example: (
+        f"In {listing(columns)}, it is not certain whether the mark in “{example}” is a decimal one. "
         "Choose the decimal mark."
     ),
     # Answers and codes
-    "uneven codes": lambda columns: (
-        f"Kept the stored codes of {listing(columns)}, but going by their labels they are out of order "
-        "or unevenly spaced. Check them, and recode them before you analyse these items."
-    ),
+    "totals": lambda columns: f"Left {listing(columns)} out of the scales on offer, as a total of other items.",
     "unordered words": lambda columns: (
         f"Kept the answers in {listing(columns)} as text: to use them as items, set their order."
     ),
@@ -96,23 +129,42 @@ READING_NOTES: Wording = {
         f"Turned the answers in {listing(columns)} into numbers{', as you chose' * is_chosen}: {coding(codes)}."
     ),
     "code missing": lambda why, **code: f"Treated {_code(**code)} as missing: {_WHY_MISSING[why]}.",
-    "code in doubt": lambda **code: (
-        f"The value {_code(**code)} may be a real answer or a code for a missing one. Say which."
+    "code in doubt": lambda doubt, **code: (
+        f"The value {_code(**code)} may be a real answer or a code for a missing one{_WHY_IN_DOUBT[doubt]}. Say which."
     ),
     "code kept": lambda **code: f"Kept {_code(**code)} as a real answer, as you chose.",
     # Rows
-    "rows by value": lambda column, values, kept, total: (
-        f"Kept the rows with {quoted(values)} in {shorten(column)}: {kept:,} of {total:,}."
+    "condition": lambda count, **condition: (
+        f"Kept the rows with {condition_text(**condition)}, which left out {count:,}."
+    ),
+    "imputations": lambda column, copies, **_: (
+        f"The file stacks {copies} copies of each respondent, one for each value of {shorten(column)}. Unless you "
+        "choose rows by that column, only the first copy is analysed."
+    ),
+    "straight-liners": lambda count, columns: (
+        f"Left out {counted(count, 'row')} with one and the same answer on {listing(columns)}."
     ),
     "only previews": lambda count: (
         f"Kept {counted(count, 'preview or test row')}, since there is nothing else. These are not real respondents."
     ),
     "previews kept": lambda count: f"Kept {counted(count, 'preview or test row')}, as you chose.",
-    "previews dropped": lambda count: f"Left out {counted(count, 'preview or test row')}.",
+    "previews dropped": lambda count, column: f"Left out {counted(count, 'preview or test row')}.",
     "unfinished kept": lambda count: f"The rows include {counted(count, 'unfinished response')}.",
-    "unfinished dropped": lambda count: f"Left out {counted(count, 'unfinished response')}.",
+    "unfinished dropped": lambda count, column: f"Left out {counted(count, 'unfinished response')}.",
     "repeats kept": lambda **rows: (
         f"The rows include {_repeats(**rows)}. The analysis assumes one row for each person."
     ),
     "repeats dropped": lambda **rows: f"Left out {_repeats(**rows)}.",
 }
+# Why rows were left out, as a line of the table of exclusions.
+EXCLUSIONS: Wording = {
+    "imputations": lambda column, **_: f"Imputed copies ({shorten(column)})",
+    "condition": lambda count, **condition: f"Did not have {condition_text(**condition)}",
+    "previews dropped": lambda column, **_: f"Previews and tests ({shorten(column)})",
+    "unfinished dropped": lambda column, **_: f"Unfinished ({shorten(column)})",
+    "repeats dropped": lambda column, **_: f"Repeated respondents ({shorten(column)})",
+    "straight-liners": lambda columns, **_: f"The same answer throughout ({listing(columns)})",
+    "missing answers": lambda columns, **_: f"Missing answers ({listing(columns)})",
+}
+# What can make a result wrong although the file was read.
+READING_WARNINGS = ("own filter", "short rows", "imputations", "only previews", "repeats kept")

@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from lc_core.base import InputError, Note, quoted
+
+MAX_LISTED_VALUES = 100  # up to here, a column's values can be categories
 
 
 @dataclass
@@ -56,6 +59,11 @@ class Words:
         recoded.tally = values, counts[: len(values)].astype(int)
         return recoded
 
+    def only(self, is_kept: np.ndarray) -> Words:
+        """With the other answers blank."""
+        places = np.append(np.where(is_kept, is_kept.cumsum() - 1, -1), -1)
+        return Words(places[self.positions], self.distinct.filter(pa.array(is_kept)))
+
     def to_text(self) -> pa.Array:
         return self.distinct.take(pa.array(self.positions, mask=self.positions < 0))
 
@@ -87,6 +95,8 @@ class FileLayout:
     decimal: str | None = None
     header_row: int | None = None
     header_rows: int | None = None
+    #: Of a file that is not Unicode: some bytes that each encoding reads differently.
+    sample: bytes | None = None
 
 
 @dataclass
@@ -94,6 +104,12 @@ class RawTable:
     columns: list[Column]
     layout: FileLayout
     notes: list[Note] = field(default_factory=list)
+
+
+def as_pandas(column: Column) -> np.ndarray | pd.Series:
+    if isinstance(column.cells, Words):
+        return pd.Series(column.cells.to_text(), dtype="str")
+    return column.cells.values
 
 
 def text_cells(cells: Iterable[str]) -> pa.ChunkedArray:

@@ -53,7 +53,7 @@ def numbered(answers: Iterable[str]) -> dict[str, tuple[float, str]] | None:
     found: dict[str, tuple[float, str]] = {}
     loose_before = loose_after = False
     for answer in answers:
-        if (number := as_number(answer)) is not None:
+        if (number := as_number(answer.strip("()[]"))) is not None:
             found[answer] = number, ""
         elif match := _LEADING_NUMBER.fullmatch(answer):
             found[answer] = float(match[1].replace("−", "-")), match[3]
@@ -66,7 +66,9 @@ def numbered(answers: Iterable[str]) -> dict[str, tuple[float, str]] | None:
     labelled = {(number, normalise(words)) for number, words in found.values() if words}
     labels = {words for _, words in labelled}
     # "1 day" and "1 week" share a number; "Group 1" and "Group 2" share their words.
-    if not labelled or not len(labelled) == len(labels) == len({number for number, _ in labelled}):
+    if not len(labelled) == len(labels) == len({number for number, _ in labelled}):
+        return None
+    if not labelled and not all(answer[0] in "([" for answer in found):
         return None
     if loose_before or loose_after:
         numbers = {number for number, _ in found.values()}

@@ -180,3 +180,36 @@ def test_a_progress_file_of_version_1_keeps_lc_and_redoes_the_verdicts(capsys, t
                 "verdict"
             )
             assert kept or table["count"].tolist() == fresh["count"].tolist()
+
+
+def test_conditions_exclusions_and_reading_warnings(capsys, causal, tmp_path):
+    data = causal.assign(age=[17, 30, 40] * 400, check=[1, 1, 1, 0] * 300, last=1)
+    data.loc[[1, 2], "y2"] = None
+    path, saved = tmp_path / "people.csv", tmp_path / "saved.json"
+    path.write_text(data.to_csv(index=False).replace(",30,1,1\n", ",30,1\n", 1))
+    found = run_json(capsys, path, *ITEMS, "--where", "age>=18", "--where", "check=1", "--save", saved)
+    assert [list(step.values()) for step in found["exclusions"]] == [
+        ["Rows in the file", 0, 1200],
+        ["Did not have at least 18 in age", 400, 800],
+        ["Did not have “1” in check", 200, 600],
+        ["Missing answers (y2)", 2, 598],
+    ]
+    assert (
+        found["n"] == 598
+        and "fewer cells" in found["warnings"][0]
+        and found["reading_notes"] == lc.read_survey(path).notes
+    )
+    assert run_json(capsys, path, "--load", saved) == found
+    main(["run", str(path), *ITEMS])
+    printed = capsys.readouterr()
+    assert "fewer cells" in printed.out and "fewer cells" in printed.err
+
+
+def test_questions_about_items_groups_and_totals_stop_a_run(capsys, causal, tmp_path):
+    gap, sides = TESTS / "awkward" / "csv_codes_with_gap.csv", ["--xi", "q1,q2", "--eta", "q3,q4", "--n-boot", "40"]
+    assert "skip 2 and 3" in refusal(capsys, "run", gap, *sides)
+    assert run_json(capsys, gap, *sides, "--order", "q1,q2,q3,q4=1|4|5|6|7")["n"] == 120
+    causal.assign(site=[1, 2] * 599 + [9, 9]).to_csv(tmp_path / "sites.csv", index=False)
+    assert "9 in site" in refusal(capsys, "run", tmp_path / "sites.csv", *ITEMS, "--group", "site")
+    total = TESTS / "awkward" / "total_among_items.csv"
+    assert "is a total" in refusal(capsys, "run", total, "--xi", "stress_tense,stress_total", "--eta", "isi_1,isi_2")

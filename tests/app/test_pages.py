@@ -1,5 +1,7 @@
 """The pages without a browser: every branch draws, and state survives."""
 
+import gc
+import weakref
 from functools import partial
 from pathlib import Path
 
@@ -7,6 +9,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import lc_core as lc
+from lc_app import visit
+from lc_app.examples import EXAMPLES
 from lc_core.simulation.paper import EXPERIMENTS
 from lc_core.simulation.presets import PRESETS
 
@@ -42,16 +46,26 @@ def upload(page, name, content, index=0):
     return show(page)
 
 
+def work(page):
+    return page.session_state["visit"].store["analyse"].current
+
+
+def choose(page, **settings):
+    work(page).choose(**settings)
+    return show(page)
+
+
 def warnings(page):
     return " ".join(each.value for each in page.warning).replace("\\", "")
 
 
 def test_every_tab_and_panel_of_a_result_draws():
     page = press(opened("analyse"), "A true cause")
-    press(show(page, group="wave", covariates=["age", "wave"], n_boot=100), "Run")
+    press(choose(page, group="wave", covariates=["age", "wave"], n_boot=100), "Run")
     assert page.subheader[0].value == "The data favour Stress → Insomnia"
     panels = {
-        f"panel-{key}": True for key in ("preview", "reading", "choose_rows", "item_options", "items", "covariates")
+        f"panel-{key}": True
+        for key in ("preview", "reading", "choose_rows", "item_options", "answers_xi", "items", "covariates")
     }
     for tab in (
         "Item model",
@@ -70,41 +84,39 @@ def test_every_tab_and_panel_of_a_result_draws():
 
 def test_alpha_and_names_need_no_run_but_the_seed_does():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    differences = page.session_state["result"][1].analysis.lc.differences
-    show(page, alpha=0.01, xi_name="Strain")
-    analysis = page.session_state["result"][1].analysis
+    differences = work(page).result[1].analysis.lc.differences
+    work(page).name_side(0, "Strain")
+    choose(page, alpha=0.01)
+    analysis = work(page).result[1].analysis
     assert analysis.lc.differences is differences and (analysis.lc.alpha, analysis.names[0]) == (0.01, "Strain")
     assert "Out of date" not in warnings(page)
-    assert "Out of date" in warnings(show(page, seed=1))
-    assert "too few" in show(page, alpha=0.0001).error[0].value
+    assert "Out of date" in warnings(choose(page, seed=1))
+    assert "too few" in choose(page, alpha=0.0001).error[0].value
 
 
-def test_a_bad_file_keeps_the_data_and_a_new_one_drops_absent_columns():
+def test_a_bad_or_tiny_file_replaces_nothing():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    upload(page, "empty.csv", b"")
-    assert "empty" in page.error[0].value and page.subheader and page.session_state["xi"]
-    upload(page, "other.csv", lc.simulate(n=50).to_csv(index=False).encode())
-    assert not page.error and page.session_state["xi"] == [] and "Out of date" in warnings(page)
+    for content, cause in ((b"", "empty"), (b"a,b\n1,2\n3,4\n", "at least 20 rows")):
+        upload(page, "other.csv", content)
+        assert cause in page.error[0].value and page.subheader and work(page).example and not warnings(page)
 
 
 def test_an_unreadable_text_file_gets_a_second_try():
     page = upload(opened("analyse"), "survey.txt", lc.simulate(n=50).to_csv(index=False).encode("utf_16_le"))
     assert page.error
     next(box for box in page.selectbox if box.label == "Encoding").set_value("utf_16_le")
-    assert not press(page, "Read it again").error and page.session_state["dataset"].survey.data.shape == (50, 6)
+    assert not press(page, "Read it again").error and work(page).survey.data.shape == (50, 6)
 
 
 def test_a_saved_analysis_loads_before_its_data():
     tests = Path(__file__).parents[1]
     page = upload(opened("analyse"), "analysis.json", (tests / "stored" / "analysis-1.json").read_bytes(), 1)
-    upload(page, "mine.csv", (tests / "reference" / "likert_reversed.csv").read_bytes())
-    assert (
-        "rule has changed" in warnings(page)
-        and "not the data" not in warnings(page)
-        and page.session_state["seed"] == 7
-    )
     upload(page, "other.csv", (tests / "reference" / "single_items.csv").read_bytes())
     assert "no column “x2”" in warnings(page)
+    upload(page, "mine.csv", (tests / "reference" / "likert_reversed.csv").read_bytes())
+    assert (
+        "rule has changed" in warnings(page) and "not the data" not in warnings(page) and work(page).settings.seed == 7
+    )
 
 
 def test_every_preset_arrives_unchanged_in_the_builder():
@@ -147,22 +159,61 @@ def test_the_lessons_show_what_their_text_says():
     assert badges(show(page, **{"learn.responses": "floor"})) == [True, False]
 
 
-def test_an_example_sets_the_users_own_file_aside():
+def test_earlier_files_stay_one_click_away_until_all_are_closed():
     content = lc.simulate(n=60).assign(arm=[1, 2] * 30).to_csv(index=False).encode()
-    page = show(upload(opened("analyse"), "mine.csv", content), xi=["x1"], eta=["y1"], rows=lc.RowFilter("arm", (1,)))
-    assert upload(page, "copy.csv", content).session_state["rows"].column == "arm"
-    press(press(page, "A true cause"), "Back to copy\\.csv")
-    assert (page.session_state["xi"], page.session_state["rows"].column) == (["x1"], "arm")
-    assert "dataset" not in press(page, "Close these data").session_state
+    page = choose(upload(opened("analyse"), "mine.csv", content), xi=["x1"], eta=["y1"], alpha=0.2)
+    work(page).rows = lc.RowFilter("arm", (1,))
+    assert work(upload(page, "copy.csv", content)).rows.column == "arm"
+    for example in EXAMPLES:
+        assert work(press(page, example.title)).recipe.settings == example.settings
+    press(page, "Back to copy\\.csv")
+    assert (work(page).settings.xi, work(page).rows.column) == (("x1",), "arm")
+    assert not press(page, "Close these data").session_state["visit"].store
 
 
-def test_a_closed_tab_lets_go_of_its_survey():
+def test_close_these_data_lets_go_of_the_survey_at_once():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    tab = page.session_state["visit"]
-    state = tab.state._state  # Streamlit's private parts: this test notices when a release moves them
-    assert "dataset" in state and state._new_widget_state.widget_metadata
-    tab.drop_data()
-    assert "dataset" not in state and not state._new_widget_state.widget_metadata and not tab.kept
+    held = [weakref.ref(each) for each in (work(page).survey, work(page).result[1].analysis.items)]
+    press(page, "Close these data")
+    gc.collect()
+    assert [each() for each in held] == [None, None]
+
+
+def test_a_session_that_is_over_can_be_emptied():
+    page = press(opened("analyse"), "A true cause")
+    safe = page._session_state
+    state = safe._state  # Streamlit's private parts: this test notices when a release moves them
+    assert "visit" in state and state._new_widget_state.widget_metadata
+    visit.empty_session(safe)
+    assert "visit" not in state and not state._new_widget_state.widget_metadata
+
+
+def test_another_encoding_keeps_every_choice():
+    data = lc.simulate("floor", 100).set_axis([f"{side}{at}" for side in ("Стресс", "Сон") for at in (1, 2, 3)], axis=1)
+    page = upload(opened("analyse"), "опрос.csv", data.to_csv(index=False).encode("cp1251"))
+    garbled = list(work(page).survey.data)
+    work(page).reread(lc.ReadOptions(missing_codes={garbled[0]: (5,)}))
+    work(page).rows = lc.RowFilter(conditions=(lc.Condition(garbled[5], "<", 4),))
+    box = next(each for each in choose(page, xi=garbled[:3], eta=garbled[3:5]).selectbox if "alphabet" in each.label)
+    assert any(option.startswith("Стресс1,Стресс2") for option in box.options)
+    box.set_value("cp1251")
+    recipe = work(show(page)).recipe
+    assert recipe.settings.columns == list(data)[:5] and recipe.rows.conditions[0].column == "Сон3"
+    assert recipe.reading.missing_codes == {"Стресс1": (5,)} and not page.error
+
+
+def test_a_separator_that_leaves_one_column_changes_nothing():
+    page = press(opened("analyse"), "A true cause")
+    show(page, **{"panel-reading": True}).selectbox(key=f"{work(page).key}-layout-separator").set_value(";")
+    assert "nothing was changed" in show(page, **{"panel-reading": True}).error[0].value and work(page).settings.xi
+
+
+def test_a_saved_analysis_of_an_example_brings_its_data():
+    saved = (
+        work(press(choose(press(opened("analyse"), "A hidden confounder"), n_boot=40, seed=5), "Run")).result[1].saved
+    )
+    page = upload(opened("analyse"), "analysis.json", saved.to_json().encode())
+    assert work(page).recipe == saved.recipe and "these are its data" in page.success[0].value
 
 
 def test_find_the_sample_size(monkeypatch):

@@ -76,7 +76,9 @@ def test_spreadsheets_hold_no_formula(run):
 
 
 def test_the_script_repeats_the_analysis(data, run, tmp_path):
-    filtered = run_on(data, run.settings, rows=lc.RowFilter("site", ("south",)))
+    filtered = run_on(
+        data, run.settings, rows=lc.RowFilter("site", ("south",), conditions=(lc.Condition("x2", ">", -99),))
+    )
     data.to_csv(tmp_path / "survey's.csv", index=False)
     (tmp_path / "analysis.py").write_text(python_script(filtered.saved), encoding="utf-8")
     printed = subprocess.check_output([sys.executable, "analysis.py"], cwd=tmp_path, encoding="utf-8")
@@ -90,7 +92,7 @@ def test_the_script_repeats_the_analysis(data, run, tmp_path):
         ("reversed", "The data therefore favour Sleep → Stress"),
         ("floor", "Neither construct departed detectably from normality"),
         ("model0_chi2", "ruled out in both directions"),
-        ("model0a_chi2", "The linear model Sleep → Stress was thus ruled out"),
+        ("model0d", "The linear model Stress → Sleep was thus ruled out"),
     ],
 )
 def test_the_wording_fits_each_outcome(model, phrase):
@@ -118,7 +120,9 @@ def test_the_paragraphs_give_the_numbers_of_the_data(causal):
             float(each.replace("−", "-")) for each in re.search(pattern.replace("#", r"(−?\d*\.\d+)"), text).groups()
         ]
 
-    assert "N = 1,193 responses of 1,200 (we excluded 7 for missing answers)" in text and "B = 200, seed 4" in text
+    assert (
+        "N = 1,193 responses of 1,200 (we excluded 7 with missing answers on y2)" in text and "B = 200, seed 4" in text
+    )
     items = rows[["x1", "x2", "x3"]]
     alpha = 1.5 * (1 - items.var().sum() / items.sum(axis=1).var())
     assert numbers(r"Stress with 3 items \(Cronbach's α = #") == pytest.approx([alpha], abs=0.005)

@@ -82,8 +82,9 @@ def test_a_run_survives_a_page_switch_and_a_new_upload_and_can_be_cancelled(page
     type_in(page, "Resamples (B)", "15000")
     button(page, "Run").click()
     load(page, causal.head(300).add_prefix("other_"), "other.csv")
-    expect(answer(page)).to_be_visible()
-    expect(page.get_by_text(re.compile(r"Out of date.*survey\.csv"))).to_be_visible()
+    expect(answer(page)).to_have_count(0)
+    button(page, "Back to survey.csv").click()
+    expect(page.get_by_text("from 15,000 resamples of 1,200 respondents")).to_be_visible()
 
 
 def test_users_text_stays_text(page, causal):
@@ -111,7 +112,8 @@ def test_answers_in_another_language_are_asked_about_before_a_run(page):
     expect(page.get_by_text("Give each answer its number")).to_be_visible()
     expect(button(page, "Run")).to_be_disabled()
     for code, word in words.items():
-        page.get_by_label(word, exact=True).fill(str(code))
+        page.get_by_label(f"{word} (").fill(str(code))
+        page.keyboard.press("Enter")
     page.get_by_test_id("stFormSubmitButton").first.get_by_role("button").click()
     expect(page.get_by_text(f"floor {(data.y1 == 1).mean():.0%} and")).to_be_visible()
 
@@ -129,7 +131,7 @@ def test_simulate_by_deep_link_then_send_to_analyse(page):
     expect(answer(page)).to_contain_text("Undecided")
 
 
-def test_a_study_fills_in_and_stops_when_its_tab_closes(page, server):
+def test_a_study_fills_in_and_goes_on_through_a_reload(page):
     page.goto("/simulate")
     page.get_by_role("tab", name="Many data sets").click()
     type_in(page, "Data sets", "5000")
@@ -139,10 +141,11 @@ def test_a_study_fills_in_and_stops_when_its_tab_closes(page, server):
     assert 0 < pd.read_csv(downloaded(page, button(page, "Results (CSV)")).path())["data_sets"][0] < 5000
     button(page, "Continue").click()
     expect(button(page, "Cancel")).to_be_visible()
-    process = psutil.Process(server.process.pid)
-    assert process.cpu_percent(1) > 20
-    page.close()
-    assert any(process.cpu_percent(1) < 5 for _ in range(30))
+    page.reload()
+    expect(page.get_by_label("Data sets", exact=True)).to_have_value("5000")
+    button(page, "Cancel").click()
+    expect(button(page, "Continue")).to_be_visible()
+    expect(page.get_by_text("Out of date")).to_have_count(0)
 
 
 def test_learn_makes_no_outside_request(page):

@@ -102,3 +102,17 @@ def test_filled_gaps_do_not_inflate_reliability():
     gaps = causal.mask(np.random.default_rng(0).random(causal.shape) < 0.25)
     whole, partial = (lc.describe_items(data, XI, ETA, min_answered=0.5).scales[0] for data in (causal, gaps))
     assert partial.omega == pytest.approx(whole.omega, abs=0.01)
+
+
+def test_keyed_items_stay_as_they_are_and_the_others_follow(causal):
+    data = causal.assign(x2=-causal.x2, x4=-causal.x1 + causal.y3 / 10)
+
+    def reversed_items(xi, **keys):
+        items = lc.describe_items(data, xi, ["y1"], **keys).scales[0].items
+        return sorted(items.index[items["reversed"]])
+
+    assert reversed_items(XI, not_reversed=["x2"]) == ["x1", "x3"]
+    assert reversed_items(XI, reverse=["x1", "x2"], not_reversed=["x3"]) == ["x1", "x2"]
+    assert reversed_items(["x4", "x2", "x1", "x3"]) == reversed_items(["x1", "x2", "x3", "x4"]) == ["x2", "x4"]
+    with pytest.raises(lc.InputError, match="both as reversed"):
+        reversed_items(XI, reverse=["x1"], not_reversed=["x1"])

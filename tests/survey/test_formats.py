@@ -69,10 +69,12 @@ def test_spss_labels_and_declared_codes(compress):
     assert values(read_survey(content, options=ReadOptions(kept_codes={"calm": (8,)})), "calm")[3] == 8
 
 
-def test_codes_that_contradict_their_labels_are_pointed_out():
+def test_codes_that_contradict_their_labels_are_asked_about():
     labels = {"calm": {1: "Never", 2: "Rarely", 6: "Sometimes", 3: "Often", 4: "Always"}}
-    content = files.written(lambda path: pyreadstat.write_sav(FRAME, path, variable_value_labels=labels))
-    assert "out of order" in notes(read_survey(content))
+    content = files.written(
+        lambda path: pyreadstat.write_sav(pd.DataFrame({"calm": [1.0, 6, 4]}), path, variable_value_labels=labels)
+    )
+    assert "out of order" in read_survey(content).open_questions(["calm"])[0]
 
 
 def test_stata_special_missing_values():

@@ -119,8 +119,11 @@ def test_short_rows_beyond_the_first_hundreds_are_filled_and_noted():
     assert "row 302" in notes(survey)
 
 
-def test_thousands_follow_the_decimal_mark():
-    assert values(read_survey(b"a;b\n1.250;0,5\n980;1,25\n"), "a") == [1250, 980]
+def test_thousands_follow_the_columns_own_decimal_mark():
+    assert values(read_survey(b"a;b\n1.250;1\n980,5;2\n"), "a") == [1250, 980.5]
+    content = b"a;b\n1.250;0,5\n980;1,25\n"
+    assert "“1.250”" in read_survey(content).open_questions(["a"])[0]
+    assert values(read_survey(content, options=ReadOptions(decimal=",")), "a") == [1250, 980]
     assert values(read_survey(b'a,b\n"1,250",0.5\n980,1.25\n'), "a") == [1250, 980]
 
 

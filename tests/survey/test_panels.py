@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from lc_core.survey import ReadOptions, RowFilter
+from lc_core.survey import Condition, ReadOptions, RowFilter
 from tests.survey.files import csv_bytes
 
 ROWS = [["nie", -1, 99, "a"], ["oft", 0, 2, "b"], ["nie", 2, 3, "a"], ["oft", 3, 1, "b"]]
@@ -11,7 +11,8 @@ CONTENT = csv_bytes([["![x](y)", "mood", "calm", "arm"], *ROWS])
 def page(content):
     import streamlit as st
 
-    from lc_app.widgets.reading import question_panel, reading_panel, row_filter_panel
+    from lc_app.widgets.reading import question_panel, reading_panel
+    from lc_app.widgets.rows import row_filter_panel
     from lc_core.survey import read_survey
 
     state = st.session_state
@@ -21,8 +22,8 @@ def page(content):
         state.options = options
 
     reading_panel(survey, state.options, reread, "k")
-    question_panel(survey, state.options, reread, list(survey.data)[:2], "k")
-    row_filter_panel(survey, state.rows, lambda rows: state.update(rows=rows), "k")
+    question_panel(survey, state.options, reread, survey.open_decisions(list(survey.data)[:2]), "k")
+    row_filter_panel(survey, state.rows, lambda rows: state.update(rows=rows), ("mood", "calm"), "k")
 
 
 @pytest.fixture
@@ -36,6 +37,10 @@ def labelled(widgets, label):
     return [widget for widget in widgets if widget.label == label][-1]
 
 
+def labelled_text(elements):
+    return " ".join(each.value for each in elements)
+
+
 def test_drawing_changes_nothing_and_escapes_names(app):
     assert not app.exception
     assert (app.session_state.options, app.session_state.rows) == (ReadOptions(), RowFilter())
@@ -44,8 +49,10 @@ def test_drawing_changes_nothing_and_escapes_names(app):
 
 def test_answering_the_questions_closes_them(app):
     app.radio(key="k-question-mood-meaning--1.0").set_value(True).run()
-    labelled(app.number_input, "nie").set_value(1)
-    labelled(app.number_input, "oft").set_value(2)
+    labelled(app.number_input, "nie \\(2\\)").set_value(1)
+    labelled(app.button, "Use these numbers").click().run()
+    assert not app.session_state.options.answer_codes and "No number yet for “oft”" in labelled_text(app.warning)
+    labelled(app.number_input, "oft \\(2\\)").set_value(2)
     labelled(app.button, "Use these numbers").click().run()
     assert app.session_state.options == ReadOptions(
         missing_codes={"mood": (-1,)}, answer_codes={"![x](y)": {"nie": 1, "oft": 2}}
@@ -69,6 +76,12 @@ def test_the_controls_follow_the_options_passed_in(app):
 
 
 def test_rows_are_chosen_by_value(app):
-    app.selectbox(key="k-rows-column").select("arm").run()
-    app.multiselect(key="k-rows-values-arm").select("b").run()
-    assert app.session_state.rows == RowFilter(column="arm", values=("b",))
+    app.selectbox(key="k-add").select("arm").run()
+    app.multiselect(key="k-0-arm-values").select("b").run()
+    app.selectbox(key="k-add").select("calm").run()
+    app.selectbox(key="k-1-calm-how").select(">=").run()
+    app.number_input(key="k-1-calm-limit").set_value(2).run()
+    assert app.session_state.rows.conditions == (Condition("arm", "=", "b"), Condition("calm", ">=", 2))
+    assert app.caption[-1].value == "1 of 4 rows remain."
+    app.button(key="k-0-arm-remove").click().run()
+    assert app.session_state.rows.conditions == (Condition("calm", ">=", 2),)

@@ -1,7 +1,7 @@
 import pytest
 
 from lc_core.base.errors import InputError
-from lc_core.survey import RowFilter, read_survey
+from lc_core.survey import Condition, RowFilter, read_survey
 
 QUALTRICS = b"""ResponseId,Status,Finished,PROLIFIC_PID,arm,consent
 R_1,Survey Preview,True,,a,Yes
@@ -64,3 +64,50 @@ def test_limesurvey_rows_without_a_submit_date_are_unfinished():
 def test_a_filter_that_cannot_match_is_refused(column, cause):
     with pytest.raises(InputError, match=cause):
         selected(QUALTRICS, column=column, values=("z",))
+
+
+PEOPLE = b"""ResponseId,Status,Finished,Duration (in seconds),age,check,q1,q2
+R_1,Survey Preview,True,300,30,ok,1,2
+R_2,IP Address,True,120,30,ok,1,2
+R_3,IP Address,True,121,17,ok,1,2
+R_4,IP Address,True,200,,ok,1,2
+R_5,IP Address,True,200,18,failed,1,2
+R_6,IP Address,True,200,18,ok,3,3
+R_7,IP Address,True,121,18,ok,2,3
+"""
+
+
+def test_several_conditions_and_the_table_of_exclusions():
+    conditions = (Condition("Duration (in seconds)", ">", 120), Condition("age", ">=", "18"))
+    wanted = RowFilter("check", ("ok",), conditions=conditions, drop_same_answer_on=("q1", "q2"))
+    survey = read_survey(PEOPLE)
+    assert survey.select_rows(wanted)[0].index.tolist() == [6]
+    assert survey.exclusions(wanted).to_numpy().tolist() == [
+        ["Rows in the file", 0, 7],
+        ["Did not have “ok” in check", 1, 6],
+        ["Did not have more than 120 in Duration (in seconds)", 1, 5],
+        ["Did not have at least 18 in age", 2, 3],
+        ["Previews and tests (Status)", 1, 2],
+        ["The same answer throughout (q1 and q2)", 1, 1],
+    ]
+    assert selected(PEOPLE, conditions=[Condition("age", "!=", (30, 17))])[0] == [4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("condition", "cause"),
+    [
+        (("check", ">", 1), "holds text"),
+        (("age", ">", "old"), "one number"),
+        (("age", ">", 99), "No rows are left"),
+        (("check", "!=", "faild"), "No row has"),
+    ],
+)
+def test_a_condition_that_cannot_work_is_refused(condition, cause):
+    with pytest.raises(InputError, match=cause):
+        selected(PEOPLE, conditions=[Condition(*condition)])
+
+
+def test_one_of_stacked_imputations_can_be_chosen():
+    content = b".imp,q\n1,1\n1,2\n2,1\n2,3\n3,1\n3,4\n"
+    assert selected(content)[0] == [0, 1] and "stacks 3 copies" in selected(content)[1]
+    assert selected(content, column=".imp", values=(3,))[0] == [4, 5]

@@ -25,6 +25,8 @@ _SAMPLE_BYTES, _START_BYTES = 50_000, 500_000
 # Left to choose among all encodings, detectors take "Größe" in a table of numbers for Chinese.
 _UNICODE_OR_WESTERN = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _UNQUOTED_CELL = re.compile(rb'(?<![^\t\r\n])(?!"(?:[^"\t\r\n]|"")*+" *(?![^\t\r\n]))"[^\t\r\n]*')
+_QUOTED_CELL = re.compile(rb'"((?:[^"]|"")*+)"')
+_FOREIGN_LETTERS = re.compile(rb"[A-Za-z]{0,12}+[\x80-\xff][^\r\n]{0,40}")
 # Line breaks inside answers are counted too, when the length is judged before parsing.
 _ALLOWANCE = 10
 
@@ -37,9 +39,16 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     text, encoding = _as_utf8(content, options.encoding)
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
+    notes = [Note("not unicode")] * (not encoding.startswith("utf") and not options.encoding)
+    if _has_quoted_lines(text):
+        text = _QUOTED_CELL.sub(lambda cell: cell[1].replace(b'""', b'"'), text)
+        notes.append(Note("quoted lines"))
     separator = options.separator or (hint[1].decode() if hint else _find_separator(text))
     grid, widths = _split(_tidy_quoting(text, separator), separator)
     table = grid_table(grid, FileLayout(format_name, encoding=encoding, separator=separator), options)
+    if not encoding.startswith("utf") and (letters := _FOREIGN_LETTERS.search(content)):
+        table.layout.sample = letters[0]
+    table.notes[:0] = notes
     table.notes.insert(0, Note("text", separator=SEPARATORS[separator], encoding=ENCODINGS.get(encoding, encoding)))
     _check_row_lengths(table, widths.tolist(), ends_with_line_break=text.endswith((b"\n", b"\r")))
     return table
@@ -56,6 +65,16 @@ def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
             "file. Export the answers as CSV, xlsx or SPSS sav, or choose the encoding if it is UTF-16."
         )
     return str(match).encode().removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a"), match.encoding
+
+
+def _has_quoted_lines(text: bytes) -> bool:
+    """Excel takes each line of a file with another separator than its own for one cell, and quotes it on saving."""
+    lines = text[:_SAMPLE_BYTES].splitlines()[:3]
+    is_one_cell = [bool(_QUOTED_CELL.fullmatch(line.rstrip(b",;"))) for line in lines]
+    # A comma inside a line splits it for Excel, so only the header need be whole; but then a comma proves nothing.
+    marks = (b";", b"\t", b",") if all(is_one_cell) else (b";", b"\t")
+    counts = [{line.rstrip(b",;").count(mark) for line in lines} for mark in marks]
+    return len(lines) > 1 and is_one_cell[0] and any(len(each) == 1 and each != {0} for each in counts)
 
 
 def _find_separator(text: bytes) -> str:

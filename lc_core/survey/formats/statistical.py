@@ -1,6 +1,8 @@
 """SPSS, Stata and SAS files."""
 
 import io
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -22,7 +24,21 @@ _TRANSPORT_RECORD_BYTES = 80
 
 
 def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
-    reader, settings = _READERS[format_name]
+    try:
+        return _read(content, format_name, {}, str)
+    except (pyreadstat.ReadstatError, UnicodeDecodeError):
+        if format_name != "SPSS":
+            raise
+    # SPSS cuts long text in the middle of a letter, and ReadStat then refuses the file. Latin-1 passes any byte.
+    table = _read(
+        content, format_name, {"encoding": "ISO-8859-1"}, lambda text: text.encode("latin_1").decode(errors="replace")
+    )
+    table.notes.append(Note("bad bytes"))
+    return table
+
+
+def _read(content: bytes, format_name: str, decoding: dict[str, str], repaired: Callable[[str], str]) -> RawTable:
+    reader, settings = partial(_READERS[format_name][0], **decoding), _READERS[format_name][1]
     _, announced = reader(io.BytesIO(content), metadataonly=True)
     limits.check_shape(announced.number_rows or 0, announced.number_columns)
     if format_name == "SAS transport" and len(content) % _TRANSPORT_RECORD_BYTES:
@@ -32,25 +48,27 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     data, meta = reader(io.BytesIO(content), row_limit=0 if announced.number_rows else most_rows, **settings)
     limits.check_shape(*data.shape)
 
-    table = RawTable([_column(name, data[name], meta) for name in data], FileLayout(format_name))
+    table = RawTable([_column(name, data[name], meta, repaired) for name in data], FileLayout(format_name))
     if tagged := [name for name, tags in meta.missing_user_values.items() if tags]:
         table.notes.append(Note("tagged missing", columns=tagged))
     return table
 
 
-def _column(name: str, cells: pd.Series, meta: Any) -> Column:
-    label = meta.column_names_to_labels.get(name) or ""
+def _column(name: str, cells: pd.Series, meta: Any, repaired: Callable[[str], str]) -> Column:
+    label = repaired(meta.column_names_to_labels.get(name) or "")
     ranges = [(declared["lo"], declared["hi"]) for declared in meta.missing_ranges.get(name, [])]
     if meta.missing_user_values.get(name):
         cells = pd.to_numeric(cells, errors="coerce")
     if not pd.api.types.is_numeric_dtype(cells):
         cells = cells.mask(cells.isin([lowest for lowest, _ in ranges]))
-        return Column(name, text_cells(["" if pd.isna(cell) else str(cell) for cell in cells]), label)
+        return Column(
+            repaired(name), text_cells(["" if pd.isna(cell) else repaired(str(cell)) for cell in cells]), label
+        )
     value_labels = meta.variable_value_labels.get(name, {})
     return Column(
-        name,
+        repaired(name),
         Numbers(cells.to_numpy(dtype=float)),
         label,
-        {float(code): words for code, words in value_labels.items() if not isinstance(code, str)},
+        {float(code): repaired(words) for code, words in value_labels.items() if not isinstance(code, str)},
         [(lowest, highest) for lowest, highest in ranges if not isinstance(lowest, str)],
     )

@@ -1,0 +1,152 @@
+"""The files that a tab has open: the current one, the few before it, and a saved analysis that waits for its data."""
+
+import codecs
+from dataclasses import dataclass, field, replace
+
+from lc_app import visit
+from lc_app.analyse.work import Work
+from lc_app.examples import EXAMPLES, Example
+from lc_app.recipe import Recipe, SavedAnalysis
+from lc_core import InputError, ReadOptions
+
+_MOST_FILES = 4
+
+
+@dataclass(eq=False)
+class Desk:
+    works: list[Work] = field(default_factory=list)  # the current one first
+    saved: SavedAnalysis | None = None
+    # What became of the last action.
+    error: str = ""
+    warning: str = ""
+    loaded: Recipe | None = None  # from a saved analysis that fitted
+    unread: tuple[str, bytes] | None = None  # an upload that may be read with some help
+
+    @property
+    def current(self) -> Work | None:
+        return self.works[0] if self.works else None
+
+    @property
+    def nbytes(self) -> int:
+        return sum(work.nbytes for work in self.works) + len(self.unread[1] if self.unread else b"")
+
+    @property
+    def twin(self) -> Work | None:
+        """While nothing is chosen yet: an earlier file with the same questions, whose choices would apply."""
+        if self.current is None or self.current.settings.columns:
+            return None
+        return next(
+            (work for work in self.works[1:] if work.settings.columns and work.asks_the_same_as(self.current)), None
+        )
+
+    def receive(self, name: str, content: bytes, options: ReadOptions | None = None) -> None:
+        """An upload: data, or a saved analysis."""
+        self._clear_messages()
+        try:
+            if content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{") and b"latent-causation" in content[:200]:
+                self._load(SavedAnalysis.from_json(content))
+            elif not self._repeat_saved(name, content, None):
+                self._open(name, content, options)
+        except InputError as error:
+            self.error = f"{name}: {error}"
+
+    def open_example(self, example: Example) -> None:
+        self._clear_messages()
+        content = example.content()
+        if not self._repeat_saved(example.file_name, content, example):
+            work = Work.of(example.file_name, content, ReadOptions(), example)
+            work.follow(Recipe(example.settings))
+            self.show(work)
+
+    def show(self, work: Work) -> None:
+        """Put it in front. When there are too many, examples go before the user's own files."""
+        self.error, self.loaded = "", None
+        visit.current().kept.clear()
+        others = [
+            each
+            for each in self.works
+            if each is not work and not (work.example and each.name == work.name and each.example)
+        ]
+        while len(others) >= _MOST_FILES:
+            others.remove(next((each for each in reversed(others) if each.example), others[-1]))
+        for dropped in set(self.works) - {work, *others}:
+            visit.current().forget(dropped.job)
+        self.works = [work, *others]
+
+    def go_back(self, position: int) -> None:
+        self._clear_messages()
+        self.show(self.works[position])
+
+    def reread(self, options: ReadOptions) -> None:
+        self._clear_messages()
+        try:
+            self.works[0].reread(options)
+        except InputError as error:
+            self.error = f"{self.works[0].name}: {error}"
+
+    def apply_twin(self) -> None:
+        if twin := self.twin:
+            # How the file is laid out is its own matter.
+            layout = {
+                name: getattr(self.works[0].options, name)
+                for name in ("sheet", "encoding", "separator", "header_row", "header_rows")
+            }
+            self.reread(replace(twin.options, **layout))
+            self.works[0].follow(twin.recipe)
+
+    def _open(self, name: str, content: bytes, options: ReadOptions | None) -> None:
+        if same := next((work for work in self.works if work.content == content and not work.example), None):
+            same.name = name
+            self.show(same)
+            return
+        self.unread = name, content
+        work = Work.of(name, content, options or ReadOptions())
+        # With nothing to lose it opens anyway, so that a wrong sheet or separator can be seen and corrected.
+        if work.why_too_small and self.current:
+            raise InputError(f"{work.why_too_small} Your earlier data are still open.")
+        self.unread = None
+        self.show(work)
+
+    def _load(self, saved: SavedAnalysis) -> None:
+        self.saved = saved
+        own = [work for work in self.works if work.name == saved.file_name]
+        if not own and (example := next((each for each in EXAMPLES if each.file_name == saved.file_name), None)):
+            self._repeat_saved(example.file_name, example.content(), example)
+        elif work := next(iter(own), self.current):
+            self._repeat_saved(work.name, work.content, work.example)
+
+    def _repeat_saved(self, name: str, content: bytes, example: Example | None) -> bool:
+        """Open these data with the waiting saved analysis. If it does not fit them, it goes on waiting."""
+        if self.saved is None:
+            return False
+        try:
+            work = Work.of(name, content, self.saved.recipe.reading, example)
+            warnings = self.saved.warnings(work.survey)
+        except InputError as error:
+            self.warning = f"The saved analysis does not fit {name}, and was not used. {error}"
+            return False
+        work.follow(self.saved.recipe)
+        self.works = [each for each in self.works if each.settings.columns or each.content != content]
+        self.show(work)
+        self.warning, self.loaded, self.saved = " ".join(warnings), work.recipe, None
+        return True
+
+    def _clear_messages(self) -> None:
+        self.error, self.warning, self.loaded, self.unread = "", "", None, None
+
+
+def desk() -> Desk:
+    """The tab's desk. An empty one is not stored, so that a tab without work counts as such."""
+    return visit.current().store.get("analyse") or Desk()
+
+
+def used_desk() -> Desk:
+    return visit.current().store.setdefault("analyse", Desk())
+
+
+def close_everything() -> None:
+    tab = visit.current()
+    tab.store.pop("analyse", None)
+    tab.kept.clear()
+    tab.forget_all("analysis")
+    visit.data_were_closed.set()

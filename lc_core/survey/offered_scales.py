@@ -1,0 +1,83 @@
+"""Which items to offer together as a scale: those of one family of names with one kind of answer, and no total."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from lc_core.base import shorten
+from lc_core.survey.code_rules import SCALE_TOP, without_far_codes
+from lc_core.survey.decisions import AnswerBlock
+from lc_core.survey.families import own_part
+from lc_core.survey.table import Column, Numbers
+
+_TOTAL = re.compile(
+    r"(?<![a-z])(total|tot|sum|summe|mean|avg|average|score|index|gesamt|mittelwert)(?![a-z])", re.IGNORECASE
+)
+_FINER = 1.5  # a total has this many times the distinct values of the usual item
+_UNEXPLAINED = 0.01  # of a total's variance, by rounding
+_ROWS_TRIED, _MOST_PARTS = 2000, 100
+_SHORT_NAME = 30
+
+
+def offer_scales(
+    items: list[Column], families: dict[str, str], blocks: list[AnswerBlock]
+) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The scales by title, and each total with its parts."""
+    related: dict[str, list[Column]] = defaultdict(list)
+    for column in items:
+        if column.name in families:
+            related[families[column.name]].append(column)
+    # Words that carry no number of their own show which question they answer.
+    wording = {
+        name: at
+        for at, block in enumerate(blocks)
+        if not re.search(r"\d", "".join(block.codes))
+        for name in block.columns
+    }
+    scales: dict[str, list[str]] = {}
+    totals: dict[str, list[str]] = {}
+    for family in related.values():
+        totals |= _totals(family)
+        by_answers = defaultdict(list)
+        for column in family:
+            if column.name not in totals:
+                by_answers[wording.get(column.name, _kind_of_answer(column))].append(column.name)
+        for names in by_answers.values():
+            if len(names) > 1:
+                title = "…".join(shorten(own_part(name), 2 * _SHORT_NAME) for name in (names[0], names[-1]))
+                scales[f"{names[0]}…{names[-1]}" if title in scales else title] = names
+    return scales, totals
+
+
+def _kind_of_answer(column: Column) -> str:
+    if len(column.value_labels) == 2 and isinstance(column.cells, Numbers) and len(column.cells.tally[0]) <= 2:
+        return "yes or no"
+    values = without_far_codes(column.cells.tally[0]) if isinstance(column.cells, Numbers) else np.zeros(1)
+    return "amount" if len(values) and np.median(np.abs(values)) > SCALE_TOP else "rating"
+
+
+def _totals(family: list[Column]) -> dict[str, list[str]]:
+    numbers = {column.name: column.cells for column in family if isinstance(column.cells, Numbers)}
+    if not 2 < len(numbers) <= _MOST_PARTS:
+        return {}
+    usual = np.median([len(cells.tally[0]) for cells in numbers.values()])
+    named = [name for name in numbers if _TOTAL.search(name) and len(name) <= _SHORT_NAME]
+    named = named if 2 * len(named) < len(numbers) else []
+    suspects = {*named, *(name for name, cells in numbers.items() if len(cells.tally[0]) > _FINER * usual)}
+    parts = [name for name in numbers if name not in suspects]
+    return {
+        name: parts
+        for name in numbers
+        if name in suspects and len(parts) > 1 and _adds_up(numbers[name], [numbers[part] for part in parts])
+    }
+
+
+def _adds_up(total: Numbers, parts: list[Numbers]) -> bool:
+    table = np.column_stack([each.values[:_ROWS_TRIED] for each in (total, *parts)])
+    table = table[np.isfinite(table).all(axis=1)]
+    if len(table) <= 2 * table.shape[1]:
+        return False
+    table -= table.mean(axis=0)
+    residuals = table[:, 0] - table[:, 1:] @ np.linalg.lstsq(table[:, 1:], table[:, 0])[0]
+    return bool(residuals.var() < _UNEXPLAINED * table[:, 0].var())
