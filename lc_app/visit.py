@@ -99,6 +99,8 @@ def attended() -> Iterator[None]:
     """Around a page: give a new session its tab's work, or say that it is gone."""
     fresh = st.session_state.setdefault("fresh token", secrets.token_urlsafe())
     token = st.text_input("Tab", fresh, key="tab-token") or fresh
+    # A page that reconnects asks to be redrawn only if it has a timer. Without one it would go on showing what is gone.
+    st.fragment(lambda: None, run_every="1d")()
     if "visit" not in st.session_state and _arrive(token, is_reconnecting=token != fresh):
         away = ", this page was away for over half an hour," * is_hosted()
         st.info(

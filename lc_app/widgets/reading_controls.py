@@ -61,8 +61,9 @@ def own_code_form(survey: Survey, options: ReadOptions, reread: Reread, key: str
 def answer_text(row: Any) -> str:
     """A row of `Survey.answers`, as in “4 = Agree (120)”."""
     number = None if pd.isna(row.number) else number_text(row.number)
-    words = " ".join(filter(None, [row.answer * (row.answer != number), shorten(row.label, 40)]))
-    return f"{' = '.join(filter(None, [number, words]))} ({row.count:,})"
+    words = shorten(row.label or row.answer, 40)
+    code = f", coded {row.answer}" if row.label and row.answer != number else ""
+    return f"{' = '.join(filter(None, [number, words * (words != number)]))}{code} ({row.count:,})"
 
 
 def answer_form(
@@ -84,9 +85,11 @@ def answer_form(
             if place == 0:
                 row = st.columns(_ANSWERS_IN_A_ROW, vertical_alignment="bottom")
             label, count = found.loc[answer] if answer in found.index else ("", 0)
+            # Through the session, since a box that has a default cannot be left blank.
+            st.session_state.setdefault(f"{key}-{answer}", None if code is None else float(code))
             typed[answer] = row[place].number_input(
                 markdown(f"{shorten(f'{answer} {label}', 70)} ({count:,})"),
-                value=None if code is None else float(code),
+                value=None,
                 step=1.0,
                 format="%g",
                 placeholder="missing" if is_numbered or is_no_answer(answer) else "",

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from streamlit.runtime.state.common import TESTING_KEY
 from streamlit.testing.v1 import AppTest
 
 import lc_core as lc
@@ -175,6 +176,7 @@ def test_close_these_data_lets_go_of_the_survey_at_once():
     page = press(press(opened("analyse"), "A true cause"), "Run")
     held = [weakref.ref(each) for each in (work(page).survey, work(page).result[1].analysis.items)]
     press(page, "Close these data")
+    page._session_state[TESTING_KEY].clear()  # only AppTest keeps the labelling functions of old widgets
     gc.collect()
     assert [each() for each in held] == [None, None]
 

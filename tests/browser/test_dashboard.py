@@ -112,7 +112,7 @@ def test_answers_in_another_language_are_asked_about_before_a_run(page):
     expect(page.get_by_text("Give each answer its number")).to_be_visible()
     expect(button(page, "Run")).to_be_disabled()
     for code, word in words.items():
-        page.get_by_label(f"{word} (").fill(str(code))
+        page.get_by_role("spinbutton", name=word).fill(str(code))
         page.keyboard.press("Enter")
     page.get_by_test_id("stFormSubmitButton").first.get_by_role("button").click()
     expect(page.get_by_text(f"floor {(data.y1 == 1).mean():.0%} and")).to_be_visible()
