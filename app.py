@@ -11,6 +11,7 @@ def main() -> None:
     st.html(server.STYLE)
     pages = [
         st.Page("pages/analyse.py", title="Analyse", url_path="start", default=True),
+        st.Page("pages/map.py", title="Map"),
         st.Page("pages/simulate.py", title="Simulate"),
         st.Page("pages/learn.py", title="Learn"),
         # The default page has no address of its own, but people type one.

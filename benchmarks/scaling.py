@@ -97,7 +97,7 @@ def command_line() -> None:
 
 
 if __name__ == "__main__":
-    lc.analyse(*survey(100)).all_statistics()
+    lc.analyse(*survey(100)).robustness()
     kinds_of_data()
     each_part()
     command_line()

@@ -33,20 +33,24 @@ class World:
     extremity: float = 0.0  # the deviation of the log of each person's stretch of all answers
     liners: float = 0.0  # the share who give one answer throughout
     zeros: float = 0.0  # the share who give η's lowest answers whatever they are like
+    repeats: int = 1  # rows in a row that come from one person, whose constructs and styles stay the same
 
     def draw(self, n: int, loadings: tuple[float, ...], rng: np.random.Generator) -> pd.DataFrame:
-        stretch = rng.lognormal(0, self.extremity, (n, 1))
+        def of_people(values: Floats) -> Floats:
+            return values[np.arange(n) // self.repeats]
+
+        stretch = of_people(rng.lognormal(0, self.extremity, (n, 1)))
         blocks = []
-        for side, construct in enumerate(self._constructs(n, rng)):
+        for side, construct in enumerate(map(of_people, self._constructs(n, rng))):
             shape, count = self.errors[side], n * len(loadings)
             errors = shape.draw(rng, count) if shape else rng.logistic(0, np.sqrt(3) / np.pi, count)
             growth = np.exp(self.growing_errors * (construct - self.growing_errors)) if side else np.ones(n)
             noise = errors.reshape(n, -1) * np.outer(growth, np.sqrt(1 - np.square(loadings)))
             cuts = ndtri(LIKERT_SHARES[self.scales[side]])
             blocks.append(1 + np.digitize(stretch * (np.outer(construct, loadings) + noise), cuts))
-        answers, is_liner = np.hstack(blocks), rng.random(n) < self.liners
+        answers, is_liner = np.hstack(blocks), of_people(rng.random(n)) < self.liners
         answers[is_liner] = rng.integers(1, 5, (is_liner.sum(), 1))
-        answers[rng.random(n) < self.zeros, len(loadings) :] = 1
+        answers[of_people(rng.random(n)) < self.zeros, len(loadings) :] = 1
         return pd.DataFrame(answers, columns=[f"{side}{at}" for side in "xy" for at in range(1, len(loadings) + 1)])
 
     def _constructs(self, n: int, rng: np.random.Generator) -> tuple[Floats, Floats]:

@@ -5,6 +5,7 @@ from lc_core.analysis import Analysis, analyse
 from lc_core.base import Cancelled, Direction, InputError
 from lc_core.dda import DDAResult, dda_independence, dda_indicators
 from lc_core.groups import analyse_groups
+from lc_core.pairs import PairMap, analyse_pairs
 from lc_core.scores import describe_items
 from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
 from lc_core.survey import Condition, ReadOptions, RowFilter, Survey, read_survey
@@ -20,6 +21,7 @@ __all__ = [
     "InputError",
     "LCResult",
     "Model",
+    "PairMap",
     "Plan",
     "ReadOptions",
     "RowFilter",
@@ -28,6 +30,7 @@ __all__ = [
     "Survey",
     "analyse",
     "analyse_groups",
+    "analyse_pairs",
     "dda_independence",
     "dda_indicators",
     "describe_items",

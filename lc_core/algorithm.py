@@ -10,6 +10,7 @@ import pandas as pd
 
 from lc_core.base import (
     DEFAULT_NAMES,
+    KNOWN_ORDERS,
     BootstrapOptions,
     Direction,
     Floats,
@@ -22,6 +23,7 @@ from lc_core.base import (
     check_names,
     check_number,
     check_seed,
+    check_whole_number,
     confidence,
     counted,
     from_keywords,
@@ -34,11 +36,14 @@ from lc_core.scores import (
     Items,
     bootstrap,
     check_item_options,
+    interval_errors,
     percentile_interval,
     prepare_items,
     regress,
     regress_sample,
 )
+
+_MOST_PAIRS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,16 @@ class LCResult:
     @property
     def direction(self) -> Direction:
         return Direction.from_interval(*self.ci)
+
+    @property
+    def ci_errors(self) -> tuple[float, float]:
+        """The Monte Carlo standard errors of the interval's ends."""
+        return interval_errors(self.differences, self.alpha)
+
+    @property
+    def depends_on_seed(self) -> bool:
+        """An end lies within two of its errors of zero."""
+        return any(abs(end) < 2 * error for end, error in zip(self.ci, self.ci_errors, strict=True))
 
     def at(self, alpha: float) -> "LCResult":
         """The same bootstrap, read at another α."""
@@ -137,6 +152,9 @@ def check_settings(settings: Settings) -> None:
     check_number("The threshold for differences of p-values", settings.p_threshold, 0, 1)
     check_names(settings.names)
     check_item_options(settings)
+    check_whole_number("The number of pairs", settings.n_pairs, 1, _MOST_PAIRS)
+    if settings.known_order is not None:
+        check_choice("known order", settings.known_order, KNOWN_ORDERS)
 
 
 def bootstrap_differences(

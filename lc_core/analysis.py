@@ -10,27 +10,31 @@ import pandas as pd
 from lc_core.algorithm import LCResult, bootstrap_differences, check_settings
 from lc_core.base import (
     DEFAULT_NAMES,
-    BootstrapOptions,
+    KNOWN_ORDERS,
     Direction,
     Names,
     Note,
     Runner,
     Settings,
+    Suspect,
+    VerdictOptions,
     confidence,
     fraction,
     from_keywords,
     p_statement,
 )
 from lc_core.dda import TESTS, DDAResult, FullDDA, full_dda, independence_test
-from lc_core.dependence import STATISTICS
 from lc_core.item_model import Description, ItemModel, fit_item_model
-from lc_core.scores import Items, Measurement, measure, prepare_items, regress_sample
+from lc_core.robustness import Variant, vary_choices
+from lc_core.scores import Items, Measurement, measure, prepare_items, regress_independent_rows, regress_sample
+from lc_core.suspects import check_suspects, try_suspects
 from lc_core.verdict import (
     ADVICE,
     ANSWERS,
     COMPARISONS,
     EXPLANATIONS,
     HEADLINES,
+    LOOSEST_ALPHA,
     WARNINGS,
     Check,
     Findings,
@@ -69,6 +73,7 @@ class Analysis:
     items: Items = field(repr=False)
     measurement: Measurement = field(repr=False)
     model: ItemModel | None = field(repr=False)  # None if a construct has a single item
+    trials: dict[Suspect, ItemModel | None] = field(default_factory=dict, repr=False)  # with each suspect held constant
     # What is computed on demand, shared with every rereading at another α or with other names.
     _extras: dict[str, Any] = field(default_factory=dict, repr=False)
 
@@ -82,11 +87,12 @@ class Analysis:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return Verdict(self.model, self.lc.alpha)
+        impossible = KNOWN_ORDERS.get(self.settings.known_order or "")
+        return Verdict(self.model, self.lc.alpha, self.settings.n_pairs, impossible, self.trials)
 
     @cached_property
     def findings(self) -> Findings:
-        return Findings(self.verdict, self.measurement, self.lc.direction)
+        return Findings(self.verdict, self.measurement, self.lc.direction, self.settings.known_order)
 
     @property
     def exclusions(self) -> list[Note]:
@@ -151,11 +157,11 @@ class Analysis:
             self._extras["dda"] = full_dda(self.items, self.settings, runner or Runner())
         return self._extras["dda"].at(self.lc.alpha)
 
-    def all_statistics(self, runner: Runner | None = None) -> dict[str, LCResult]:
-        """Published LC with each of the statistics, on the same resamples."""
-        if "lc" not in self._extras:
-            self._extras["lc"] = bootstrap_differences(self.items, list(STATISTICS), self.settings, runner or Runner())
-        return {name: each.at(self.lc.alpha) for name, each in self._extras["lc"].items()}
+    def robustness(self, runner: Runner | None = None) -> list[Variant]:
+        """Published LC with each scoring and statistic, with and without the covariates."""
+        if "variants" not in self._extras:
+            self._extras["variants"] = vary_choices(self.items, self.lc, self.settings, runner or Runner())
+        return [replace(each, lc=each.lc.at(self.lc.alpha)) for each in self._extras["variants"]]
 
     def __str__(self) -> str:
         names, alpha = self.names, self.lc.alpha
@@ -188,7 +194,7 @@ def analyse(
     n_boot: int = 1000,
     seed: int = 0,
     names: Names = DEFAULT_NAMES,
-    **options: Unpack[BootstrapOptions],
+    **options: Unpack[VerdictOptions],
 ) -> Analysis:
     """Find out which direction the data favour: what the dashboard runs.
 
@@ -206,6 +212,16 @@ def analyse(
         What the sentences call the two constructs.
     covariates, categorical : list of str
         Columns to hold constant, and the numeric ones among them that are codes for categories.
+    construct_covariates : dict of str to list of str
+        Constructs to hold constant, by name, with their items. The verdict allows for their measurement error.
+    cluster : str
+        A column that names the school, person or the like to which each row belongs.
+    suspects : list
+        Columns, or lists of a scale's items, that might explain a direction. It is withheld if one does.
+    known_order : {"xi first", "xi assigned", "xi fixed", "eta first", "eta assigned", "eta fixed"}
+        What the design says. The direction towards that construct is then never the verdict.
+    n_pairs : int
+        The number of pairs, this one included, for which to correct the verdict.
     scoring : {"pca", "mean", "factor"}
         How LC and DDA turn items into a score.
     reverse, not_reversed : list of str
@@ -235,19 +251,28 @@ def analyse(
     'The data favour Stress → Insomnia'
     """
     named = {"statistic": statistic, "alpha": alpha, "n_boot": n_boot, "seed": seed, "names": names}
-    return analyse_pair(data, *from_keywords("analyse", options, BootstrapOptions, xi=xi, eta=eta, **named))
+    return analyse_pair(data, *from_keywords("analyse", options, VerdictOptions, xi=xi, eta=eta, **named))
 
 
 def analyse_pair(data: pd.DataFrame, settings: Settings, runner: Runner) -> Analysis:
     check_settings(settings)
     items, statistic = prepare_items(data, settings), settings.statistic
-    found = apply_methods(items, Methods((statistic,), tuple(TESTS), verdict=True, description=True), settings, runner)
-    return Analysis(found.lc[statistic], found.dda, settings, items, measure(items), found.model)
+    check_suspects(data, settings)
+    methods, share = (
+        Methods((statistic,), tuple(TESTS), verdict=True, description=True),
+        0.8 if settings.suspects else 1,
+    )
+    found, trials = apply_methods(items, methods, settings, runner.part(0, share)), {}
+    # At the loosest α, so that the result can be reread at any other.
+    if (verdict := Verdict(found.model, LOOSEST_ALPHA)).rules_out_one and settings.suspects:
+        trials = try_suspects(data[items.is_used], items, verdict, settings, runner.part(share, 1))
+    return Analysis(found.lc[statistic], found.dda, settings, items, measure(items), found.model, trials)
 
 
 def apply_methods(items: Items, methods: Methods, settings: Settings, runner: Runner) -> Results:
     """An analysis runs all of them; a study runs those that it compares."""
-    fitted = regress_sample(items)
+    regress_sample(items)  # refuses scores that leave nothing to test
+    fitted = regress_independent_rows(items, settings.seed)
     for_lc, for_model, for_dda = runner.split(3)
     lc = bootstrap_differences(items, methods.statistics, settings, for_lc)
     model = fit_item_model(items, for_model, with_description=methods.description) if methods.verdict else None

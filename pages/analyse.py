@@ -1,7 +1,7 @@
 import streamlit as st
 
 from lc_app import visit
-from lc_app.analyse import constructs, data, result, run, settings
+from lc_app.analyse import constructs, data, questions, result, run, settings
 
 st.title("Which causes which?")
 st.markdown(
@@ -12,10 +12,11 @@ st.markdown(
 
 st.header("1. Data", anchor=False)
 if work := data.section():
+    is_asking = questions.about_clusters(work, work.recipe)
     st.header("2. Constructs", anchor=False)
     is_ready = constructs.section(work)
     st.header("3. Settings", anchor=False)
     settings.section(work)
-    if shown := run.section(work, is_ready):
-        result.section(*shown)
+    if shown := run.section(work, work.recipe, is_ready, is_asking):
+        result.section(work, *shown)
 visit.forget_old_widgets()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lc_app import visit
 from lc_app.analyse.controls import column_label, setting
@@ -17,7 +18,7 @@ from lc_app.text import markdown
 from lc_app.widgets.common import cautions, chart, kept, panel, refusal, table
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey
-from lc_core.base import DEFAULT_NAMES, ItemOptions, Names, Note, fraction, listing, p_statement
+from lc_core.base import DEFAULT_NAMES, ItemOptions, Names, Note, fraction, listing, p_statement, shorten
 from lc_core.scores import SCORINGS, Items, Measurement, Scale, measure, prepare_items
 from lc_core.survey import EXCLUSIONS, READING_NOTES
 
@@ -62,22 +63,18 @@ def section(work: Work) -> bool:
     return isinstance(found, _Description)
 
 
-def _fix_keys(work: Work, reversed_items: list[str]) -> None:
-    """Every item is keyed as shown from now on, so that a change to one moves no other."""
-    others = [name for name in work.settings.xi + work.settings.eta if name not in reversed_items]
-    work.choose(reverse=reversed_items, not_reversed=others)
-
-
 def _item_options(work: Work, reversed_items: tuple[str, ...] | None) -> None:
     if not (options := panel("Reversed items, missing answers and scoring", "item_options")):
         return
-    chosen, survey = work.settings, work.survey
+    chosen, survey = work.recipe.settings, work.survey
     kept(
         options.multiselect,
         "Reversed items",
         f"reverse-{work.key}",
-        list(chosen.reverse if reversed_items is None else reversed_items),
-        partial(_fix_keys, work),
+        [name for name in chosen.reverse if name in chosen.xi + chosen.eta]
+        if reversed_items is None
+        else list(reversed_items),
+        partial(work.key_items, chosen.xi + chosen.eta),
         options=list(dict.fromkeys([*chosen.xi, *chosen.eta])),
         format_func=partial(column_label, survey),
         placeholder="Known once both constructs can be scored" if reversed_items is None else "None",
@@ -86,6 +83,11 @@ def _item_options(work: Work, reversed_items: tuple[str, ...] | None) -> None:
         wrap=True,
         help="Items that run against their scale are listed for you. Adding or removing one changes that item alone.",
     )
+    scoring_options(work, options)
+
+
+def scoring_options(work: Work, options: DeltaGenerator) -> None:
+    chosen, survey = work.settings, work.survey
     left, right = options.columns(2, gap="large")
     setting(
         work,
@@ -125,17 +127,18 @@ def _describe(survey: Survey, recipe: Recipe) -> _Description | str:
 def _construct_summary(work: Work, found: _Description, side: int) -> None:
     scale, score = found.measurement.scales[side], found.measurement.scores[side]
     chart(f"score-{SIDES[side]}", found, lambda: score_chart(score), "Histogram of the score")
-    flipped = [
-        name
-        for name in found.items.xi + found.items.eta
-        if (name in found.items.reversed) != (name in scale.items.index)
-    ]
+    meaning_and_facts(work, scale, DEFAULT_NAMES[side])
+
+
+def meaning_and_facts(work: Work, scale: Scale, name: str) -> None:
+    items = scale.items.index
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f":small[{markdown(score_meaning(work.survey, scale, work.settings))}]", width="stretch")
         st.button(
-            f"Flip {DEFAULT_NAMES[side]}",
-            on_click=_fix_keys,
-            args=(work, flipped),
+            f"Flip {markdown(shorten(name, 20))}",
+            key=f"flip-{work.key}-{name}",
+            on_click=work.key_items,
+            args=(list(items), list(items[~scale.items["reversed"]])),
             help="Make the score run the other way",
         )
     st.caption(markdown(" · ".join(_facts(scale))))

@@ -22,7 +22,7 @@ from lc_core.survey import ENCODINGS, MAX_HEADER_LINES, READING_NOTES, READING_W
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
 
 
-def section() -> Work | None:
+def section(*, is_map: bool = False) -> Work | None:
     if sent := handover.receive("analyse"):
         used_desk().open_example(sent)
     upload, examples = st.columns([3, 2], gap="large")
@@ -31,12 +31,12 @@ def section() -> Work | None:
     with examples:
         st.markdown(":small[Or start with an example]")
         with st.container(horizontal=True, gap="xsmall"):
-            for example in EXAMPLES:
+            for example in (each for each in EXAMPLES if each.constructs or not is_map):
                 st.button(example.title, on_click=lambda chosen: used_desk().open_example(chosen), args=(example,))
             with st.popover("Repeat a saved analysis", type="tertiary"):
                 _uploader("The saved analysis (JSON)", "saved")
     files = desk()
-    _messages(files)
+    _messages(files, is_map)
     if work := files.current:
         _summary(files, work)
     return work
@@ -60,15 +60,16 @@ def _uploader(label: str, kind: str) -> None:
     st.file_uploader(label, key=f"{kind}-upload-{count}", on_change=hand_over)
 
 
-def _messages(files: Desk) -> None:
+def _messages(files: Desk, is_map: bool) -> None:
     if files.error:
         refusal(files.error)
     if files.unread:
         _second_try(files, *files.unread)
     if files.warning:
         st.warning(markdown(files.warning))
-    elif files.current and files.loaded == files.current.recipe:
-        st.success("The saved analysis is loaded, and these are its data. Press Run to repeat it.")
+    elif files.current and files.loaded and files.loaded == files.current.recipe_for(files.loaded.is_map):
+        where = f" on the {'Analyse' if is_map else 'Map'} page" * (files.loaded.is_map != is_map)
+        st.success(f"The saved analysis is loaded, and these are its data. Press Run{where} to repeat it.")
     if files.saved:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(markdown(f"The saved analysis is loaded. Now upload its data, “{files.saved.file_name}”."))
@@ -121,7 +122,7 @@ def _panels(work: Work) -> None:
             reading_panel(work.survey, work.options, reread, work.key)
     if choosing := panel("Choose rows", "choose_rows"):
         with choosing:
-            items = work.settings.xi + work.settings.eta
+            items = work.settings.xi + work.settings.eta or work.mapped_items
             row_filter_panel(work.survey, work.rows, partial(setattr, work, "rows"), items, f"{work.key}-rows")
 
 

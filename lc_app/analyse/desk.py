@@ -8,6 +8,7 @@ from lc_app.analyse.work import Work
 from lc_app.examples import EXAMPLES, Example
 from lc_app.recipe import Recipe, SavedAnalysis
 from lc_core import InputError, ReadOptions
+from lc_core.base import quoted
 
 _MOST_FILES = 4
 
@@ -33,11 +34,9 @@ class Desk:
     @property
     def twin(self) -> Work | None:
         """While nothing is chosen yet: an earlier file with the same questions, whose choices would apply."""
-        if self.current is None or self.current.settings.columns:
+        if self.current is None or self.current.has_choices:
             return None
-        return next(
-            (work for work in self.works[1:] if work.settings.columns and work.asks_the_same_as(self.current)), None
-        )
+        return next((work for work in self.works[1:] if work.has_choices and work.asks_the_same_as(self.current)), None)
 
     def receive(self, name: str, content: bytes, options: ReadOptions | None = None) -> None:
         """An upload: data, or a saved analysis."""
@@ -55,7 +54,7 @@ class Desk:
         content = example.content()
         if not self._repeat_saved(example.file_name, content, example):
             work = Work.of(example.file_name, content, ReadOptions(), example)
-            work.follow(Recipe(example.settings))
+            work.follow(Recipe(example.settings, constructs=example.constructs))
             self.show(work)
 
     def show(self, work: Work) -> None:
@@ -70,7 +69,7 @@ class Desk:
         while len(others) >= _MOST_FILES:
             others.remove(next((each for each in reversed(others) if each.example), others[-1]))
         for dropped in set(self.works) - {work, *others}:
-            visit.current().forget(dropped.job)
+            visit.current().forget_all(dropped.job)
         self.works = [work, *others]
 
     def go_back(self, position: int) -> None:
@@ -80,7 +79,8 @@ class Desk:
     def reread(self, options: ReadOptions) -> None:
         self._clear_messages()
         try:
-            self.works[0].reread(options)
+            if gone := self.works[0].reread(options):
+                self.warning = f"The file no longer has {quoted(gone)}, so your choices about that were dropped."
         except InputError as error:
             self.error = f"{self.works[0].name}: {error}"
 
@@ -92,7 +92,7 @@ class Desk:
                 for name in ("sheet", "encoding", "separator", "header_row", "header_rows")
             }
             self.reread(replace(twin.options, **layout))
-            self.works[0].follow(twin.recipe)
+            self.works[0].take_choices(twin, {name: name for name in self.works[0].survey.data.columns})
 
     def _open(self, name: str, content: bytes, options: ReadOptions | None) -> None:
         if same := next((work for work in self.works if work.content == content and not work.example), None):
@@ -126,9 +126,10 @@ class Desk:
             self.warning = f"The saved analysis does not fit {name}, and was not used. {error}"
             return False
         work.follow(self.saved.recipe)
-        self.works = [each for each in self.works if each.settings.columns or each.content != content]
+        work.are_rows_independent |= self.saved.verdict_rule == 1  # from before there were clusters
+        self.works = [each for each in self.works if each.has_choices or each.content != content]
         self.show(work)
-        self.warning, self.loaded, self.saved = " ".join(warnings), work.recipe, None
+        self.warning, self.loaded, self.saved = " ".join(warnings), work.recipe_for(self.saved.recipe.is_map), None
         return True
 
     def _clear_messages(self) -> None:

@@ -14,8 +14,7 @@ from lc_app.analyse.work import SIDES, Work
 from lc_app.text import markdown
 from lc_app.widgets.common import kept, panel
 from lc_app.widgets.reading_controls import answer_form, answer_text
-from lc_core import Survey
-from lc_core.base import DEFAULT_NAMES, counted, shorten
+from lc_core.base import DEFAULT_NAMES, Constructs, counted, shorten
 from lc_core.survey import own_part
 
 _MOST_ANSWERS_SHOWN = 25
@@ -24,6 +23,7 @@ _LONGEST_STEM = 24
 
 def picker(work: Work, side: int) -> None:
     survey, role, letter = work.survey, SIDES[side], DEFAULT_NAMES[side]
+    scales = offered_scales(work)
     kept(
         st.text_input,
         f"Name of {letter}",
@@ -39,29 +39,41 @@ def picker(work: Work, side: int) -> None:
         f"{role}_scale-{work.key}",
         None,
         partial(_take_scale, work, side),
-        options=list(survey.scales),
+        options=list(scales),
         index=None,
-        format_func=partial(_scale_label, survey),
-        placeholder="Choose a scale" if survey.scales else "None found",
-        disabled=not survey.scales,
+        format_func=partial(scale_label, work),
+        placeholder="Choose a scale" if scales else "None found",
+        disabled=not scales,
     )
-    offered = list(survey.data.columns) if st.session_state.get(f"all_columns-{work.key}") else survey.items
     setting(
         work,
         st.multiselect,
         f"Items of {letter}",
         role,
-        options=list(dict.fromkeys([*offered, *getattr(work.settings, role)])),
+        options=list(dict.fromkeys([*offered_items(work), *getattr(work.settings, role)])),
         format_func=partial(column_label, survey),
         placeholder="Search by name or question",
         filter_mode="contains",
         wrap=True,
     )
-    _answers(work, role, letter)
+    answers_of(work, list(getattr(work.settings, role)), role, letter)
 
 
-def _answers(work: Work, role: str, letter: str) -> None:
-    survey, items = work.survey, list(getattr(work.settings, role))
+def offered_items(work: Work) -> list[str]:
+    return list(work.survey.data.columns) if st.session_state.get(f"all_columns-{work.key}") else work.survey.items
+
+
+def offered_scales(work: Work) -> Constructs:
+    """The constructs of the map, then the file's scales that are not among them."""
+    defined = {name: items for name, items in work.constructs.items() if items}
+    found = {title: tuple(items) for title, items in work.survey.scales.items()}
+    return defined | {
+        title: items for title, items in found.items() if items not in defined.values() and title not in defined
+    }
+
+
+def answers_of(work: Work, items: list[str], role: str, letter: str) -> None:
+    survey = work.survey
     if not items or not all(
         0 < len(survey.categories.get(name, ())) <= _MOST_ANSWERS_SHOWN and survey.data[name].dtype.kind in "if"
         for name in items
@@ -75,7 +87,7 @@ def _answers(work: Work, role: str, letter: str) -> None:
         for rows in (answers.dropna(), answers[answers["number"].isna()])
     )
     st.caption(f"**Answers:** {markdown(valid)}" + f"  \n**Missing:** {markdown(missing)}" * bool(missing))
-    if editor := panel(f"Change the answers of {letter}", f"answers_{role}", type="compact"):
+    if editor := panel(f"Change the answers of {markdown(letter)}", f"answers_{role}", type="compact"):
         with editor:
             codes = {
                 answer: None if pd.isna(number) else number
@@ -84,19 +96,26 @@ def _answers(work: Work, role: str, letter: str) -> None:
             answer_form(survey, items, codes, work.options, reread, f"{work.key}-{role}-answers")
 
 
-def _scale_label(survey: Survey, title: str) -> str:
-    columns = survey.scales[title]
-    question = survey.labels.get(columns[0])
+def scale_label(work: Work, title: str) -> str:
+    columns = offered_scales(work)[title]
+    question = work.survey.labels.get(columns[0])
     return f"{title} ({counted(len(columns), 'item')})" + (f": {shorten(own_part(question), 120)}" if question else "")
 
 
 def _take_scale(work: Work, side: int, title: str) -> None:
-    if columns := work.survey.scales.get(title):
-        if work.typed_names[side].casefold() in ("", _stem(getattr(work.settings, SIDES[side])).casefold()):
-            work.name_side(side, _stem(columns))
+    if columns := offered_scales(work).get(title):
+        earlier = likely_name(work, getattr(work.settings, SIDES[side]))
+        if title in work.constructs or work.typed_names[side].casefold() in ("", earlier.casefold()):
+            work.name_side(side, likely_name(work, columns))
         work.choose(**{SIDES[side]: columns})
 
 
-def _stem(columns: list[str]) -> str:
-    stem = re.sub(r"[\W\d_]+$", "", commonprefix(list(columns)))  # noqa: RUF071
-    return stem if 1 < len(stem) <= _LONGEST_STEM else ""
+def likely_name(work: Work, columns: tuple[str, ...]) -> str:
+    """Its name on the map, or what the items' names share, with their wave. May be empty."""
+    if mapped := next((name for name, items in work.constructs.items() if items and items == columns), ""):
+        return mapped
+    wave = work.survey.wave_of(columns)
+    stems = [work.survey.waves[name].stem for name in columns] if wave else list(columns)
+    stem = re.sub(r"[\W\d_]+$", "", commonprefix(stems))  # noqa: RUF071
+    stem = stem if len(stem) <= _LONGEST_STEM and (len(stem) > 1 or stem.isupper()) else ""
+    return f"{stem or 'Wave'} {wave.label}" if wave else stem

@@ -1,11 +1,15 @@
 """The result: the answer first, then the evidence one click deeper."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from time import monotonic
 
 import streamlit as st
 
 from lc_app.analyse import details, export
+from lc_app.analyse.questions import about_suspects
+from lc_app.analyse.work import Work
 from lc_app.charts.diagram import result_diagram
 from lc_app.recipe import Run
 from lc_app.report.sections import SECTIONS
@@ -14,11 +18,17 @@ from lc_app.widgets.common import cautions, chart, open_tab
 from lc_app.widgets.verdict import checks, explanations, published_lc
 
 # The comment makes each script differ from the last, so that the browser runs it again.
-_SCROLL_TO_RESULT = """<script>/* {} */
-setTimeout(() => document.getElementById("result")?.scrollIntoView(), 150)</script>"""
+_SCROLL = """<script>/* {} */
+setTimeout(() => document.getElementById("{}")?.scrollIntoView(), 150)</script>"""
 
 
-def section(run: Run, is_current: bool) -> None:
+def section(work: Work, run: Run, is_current: bool) -> None:
+    with frame(is_current):
+        answer_and_evidence(work, run, may_ask=is_current)
+
+
+@contextmanager
+def frame(is_current: bool) -> Iterator[None]:
     st.header("4. Result", anchor="result")
     notice = st.empty()
     if not is_current:
@@ -26,20 +36,26 @@ def section(run: Run, is_current: bool) -> None:
             "**Out of date.** This result is for earlier choices. A new run replaces it."
         )
     with st.container(key="result-body"):
-        _answer_and_evidence(run)
+        yield
     if st.session_state.pop("is_result_new", False):
-        st.html(_SCROLL_TO_RESULT.format(monotonic()), unsafe_allow_javascript=True)
+        scroll_to("result")
 
 
-def _answer_and_evidence(run: Run) -> None:
+def scroll_to(anchor: str) -> None:
+    st.html(_SCROLL.format(monotonic(), anchor), unsafe_allow_javascript=True)
+
+
+def answer_and_evidence(work: Work, run: Run, *, may_ask: bool, is_map: bool = False) -> None:
     analysis = run.analysis
     with st.container(border=True, key="answer"):
         words, diagram = st.columns([3, 2], vertical_alignment="center", gap="medium")
         words.subheader(markdown(analysis.headline), anchor=False)
-        for text in filter(None, (analysis.answer, analysis.comparison)):
+        for text in filter(None, (analysis.answer, analysis.comparison, run.disagreement)):
             words.markdown(markdown(text))
         with diagram:
             chart("path-diagram", analysis, lambda: result_diagram(analysis), analysis.headline)
+        if may_ask:
+            about_suspects(work, run, is_map)
         cautions(run.warnings)
     if analysis.description is None:
         published_lc(analysis, "lc")

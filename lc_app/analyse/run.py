@@ -1,5 +1,6 @@
 """The Run button, its progress, and whether the last result still matches the choices."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,7 +8,8 @@ import streamlit as st
 
 from lc_app import visit
 from lc_app.analyse.work import Work
-from lc_app.recipe import Run
+from lc_app.map_run import MapRun
+from lc_app.recipe import Recipe
 from lc_app.widgets.common import refusal
 from lc_app.widgets.progress import PATIENCE_SECONDS, follow
 from lc_core import InputError
@@ -15,10 +17,22 @@ from lc_core.algorithm import check_settings
 from lc_core.base import DEFAULT_NAMES, Settings
 
 
-def section(work: Work, is_ready: bool) -> tuple[Run, bool] | None:
-    """The latest result, and whether it matches the choices."""
-    tab, recipe = visit.current(), work.recipe
-    subject = work.identity, recipe.at(Settings.alpha, DEFAULT_NAMES)  # α and the names need no new run
+def ask_for_run() -> None:
+    """From a callback: as if Run were pressed too."""
+    st.session_state["is_run_wanted"] = True
+
+
+def section(work: Work, recipe: Recipe, is_ready: bool, is_asking: bool) -> tuple[Any, bool] | None:
+    """The latest Run or MapRun, and whether it matches the choices."""
+    if is_ready and is_asking:
+        st.info("Answer the question under **1. Data** first.")
+        is_ready = False
+    tab, key = visit.current(), f"{work.job} {recipe.is_map}"
+    # For one pair, α, the names and the map's constructs need no new run.
+    subject = (
+        work.identity,
+        recipe if recipe.is_map else replace(recipe.at(Settings.alpha, DEFAULT_NAMES), constructs={}, times={}),
+    )
     try:
         check_settings(recipe.settings)
         are_valid = True
@@ -26,32 +40,32 @@ def section(work: Work, is_ready: bool) -> tuple[Run, bool] | None:
         refusal(error)
         are_valid = False
 
-    job = tab.jobs.get(work.job)
+    job = tab.jobs.get(key)
     is_under_way = job is not None and job.is_running and job.subject == subject and not job.cancel.is_set()
     pressed = st.button("Run", type="primary", width=200, disabled=not (is_ready and are_valid))
-    if pressed and not is_under_way and is_ready and are_valid:
-        job = tab.start(work.job, partial(recipe.run, work.survey, work.name), subject)
+    if (st.session_state.pop("is_run_wanted", False) or pressed) and not is_under_way and is_ready and are_valid:
+        job = tab.start(
+            key, partial(MapRun.of if recipe.is_map else Recipe.run, recipe, work.survey, work.name), subject
+        )
         job.finished.wait(PATIENCE_SECONDS)
     if job is not None:
         if job.is_running:
-            follow("analysis", job, "Resampling and fitting")
+            follow("analysis", job, "Analysing every pair" if recipe.is_map else "Resampling and fitting")
         elif job.result is not None:
-            work.result, st.session_state["is_result_new"] = (job.subject, job.result), True
-            tab.forget(work.job)
+            work.results[recipe.is_map], st.session_state["is_result_new"] = (job.subject, job.result), True
+            tab.forget(key)
         elif job.subject == subject and job.error:
             refusal(job.error)
         elif job.subject == subject:
             st.info("The run was cancelled.")
-    return _latest(work, subject if are_valid else None)
+    return _latest(work, recipe, subject if are_valid else None)
 
 
-def _latest(work: Work, subject: Any) -> tuple[Run, bool] | None:
-    if work.result is None:
+def _latest(work: Work, recipe: Recipe, subject: Any) -> tuple[Any, bool] | None:
+    if recipe.is_map not in work.results:
         return None
-    (was_for, run), recipe = work.result, work.recipe
-    if was_for != subject:
-        return run, False
-    if run.saved.recipe != recipe:
-        run = run.at(recipe.settings.alpha, recipe.settings.names)
-        work.result = subject, run
-    return run, True
+    was_for, run = work.results[recipe.is_map]
+    if was_for == subject and run.saved.recipe != recipe:
+        run = replace(run.at(recipe.settings.alpha, recipe.settings.names), saved=replace(run.saved, recipe=recipe))
+        work.results[recipe.is_map] = subject, run
+    return run, was_for == subject

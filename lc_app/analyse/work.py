@@ -1,14 +1,16 @@
 """One open file with everything that belongs to it: how it is read, the choices, and the result."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from lc_app.examples import Example
-from lc_app.recipe import Recipe, Run
+from lc_app.recipe import Recipe
 from lc_core import InputError, ReadOptions, RowFilter, Survey, read_survey
-from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Names, Settings, counted
+from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Constructs, Names, Settings, counted
 from lc_core.scores import MIN_ROWS
 
 SIDES = ("xi", "eta")
@@ -24,7 +26,13 @@ class Work:
     settings: Settings = field(default_factory=Settings)
     rows: RowFilter = field(default_factory=RowFilter)
     typed_names: Names = ("", "")
-    result: tuple[Any, Run] | None = None  # with what it was run for
+    constructs: Constructs = field(default_factory=dict)
+    times: dict[str, float] = field(default_factory=dict)
+    are_rows_independent: bool = False
+    # These two are kept apart for the pair (False) and the map (True). A result comes with what it was run for.
+    not_suspects: dict[bool, tuple[str, ...]] = field(default_factory=dict)
+    results: dict[bool, tuple[Any, Any]] = field(default_factory=dict)
+    open_pair: Names | None = None  # of the map
     # Stands for this reading of this file in comparisons, without keeping the data alive.
     identity: object = field(default_factory=object)
     # Starts the key of each widget, so that none carries a value or a label over from other columns.
@@ -39,16 +47,51 @@ class Work:
 
     @property
     def nbytes(self) -> int:
-        """Roughly: the table is held as read and as recoded, and a result holds the items twice over."""
-        result = 3 * self.result[1].analysis.items.values.nbytes if self.result else 0
-        return len(self.content) + 16 * self.survey.data.size + result
+        """Roughly: the table is held as read and as recoded."""
+        return len(self.content) + 16 * self.survey.data.size + sum(run.nbytes for _, run in self.results.values())
 
     @property
     def recipe(self) -> Recipe:
         names = [typed.strip() or letter for typed, letter in zip(self.typed_names, DEFAULT_NAMES, strict=True)]
         if names[0] == names[1]:
             names = [f"{name} ({letter})" for name, letter in zip(names, DEFAULT_NAMES, strict=True)]
-        return Recipe(replace(self.settings, names=(names[0], names[1])), self.options, self.rows)
+        return self._recipe(replace(self.settings, names=(names[0], names[1])), is_map=False)
+
+    @property
+    def map_recipe(self) -> Recipe:
+        """The settings that are not about one pair, and no covariate that is itself on the map."""
+        chosen, mapped = self.settings, set(self.mapped_items)
+        held = {name: items for name, items in chosen.construct_covariates.items() if mapped.isdisjoint(items)}
+        of_a_pair = {
+            name: getattr(Settings(), name) for name in (*SIDES, "names", "group", "thirds", "known_order", "n_pairs")
+        }
+        return self._recipe(replace(chosen, construct_covariates=held, **of_a_pair), is_map=True)
+
+    @property
+    def mapped_items(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(chain(*self.constructs.values())))
+
+    @property
+    def has_choices(self) -> bool:
+        return bool(self.settings.columns or self.constructs)
+
+    def recipe_for(self, is_map: bool) -> Recipe:
+        return self.map_recipe if is_map else self.recipe
+
+    def _recipe(self, settings: Settings, is_map: bool) -> Recipe:
+        items = self.mapped_items if is_map else settings.xi + settings.eta
+        # A pair that was saved from a map lost the straight-liners on all of the map's items.
+        is_lined = self.rows.drop_same_answer_on and items and settings.n_pairs == 1
+        return Recipe(
+            _with_marks_on(settings, {*items, *settings.held_items}),
+            self.options,
+            replace(self.rows, drop_same_answer_on=items) if is_lined else self.rows,
+            is_map,
+            self.constructs,
+            self.times,
+            self.not_suspects.get(is_map, ()),
+            self.are_rows_independent,
+        )
 
     @property
     def why_too_small(self) -> str:
@@ -64,50 +107,89 @@ class Work:
         """Change settings, and let go of whatever then concerns a column that is no longer chosen."""
         changes = {name: tuple(each) if name in COLUMN_LISTS else each for name, each in changes.items()}
         new = replace(self.settings, **changes)
-        items = new.xi + new.eta
+        if any(
+            getattr(self.settings, side) and set(getattr(self.settings, side)).isdisjoint(getattr(new, side))
+            for side in SIDES
+        ):
+            # What was said about the earlier construct says nothing about the next.
+            new = replace(new, known_order=changes.get("known_order"), n_pairs=1)
+            self.not_suspects.pop(False, None)
         self.settings = replace(
-            new,
-            reverse=tuple(name for name in new.reverse if name in items),
-            not_reversed=tuple(name for name in new.not_reversed if name in items),
+            _with_marks_on(new, {*new.xi, *new.eta, *new.held_items, *self.mapped_items}),
             categorical=tuple(name for name in new.categorical if name in new.covariates),
         )
-        if self.rows.drop_same_answer_on and items:
-            self.rows = replace(self.rows, drop_same_answer_on=items)
+
+    def key_items(self, items: Sequence[str], reversed_items: Sequence[str]) -> None:
+        """These are keyed as given from now on, so that a change to one moves no other."""
+        self.choose(
+            reverse=[*(name for name in self.settings.reverse if name not in items), *reversed_items],
+            not_reversed=[
+                name for name in dict.fromkeys([*self.settings.not_reversed, *items]) if name not in reversed_items
+            ],
+        )
 
     def name_side(self, side: int, text: str) -> None:
         self.typed_names = (self.typed_names[0], text) if side else (text, self.typed_names[1])
 
     def follow(self, recipe: Recipe) -> None:
-        """Take over its settings and its choice of rows."""
-        self.settings, self.rows = recipe.settings, recipe.rows
+        """Take over all of its choices but the reading."""
+        self.settings, self.rows, self.are_rows_independent = recipe.settings, recipe.rows, recipe.are_rows_independent
+        self.constructs, self.times, self.not_suspects = (
+            recipe.constructs,
+            recipe.times,
+            {recipe.is_map: recipe.not_suspects},
+        )
         first, second = ("" if name in DEFAULT_NAMES else name for name in recipe.settings.names)
         self.typed_names = first, second
 
-    def reread(self, options: ReadOptions) -> None:
-        """Read the file with other corrections, and keep every choice that still applies. Raises InputError."""
+    def take_choices(self, other: "Work", new_names: dict[str, str]) -> None:
+        """Those that concern these columns of the other, for the pair and for the map."""
+        moved = replace(other.recipe, settings=other.settings).for_columns(new_names)
+        typed, cleared = other.typed_names, other.not_suspects
+        self.follow(moved)
+        self.typed_names = typed
+        self.not_suspects = {
+            key: tuple(new_names[name] for name in own if name in new_names) for key, own in cleared.items()
+        }
+
+    def reread(self, options: ReadOptions) -> list[str]:
+        """Read the file with other corrections, and keep every choice that still applies.
+
+        Returns the chosen columns that are gone. Raises InputError.
+        """
         before, is_same_layout = list(self.survey.data.columns), options.for_columns({}) == self.options.for_columns({})
         new_names = dict(zip(before, before, strict=True))
         if not is_same_layout:
-            after = list(Work.of(self.name, self.content, options.for_columns({})).survey.data.columns)
+            bare = Work.of(self.name, self.content, options.for_columns({})).survey
+            after = list(bare.data.columns)
             # Another encoding or header renames columns in place.
-            is_renamed = len(after) == len(before) and options.sheet == self.options.sheet
+            is_renamed = len(after) == len(before) and (options.sheet, options.long_format) == (
+                self.options.sheet,
+                self.options.long_format,
+            )
             new_names = (
                 dict(zip(before, after, strict=True))
                 if is_renamed
                 else {name: name for name in before if name in after}
             )
-            options = options.for_columns(new_names)
+            widened = {name: wave.stem for name, wave in bare.waves.items() if options.long_format}
+            options = options.copied_to(widened | {new: old for old, new in new_names.items()})
         new = Work.of(self.name, self.content, options, self.example)
         if new.why_too_small and not self.why_too_small:
             raise InputError(f"Read that way, the file cannot be analysed, so nothing was changed. {new.why_too_small}")
+        in_use = [*self.settings.columns, *self.mapped_items, *(each.column for each in self.rows.all_conditions)]
         self.options, self.survey, self.identity = options, new.survey, new.identity
         if not is_same_layout:
-            moved = {
-                role: [new_names[name] for name in getattr(self.settings, role) if name in new_names]
-                for role in COLUMN_LISTS
-            }
-            self.key, self.rows = new.key, self.rows.for_columns(new_names)
-            self.choose(**moved, group=new_names.get(self.settings.group or ""))
+            self.key = new.key
+            self.take_choices(self, new_names)
+        return [name for name in dict.fromkeys(in_use) if name not in new_names]
 
     def asks_the_same_as(self, other: "Work") -> bool:
         return set(self.survey.data) == set(other.survey.data) and self.survey.labels == other.survey.labels
+
+
+def _with_marks_on(settings: Settings, items: set[str]) -> Settings:
+    reverse, not_reversed = (
+        tuple(filter(items.__contains__, each)) for each in (settings.reverse, settings.not_reversed)
+    )
+    return replace(settings, reverse=reverse, not_reversed=not_reversed)

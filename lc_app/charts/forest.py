@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import plotly.graph_objects as go
@@ -20,11 +21,13 @@ from lc_app.charts.style import (
     upright,
 )
 from lc_app.text import chart_text
-from lc_core import Analysis, DDAResult, Direction, LCResult
+from lc_core import Analysis, DDAResult, Direction
 from lc_core.base import Floats, Names, number
 from lc_core.dda import COMPONENTS, INDEPENDENCE
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
+from lc_core.robustness import Variant
+from lc_core.scores import SCORINGS
 
 _STANDARDISED = "Difference ÷ its standard error"
 _FURTHEST = 25  # standard errors; beyond this the rest of the chart would be unreadable
@@ -39,9 +42,14 @@ class Row:
     hover: str = ""
 
 
-def statistics_chart(results: dict[str, LCResult], names: Names) -> go.Figure:
-    rows = [_standardised(STATISTICS[name].label, lc.difference, lc.ci, lc.differences) for name, lc in results.items()]
-    return _forest(rows, names, _STANDARDISED)
+def robustness_chart(variants: Sequence[Variant], names: Names) -> go.Figure:
+    rows, both_ways = [], len({each.has_covariates for each in variants}) > 1
+    for (scoring, is_held), own in groupby(variants, lambda each: (each.scoring, each.has_covariates)):
+        rows.append(Row(f"<b>{SCORINGS[scoring].label}{', no covariates' * (both_ways and not is_held)}</b>"))
+        for each in own:
+            label = STATISTICS[each.lc.statistic].label + " (chosen)" * each.is_chosen
+            rows.append(_standardised(label, each.lc.difference, each.lc.ci, each.lc.differences))
+    return _forest(rows, names, _STANDARDISED, row_height=22)
 
 
 def evidence_chart(analysis: Analysis) -> go.Figure:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-_COMMANDS = {"run": "analyse a file", "study": "run a simulation study from a file"}
+_COMMANDS = {"run": "analyse a file", "map": "analyse many constructs", "study": "run a simulation study from a file"}
 
 
 class _Parser(argparse.ArgumentParser):

@@ -22,6 +22,9 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_argument("--decimal", metavar="NAME", help="point or comma")
     reading.add_argument("--header-row", type=int, metavar="N", help="row of the column names, from 1")
     reading.add_argument("--header-rows", type=int, metavar="N", help="number of header rows; 0 for none")
+    reading.add_argument(
+        "--long", metavar="PERSON,TIME", help="put each person's rows side by side, as q1_t1, q1_t2, …"
+    )
     rows = parser.add_argument_group("choosing rows")
     for group, flag, metavar, text in (
         (reading, "--missing", "COLUMNS=CODES", "numbers that mean no answer, as in q1,q2=-1,9"),
@@ -56,7 +59,11 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     for flag, mark, marks in (("--separator", args.separator, SEPARATORS), ("--decimal", args.decimal, DECIMAL_MARKS)):
         if mark is not None and _MARKS_BY_NAME.get(mark, mark) not in marks:
             raise InputError(f"{flag} must be one of: {', '.join(marks.values())}.")
+    long_format = tuple(column_names(args.long)) if args.long else None
+    if long_format and len(long_format) != 2:
+        raise InputError("--long needs two columns, the person and the time, as in --long id,wave.")
     options = ReadOptions(
+        long_format=long_format,  # type: ignore[arg-type]
         sheet=args.sheet,
         encoding=args.encoding,
         separator=_MARKS_BY_NAME.get(args.separator, args.separator),
@@ -66,11 +73,13 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     )
     for flag, given in (("--missing", args.missing), ("--not-missing", args.not_missing)):
         for text in given:
-            columns, codes = _sides(text, flag, "q1,q2=-1,9")
+            columns, codes = split_assignment(text, flag, "q1,q2=-1,9")
             for code in codes.split(","):
-                options = options.with_code(column_names(columns), _number(code, flag), missing=flag == "--missing")
+                options = options.with_code(
+                    column_names(columns), parse_number(code, flag), missing=flag == "--missing"
+                )
     for text in args.order:
-        columns, answers = _sides(text, "--order", "q1=never|sometimes|often")
+        columns, answers = split_assignment(text, "--order", "q1=never|sometimes|often")
         options = options.with_answers(column_names(columns), _answer_codes(answers))
     for text in args.text:
         options = options.with_answers(column_names(text), None)
@@ -101,10 +110,10 @@ def _condition(text: str) -> Condition:
     return Condition(parts[1].strip(), parts[2], values)  # type: ignore[arg-type]
 
 
-def _sides(text: str, flag: str, example: str) -> tuple[str, str]:
+def split_assignment(text: str, flag: str, example: str) -> tuple[str, str]:
     left, _, right = _partition(text)
     if not left.strip() or not right.strip():
-        raise InputError(f"{flag} needs a column, an equals sign and values, as in {flag} '{example}'.")
+        raise InputError(f"{flag} needs a name, an equals sign and values, as in {flag} '{example}'.")
     return left.strip(), right
 
 
@@ -119,7 +128,7 @@ def column_names(text: str) -> list[str]:
     return [name.replace("\0", ",").strip() for name in text.replace("\\,", "\0").split(",")]
 
 
-def _number(text: str, flag: str) -> float:
+def parse_number(text: str, flag: str) -> float:
     try:
         number = float(text.replace("−", "-"))
     except ValueError:
@@ -137,5 +146,5 @@ def _answer_codes(text: str) -> dict[str, float | None]:
         if sign and not given.strip():
             codes[answer.strip()] = None
         else:
-            number = codes[answer.strip()] = _number(given, "--order") if sign else number + 1
+            number = codes[answer.strip()] = parse_number(given, "--order") if sign else number + 1
     return codes

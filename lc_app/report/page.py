@@ -8,25 +8,25 @@ from markupsafe import Markup
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
-from lc_app.charts.diagram import result_diagram
 from lc_app.charts.style import toolbar
+from lc_app.map_run import MapRun
 from lc_app.recipe import Run
-from lc_app.report import paragraphs, sections, tables
+from lc_app.report import paragraphs
+from lc_app.report.document import document_of
 
 _WIDTH = 680  # fits A4 and Letter
 
 
-def html_report(run: Run) -> str:
+def html_report(run: Run | MapRun) -> str:
+    document = document_of(run)
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     return (
         Environment(autoescape=True, trim_blocks=True)
         .from_string(template)
         .render(
-            run=run,
-            sections=sections.reported(run),
-            settings=tables.settings_table(run),
+            document=document,
             paragraphs=paragraphs,
-            diagram=_embed("diagram", result_diagram(run.analysis)),
+            diagram=document.diagram and _embed("diagram", document.diagram()),
             draw=lambda chart: _embed(chart.key, (chart.build_without_respondents or chart.build)()),
             plotly=Markup(get_plotlyjs()),
             today=date.today().isoformat(),

@@ -1,10 +1,14 @@
 """Method and Results paragraphs in APA style. They report evidence and never claim proof."""
 
 import re
+from collections.abc import Iterable
 
 from lc_app.recipe import Run
+from lc_app.report import design_paragraphs
 from lc_core import Analysis, Direction, __version__
 from lc_core.base import (
+    Note,
+    Settings,
     Wording,
     confidence,
     counted,
@@ -20,7 +24,7 @@ from lc_core.dependence import STATISTICS
 from lc_core.item_model import CURVED, Estimate
 from lc_core.scores import SCORINGS
 from lc_core.survey import coding, condition_text
-from lc_core.verdict import EXPLANATIONS, LARGEST_N, explanation_phrase
+from lc_core.verdict import EXPLANATIONS, LARGEST_N, explanation_phrase, order_clause, suspect_name
 
 # (what goes before the title in italics, that title, what follows)
 REFERENCES = [
@@ -46,6 +50,9 @@ _HANDLING: Wording = {
         f"We coded the answers in {listing(columns)} as {coding(codes)}."
     ),
     "only previews": lambda count: "All rows were previews or tests. These are not real respondents.",
+    "widened": lambda person, time, rows, people, waves, lost: (
+        f"We arranged {rows:,} records from {waves} waves as one response for each of {people:,} people."
+    ),
     "previews kept": lambda count: f"We kept {counted(count, 'preview or test row')}.",
     "repeats kept": lambda count, column: f"We kept {counted(count, 'row')} with the same {column} as an earlier row.",
 }
@@ -68,6 +75,18 @@ _CONCLUSIONS: Wording = {
     "one ruled out": lambda names, claim, **_: (
         f"The linear model {claim.reversed.describe(names)} was thus ruled out, but {claim.describe(names)} did not "
         "fit clearly better than every rival, so the direction remained undecided."
+    ),
+    "withheld": lambda names, claim, suspects, is_named: (
+        (
+            f"{claim.describe(names)} met every criterion"
+            if is_named
+            else f"{claim.reversed.describe(names)} was ruled out"
+        )
+        + f", but not with {listed(map(suspect_name, suspects), 10, 'or')} held constant, so we drew no conclusion."
+    ),
+    "against the order": lambda names, claim, order: (
+        f"Only {claim.describe(names)} fitted, although {order_clause(order, names)}. The model's assumptions thus "
+        "failed on these data, and the direction remained undecided."
     ),
     "neither": lambda names, **_: f"A linear effect was thus ruled out in both directions. {_NO_EVIDENCE}",
     "too little": lambda names, **_: (
@@ -104,44 +123,49 @@ def with_italics(text: str) -> list[tuple[str, bool]]:
 
 
 def method(run: Run) -> list[str]:
-    settings, analysis = run.settings, run.analysis
-    xi, eta = settings.names
+    analysis, (xi, eta) = run.analysis, run.settings.names
+    rule = [item_model(analysis), design_paragraphs.suspects_method(analysis)] if analysis.model else []
+    paragraphs = [
+        [*handling(run), _sample(run), _scoring(run), *design_paragraphs.held_and_clustered(analysis)],
+        [f"We compared the models {xi} → {eta} and {eta} → {xi} {published_method(run.settings)}"],
+        [*rule, design_paragraphs.known_order(analysis)],
+    ]
+    return [text for sentences in paragraphs if (text := " ".join(filter(None, sentences)))]
+
+
+def published_method(settings: Settings) -> str:
     measure = _MEASURES.get(settings.statistic, STATISTICS[settings.statistic].label)
     threshold = ""
     if settings.p_threshold and STATISTICS[settings.statistic].p_value_of:
         threshold = f" Differences smaller than {settings.p_threshold:g} counted as zero."
-    return [
-        " ".join(filter(None, [_sample(run), _scoring(run)])),
-        f"We compared the models {xi} → {eta} and {eta} → {xi} "
+    return (
         "with the Latent Causation (LC) algorithm (Pollaris & Bontempi, 2020). Each score was regressed on the other, "
         f"and the dependence between predictor and residual was measured with {measure}. The difference between the "
-        f"two models was bootstrapped (B = {analysis.lc.n_boot:,}, seed {settings.seed}), with the scores refitted in "
+        f"two models was bootstrapped (B = {settings.n_boot:,}, seed {settings.seed}), with the scores refitted in "
         f"each resample, and judged by its {confidence(settings.alpha)} percentile interval.{threshold} "
-        "For comparison we ran Direction Dependence Analysis (DDA; Wiedermann & Hirni, 2025) on the same scores.",
-        *([_item_model(analysis)] if analysis.model else []),
-    ]
+        "For comparison we ran Direction Dependence Analysis (DDA; Wiedermann & Hirni, 2025) on the same scores."
+    )
 
 
 def results(run: Run) -> list[str]:
     analysis = run.analysis
-    paragraphs = [_estimate(analysis), _conclusion(analysis), _dda(analysis)]
-    if run.groups:
-        each = "; ".join(
-            f"{a.direction.describe(a.names)} for {name} (n = {a.n:,})" for name, a in run.groups.groups.items()
-        )
-        left_out = f" Not analysed: {listed(run.groups.left_out, 30)}." if run.groups.left_out else ""
-        paragraphs.append(
-            f"Within the levels of {run.groups.column} the verdict was {each}.{left_out} {run.groups.caution}"
-        )
-    return paragraphs
+    conclusion = f"{_conclusion(analysis)} {design_paragraphs.suspects_result(run)}".strip()
+    return [_estimate(analysis), conclusion, _dda(analysis), *([design_paragraphs.groups(run)] if run.groups else [])]
+
+
+def handling(run: Run) -> list[str]:
+    return [note.worded(_HANDLING) for note in run.handling if note.kind in _HANDLING]
+
+
+def excluded(notes: Iterable[Note]) -> str:
+    return listed((note.worded(_EXCLUDED) for note in notes if note.facts["count"]), 30)
 
 
 def _sample(run: Run) -> str:
-    items, share = run.analysis.items, run.settings.min_answered
-    done = [note.worded(_HANDLING) for note in run.handling if note.kind in _HANDLING]
-    text = " ".join([*done, f"The analysis used N = {items.n:,} responses"])
-    excluded = listed((note.worded(_EXCLUDED) for note in run.exclusions if note.facts["count"]), 30)
-    text += f" of {run.rows_in_file:,} (we excluded {excluded})." if excluded else "."
+    items, share, lost = run.analysis.items, run.settings.min_answered, excluded(run.exclusions)
+    text = f"The analysis used N = {items.n:,} responses"
+    text += "" if items.clusters is None else f" (in {items.clusters.max() + 1:,} clusters)"
+    text += f" of {run.rows_in_file:,} (we excluded {lost})." if lost else "."
     if share < 1:
         text += (
             f" Respondents who answered at least {share:.0%} of each construct's items were kept, with their gaps "
@@ -163,10 +187,6 @@ def _scoring(run: Run) -> str:
         sentences.append(f"We reverse-scored {listed(reversed_items, 200)}.")
     if len(analysis.items.answers) > 2:
         sentences.append(f"Each construct was scored as {SCORINGS[run.settings.scoring].description}.")
-    if run.settings.covariates:
-        sentences.append(
-            f"Within each resample, we partialled {listed(run.settings.covariates, 200)} out of both scores."
-        )
     return " ".join(sentences)
 
 
@@ -183,9 +203,10 @@ def _estimate(analysis: Analysis) -> str:
     )
 
 
-def _item_model(analysis: Analysis) -> str:
+def item_model(analysis: Analysis) -> str:
     verdict = analysis.verdict
-    scaled = f" Differences were scaled down to a sample of {LARGEST_N:,}." * (analysis.n > LARGEST_N)
+    scaled = f" Differences were scaled down to a sample of {LARGEST_N:,}." * verdict.is_scaled
+    pairs = f" Those two margins include a Bonferroni correction for {verdict.n_pairs} pairs." * (verdict.n_pairs > 1)
     return (
         "Because scores carry the floors and ceilings of their items, we based our conclusion on the item model of "
         f"the Latent Causation dashboard (Version {__version__}), which is not part of the published algorithm. Each "
@@ -195,7 +216,7 @@ def _item_model(analysis: Analysis) -> str:
         f"copula). A model was ruled out if its deviance exceeded the best by more than {decimal(verdict.limit, 0)}. "
         "A direction was accepted if it was not ruled out, and led the reverse by at least that much, the "
         f"common cause by {decimal(verdict.margin)} and the model without direction by {decimal(verdict.scale_margin)}."
-        f"{scaled}"
+        f"{pairs}{scaled}"
     )
 
 
@@ -208,6 +229,8 @@ def _conclusion(analysis: Analysis) -> str:
     gaps = listed(
         f"{decimal(verdict.gaps[name])} for {explanation_phrase(name, names)}" for name in (*EXPLANATIONS, CURVED)
     )
+    model, rows = analysis.model, analysis.n
+    latent += f" The {rows:,} responses were worth {model.n:,} independent ones." if model and model.n < rows else ""
     text = f"The latent {latent} The deviance behind the best-fitting model was {gaps}. {answer}"
     if analysis.direction.sign:
         effect = analysis.description.effects[analysis.direction.sign < 0]

@@ -2,14 +2,24 @@
 
 from typing import Any
 
-from lc_app.recipe import SavedAnalysis
+from lc_app.map_run import MapRun
+from lc_app.recipe import Run
 from lc_core import ReadOptions, RowFilter
+from lc_core.base import Settings
+
+_ALWAYS_SHOWN = ("statistic", "alpha", "n_boot", "seed")
 
 
-def python_script(saved: SavedAnalysis) -> str:
-    recipe = saved.recipe
+def python_script(run: Run | MapRun) -> str:
+    saved, recipe = run.saved, run.saved.recipe
+    suspects = (run if isinstance(run, Run) else next(iter(run.runs.values()))).analysis.settings.suspects
+    chosen = vars(recipe.settings) | {"suspects": suspects, "group": None, "thirds": False}
     reading, rows = _changed(recipe.reading, ReadOptions()), _changed(recipe.rows, RowFilter())
-    settings = "".join(f"    {name}={value!r},\n" for name, value in vars(recipe.settings).items() if name != "group")
+    settings = "".join(
+        f"    {name}={value!r},\n"
+        for name, value in chosen.items()
+        if name in _ALWAYS_SHOWN or value != getattr(Settings(), name)
+    )
     imports = "from lc_core import Condition\n" * bool(recipe.rows.conditions)
     script = f'''"""Repeats an analysis from the Latent Causation dashboard. Run it in the folder of the data file."""
 
@@ -24,13 +34,17 @@ rows = lc.RowFilter({rows})
 data, notes = survey.select_rows(rows)
 settings = dict(
 {settings})
-analysis = lc.analyse(data, **settings)
+'''
+    if recipe.is_map:
+        return f"{script}print(lc.analyse_pairs(data, {recipe.constructs!r}, times={recipe.times!r}, **settings))\n"
+    script += """analysis = lc.analyse(data, **settings)
 print(analysis)
 print(survey.exclusions(rows, analysis.exclusions).to_string(index=False))
-'''
+"""
     if recipe.settings.group is not None:
         script += f"""
-for name, result in lc.analyse_groups(data, group={recipe.settings.group!r}, **settings).groups.items():
+found = lc.analyse_groups(data, group={recipe.settings.group!r}, thirds={recipe.settings.thirds}, **settings)
+for name, result in (found.groups | found.left_out).items():
     print(f"\\n{{name}}: {{result}}")
 """
     return script

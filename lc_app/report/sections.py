@@ -1,5 +1,6 @@
 """The parts of a result, each figure with its caption. The dashboard, HTML and Word all draw on this list."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -7,14 +8,14 @@ from functools import partial
 from plotly.graph_objects import Figure
 
 from lc_app.charts.constructs import curves_chart, shapes_chart
-from lc_app.charts.forest import evidence_chart, groups_chart, statistics_chart
+from lc_app.charts.forest import evidence_chart, groups_chart, robustness_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
 from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
 from lc_app.recipe import Run
 from lc_app.report import tables
 from lc_app.report.tables import Table
 from lc_core import Analysis
-from lc_core.base import Runner, confidence, counted, decimal, fraction, number
+from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
 from lc_core.verdict import LARGEST_N
 
 _NEVER_OUTVOTE = "Like LC, these can be misled by floors and confounders, so they never outvote the verdict."
@@ -38,17 +39,19 @@ class Section:
     blocks: Callable[[Run], Iterator[Block]]
     slow_part: Callable[[Analysis, Runner], object] | None = None  # for the dashboard to run in the background
     is_tab: bool = True  # of the dashboard, which shows the others above the tabs
-    is_reported: bool = True
     applies: Callable[[Run], object] = lambda run: True
 
 
 def bootstrap(analysis: Analysis) -> Chart:
     lc = analysis.lc
     undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
+    by = f", drawn by {shorten(analysis.settings.cluster)}" * (analysis.settings.cluster is not None)
+    luck = " An end is so near zero that another seed could change that; raise B." * lc.depends_on_seed
     caption = (
         f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval "
-        f"[{number(lc.ci[0])}, {number(lc.ci[1])}], from {lc.n_boot:,} resamples of {lc.n:,} respondents. "
-        f"LC names a direction when the interval is clear of zero.{undefined}"
+        f"[{number(lc.ci[0])}, {number(lc.ci[1])}], from {lc.n_boot:,} resamples of {lc.n:,} "
+        f"{'rows' if by else 'respondents'}{by}. "
+        f"LC names a direction when the interval is clear of zero.{luck}{undefined}"
     )
     return Chart("bootstrap", "The bootstrap differences", caption, partial(bootstrap_chart, lc, analysis.names))
 
@@ -63,7 +66,7 @@ def residuals(analysis: Analysis) -> Chart:
 
 
 def explanations(analysis: Analysis) -> Chart:
-    scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." * (analysis.n > LARGEST_N)
+    scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." * analysis.verdict.is_scaled
     caption = (
         "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
         f"worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect.{scaled}"
@@ -101,7 +104,7 @@ def shapes(analysis: Analysis) -> Chart:
 def dda_tests(analysis: Analysis) -> Chart:
     caption = (
         "Direction Dependence Analysis tests each direction once. It names a direction when only the other is "
-        f"rejected, and suspects a common cause when both are. {_NEVER_OUTVOTE}"
+        f"rejected, and suspects a common cause when both are. {_NEVER_OUTVOTE}{tables.cluster_note(analysis)}"
     )
     return Chart("dda-tests", "DDA's p-values", caption, partial(p_value_chart, analysis.dda.values(), analysis.names))
 
@@ -158,21 +161,29 @@ def _all_of_dda(run: Run) -> Iterator[Block]:
     yield from tables.dda_tables(run.analysis)
 
 
-def _all_statistics(run: Run) -> Iterator[Block]:
-    results, names = run.analysis.all_statistics(), run.analysis.names
+def _robustness(run: Run) -> Iterator[Block]:
+    variants, names = run.analysis.robustness(), run.analysis.names
+    outcomes = Counter(each.lc.direction.describe(names) for each in variants)
+    tally = listed(f"{outcome} in {count}" for outcome, count in outcomes.most_common())
     caption = (
-        "The same resamples for each statistic. Report the one that you chose beforehand, not the best. "
-        "Permutation p-values differ by chance from those of the DDA tests."
+        f"Of {len(variants)} analyses on the same rows, published LC gives {tally}. Report the one that you chose "
+        "beforehand, not the best. The verdict depends on neither the scoring nor the statistic."
     )
-    yield Chart("statistics", "LC with each statistic", caption, partial(statistics_chart, results, names))
-    yield tables.lc_table(results.values(), names)
+    yield Chart("robustness", "LC under other choices", caption, partial(robustness_chart, variants, names))
+    yield tables.robustness_table(variants, names)
 
 
 def _groups(run: Run) -> Iterator[Block]:
     if run.groups:
-        caption = "LC's interval in each group, coloured by that group's verdict."
-        yield Chart("groups", "LC in each group", caption, partial(groups_chart, run.groups))
+        yield from filter(None, [run.disagreement])
+        if run.groups.groups:
+            caption = "LC's interval in each group, coloured by that group's verdict."
+            yield Chart("groups", "LC in each group", caption, partial(groups_chart, run.groups))
         yield tables.groups_table(run.groups)
+
+
+def _suspects(run: Run) -> Iterator[Block]:
+    yield tables.suspects_table(run.analysis)
 
 
 def _measurement(run: Run) -> Iterator[Block]:
@@ -191,7 +202,8 @@ SECTIONS = (
     Section("Residuals", _residuals),
     Section("DDA tests", _dda_tests),
     Section("All of DDA", _all_of_dda, Analysis.full_dda),
-    Section("All five statistics", _all_statistics, Analysis.all_statistics, is_reported=False),
+    Section("Robustness", _robustness, Analysis.robustness),
+    Section("Other columns", _suspects, applies=lambda run: run.analysis.trials and run.analysis.verdict.rules_out_one),
     Section("By group", _groups, applies=lambda run: run.groups),
     Section("Data and measurement", _measurement, is_tab=False),
 )
@@ -199,8 +211,4 @@ SECTIONS = (
 
 def reported(run: Run) -> dict[str, list[Block]]:
     """What the downloads hold, by section."""
-    return {each.title: list(each.blocks(run)) for each in SECTIONS if each.is_reported and each.applies(run)}
-
-
-def result_tables(run: Run) -> list[Table]:
-    return [block for blocks in reported(run).values() for block in blocks if isinstance(block, Table)]
+    return {each.title: list(each.blocks(run)) for each in SECTIONS if each.applies(run)}

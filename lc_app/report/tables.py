@@ -1,29 +1,32 @@
 """Every table of a result, as numbers for spreadsheets and as APA text for everything else."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
+from math import nan
 from platform import python_version
 from typing import Any
 
 import pandas as pd
 
 import lc_core
+from lc_app.map_run import MapRun
 from lc_app.recipe import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.base import Names, Note, confidence, decimal, fraction, listed, number, p_value
+from lc_core.base import Names, Note, confidence, decimal, fraction, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
 from lc_core.item_model import Description
+from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
 from lc_core.scores import SCORINGS, Measurement
 from lc_core.survey import exclusion_table
-from lc_core.verdict import DIRECTIONS, explanation_title
+from lc_core.verdict import DIRECTIONS, explanation_phrase, explanation_title, order_clause, suspect_name
 
 _FORMATS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
-    **dict.fromkeys(["Loading", "α", "ω", "Estimate", "Lower", "Upper"], fraction),
+    **dict.fromkeys(["Loading", "α", "ω", "Latent r", "Estimate", "Lower", "Upper"], fraction),
     **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
     **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
     **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
@@ -48,7 +51,7 @@ class Table:
         )
 
 
-def _table(title: str, columns: list[str], rows: Iterable[tuple[Any, ...]], note: str = "") -> Table:
+def table_of(title: str, columns: list[str], rows: Iterable[tuple[Any, ...]], note: str = "") -> Table:
     return Table(title, pd.DataFrame(list(rows), columns=columns), note)
 
 
@@ -93,7 +96,7 @@ def scales_table(measurement: Measurement, names: Names) -> Table:
         "p normality",
     ]
     note = "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess."
-    return _table("Measurement of the Constructs", columns, rows, note)
+    return table_of("Measurement of the Constructs", columns, rows, note)
 
 
 def items_table(measurement: Measurement, names: Names) -> Table:
@@ -107,7 +110,7 @@ def items_table(measurement: Measurement, names: Names) -> Table:
         for item, row in scale.items.iterrows()
     )
     note = "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a linear one-factor model."
-    return _table("Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note)
+    return table_of("Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note)
 
 
 def lc_table(results: Iterable[LCResult], names: Names) -> Table:
@@ -118,7 +121,7 @@ def lc_table(results: Iterable[LCResult], names: Names) -> Table:
     )
     columns = ["Statistic", "Forward", "Reverse", "Difference", "LL", "UL", "Points to"]
     note = f"The published algorithm, on the scores. {_interval_note(results[0].alpha, names)}"
-    return _table("Latent Causation", columns, rows, note)
+    return table_of("Latent Causation", columns, rows, note)
 
 
 def checks_table(analysis: Analysis) -> Table:
@@ -127,7 +130,7 @@ def checks_table(analysis: Analysis) -> Table:
         f"The lead is the deviance by which {analysis.verdict.leaning.describe(analysis.names)} fits better than the "
         "rival. Straight-line fit compares it with a curved or uneven effect."
     )
-    return _table("Checks on the Better-Fitting Direction", ["Check", "Lead", "Needed", "Result"], rows, note)
+    return table_of("Checks on the Better-Fitting Direction", ["Check", "Lead", "Needed", "Result"], rows, note)
 
 
 def explanations_table(analysis: Analysis) -> Table:
@@ -140,7 +143,7 @@ def explanations_table(analysis: Analysis) -> Table:
         "Gap is the penalised deviance behind the best fit; an explanation is ruled out beyond "
         f"{decimal(verdict.limit, 0)}. Only these models are compared: none of them need be true."
     )
-    return _table("Fit of the Explanations", ["Explanation", "Gap", "Standing"], rows, note)
+    return table_of("Fit of the Explanations", ["Explanation", "Gap", "Standing"], rows, note)
 
 
 def estimates_table(analysis: Analysis) -> Table:
@@ -157,7 +160,7 @@ def estimates_table(analysis: Analysis) -> Table:
         f"constructs, as SEM programs do. An effect allows for their shapes and for straight-liners; a direction "
         f"that is ruled out gets none.{held}"
     )
-    return _table("Relation Between the Constructs", ["Quantity", "Estimate", "Lower", "Upper"], rows, note)
+    return table_of("Relation Between the Constructs", ["Quantity", "Estimate", "Lower", "Upper"], rows, note)
 
 
 def loadings_table(description: Description, names: Names) -> Table:
@@ -167,7 +170,7 @@ def loadings_table(description: Description, names: Names) -> Table:
         for item, loading in construct.loadings.items()
     )
     note = "Standardised, for items as ordered categories. A reversed item has a negative loading."
-    return _table("Loadings in the Item Model", ["Construct", "Item", "Loading"], rows, note)
+    return table_of("Loadings in the Item Model", ["Construct", "Item", "Loading"], rows, note)
 
 
 def independence_table(analysis: Analysis) -> Table:
@@ -181,8 +184,11 @@ def independence_table(analysis: Analysis) -> Table:
         (test.label, test.p_forward, test.p_reverse, test.direction.describe(analysis.names), agreement(test))
         for test in analysis.dda.values()
     )
-    note = f"Forward is {Direction.XI_TO_ETA.describe(analysis.names)}. A small p speaks against that model."
-    return _table("DDA Independence Tests", ["Test", "p forward", "p reverse", "Outcome", "With LC"], rows, note)
+    note = (
+        f"Forward is {Direction.XI_TO_ETA.describe(analysis.names)}. A small p speaks against that "
+        f"model.{cluster_note(analysis)}"
+    )
+    return table_of("DDA Independence Tests", ["Test", "p forward", "p reverse", "Outcome", "With LC"], rows, note)
 
 
 def dda_tables(analysis: Analysis) -> list[Table]:
@@ -198,69 +204,129 @@ def dda_tables(analysis: Analysis) -> list[Table]:
     variables = (names[0], f"Residual of {names[1]}", names[1], f"Residual of {names[0]}")
     shapes = ((name, *vars(dda.shapes[key]).values()) for name, key in zip(variables, SHAPES, strict=True))
     return [
-        _table(
+        table_of(
             "DDA Differences",
             ["Component", "Indicator", "Difference", "LL", "UL", "Favours"],
             indicators,
             f"{_interval_note(analysis.lc.alpha, names)} "
             "The residuals' skewness and kurtosis differences assume a normal true error.",
         ),
-        _table(
+        table_of(
             "DDA Tests of Homoscedasticity and Non-Linear Correlation",
             ["Test", "Forward", "p forward", "Reverse", "p reverse", "Outcome"],
             tests,
-            "Breusch–Pagan statistics are χ²(1); the others are correlations.",
+            f"Breusch–Pagan statistics are χ²(1); the others are correlations.{cluster_note(analysis)}",
         ),
-        _table(
+        table_of(
             "DDA Tests of Normality",
             ["Variable", "Skewness", "z skewness", "p skewness", "Kurtosis", "z kurtosis", "p kurtosis"],
             shapes,
-            "D'Agostino's test of skewness and the Anscombe–Glynn test of excess kurtosis.",
+            f"D'Agostino's test of skewness and the Anscombe–Glynn test of excess kurtosis.{cluster_note(analysis)}",
         ),
     ]
 
 
+def ruled_out_text(analysis: Analysis, among: Iterable[str] = DIRECTIONS) -> str:
+    found = (explanation_phrase(name, analysis.names) for name in among if analysis.explanations[name].ruled_out)
+    return "; ".join(found) or "—"
+
+
 def groups_table(groups: GroupAnalysis) -> Table:
+    def row(name: str) -> tuple[Any, ...]:
+        if (each := groups.groups.get(name)) is None:
+            return nan, nan, nan, "—", "—", f"Left out. {groups.left_out[name]}"
+        lc, names = each.lc, each.names
+        return lc.difference, *lc.ci, lc.direction.describe(names), ruled_out_text(each), each.direction.describe(names)
+
+    rows = ((name, size, *row(name)) for name, size in groups.sizes.items())
+    columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Ruled out", "Verdict"]
+    return table_of(f"Results by {groups.column}", columns, rows, groups.caution)
+
+
+def robustness_table(variants: list[Variant], names: Names) -> Table:
     rows = (
         (
-            name,
-            each.n,
+            SCORINGS[each.scoring].label,
+            "Yes" if each.has_covariates else "No",
+            STATISTICS[each.lc.statistic].label + " (chosen)" * each.is_chosen,
             each.lc.difference,
             *each.lc.ci,
-            each.lc.direction.describe(each.names),
-            listed(explanation_title(way, each.names) for way in DIRECTIONS if each.explanations[way].ruled_out) or "—",
-            each.direction.describe(each.names),
+            *each.lc.ci_errors,
+            each.lc.direction.describe(names) + " †" * each.lc.depends_on_seed,
         )
-        for name, each in groups.groups.items()
+        for each in variants
     )
-    columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Ruled out", "Verdict"]
-    left_out = "".join(f" Left out, {name}: {why}" for name, why in groups.left_out.items())
-    return _table(f"Results by {groups.column}", columns, rows, groups.caution + left_out)
+    columns = ["Scoring", "Covariates", "Statistic", "Difference", "LL", "UL", "LL ±", "UL ±", "Points to"]
+    slow = f" {STATISTICS[SLOW_STATISTIC].label} is too slow to repeat beyond {MOST_ROWS_FOR_IT:,} rows."
+    note = (
+        f"{_interval_note(variants[0].lc.alpha, names)} ± is a limit's Monte Carlo standard error; † marks a limit "
+        "within two of them of zero, where another seed could change the "
+        f"outcome.{slow * (variants[0].lc.n > MOST_ROWS_FOR_IT)}"
+    )
+    table = table_of("Latent Causation Under Other Choices", columns, rows, note)
+    return table if variants[0].has_covariates else replace(table, numbers=table.numbers.drop(columns="Covariates"))
 
 
-def settings_table(run: Run) -> Table:
-    settings, lc = run.settings, run.analysis.lc
+def suspects_table(analysis: Analysis) -> Table:
+    verdict, names = analysis.verdict, analysis.names
+    rows = (
+        (
+            suspect_name(each),
+            verdict.given(each).passing.describe(names),
+            "; ".join(way.describe(names) for way in DIRECTIONS if verdict.given(each).misfits(way)) or "—",
+            "Removes it" if each in verdict.removed_by else "It remains",
+        )
+        for each in verdict.trials
+    )
+    note = (
+        f"Among the other columns and scales ({len(analysis.settings.suspects):,}), these are the most closely related "
+        f"to {verdict.leaning.cause_and_effect(names)[0]}. Each was held constant in turn."
+    )
+    return table_of(
+        "Columns That Could Explain the Result", ["Held constant", "Verdict", "Ruled out", "The result"], rows, note
+    )
+
+
+def cluster_note(analysis: Analysis) -> str:
+    clusters = analysis.items.clusters
+    if clusters is None:
+        return ""
+    return (
+        " These tests need independent rows, so they use one drawn at random from each of the "
+        f"{clusters.max() + 1:,} clusters."
+    )
+
+
+def settings_table(run: Run | MapRun) -> Table:
+    recipe = run.saved.recipe
+    settings = recipe.settings
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba"))
+    own: dict[str, str] = {}
+    if isinstance(run, Run):
+        own = {
+            "Rows": f"{run.analysis.n:,} analysed, of {run.rows_in_file:,} in the file",
+            f"Items of {settings.names[0]} (ξ)": ", ".join(settings.xi),
+            f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
+            "Reversed": ", ".join(run.analysis.items.reversed) or "None",
+            "Known order": order_clause(settings.known_order, settings.names) if settings.known_order else "None",
+            "Groups": f"{'Thirds of ' * settings.thirds}{settings.group}" if settings.group else "None",
+        } | ({"Corrected for": f"{settings.n_pairs} pairs"} if settings.n_pairs > 1 else {})
+    held = (f"{name} (categories)" if name in settings.categorical else name for name in settings.covariates)
     rows = {
         "Data file": run.saved.file_name,
         "Fingerprint": run.saved.fingerprint[:16],
-        "Rows": f"{run.analysis.n:,} analysed, of {run.rows_in_file:,} in the file",
         "Data handling": " ".join(run.notes) or "As in the file",
-        f"Items of {settings.names[0]} (ξ)": ", ".join(settings.xi),
-        f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
-        "Reversed": ", ".join(run.analysis.items.reversed) or "None",
-        "Covariates": ", ".join(
-            f"{name} (categories)" if name in settings.categorical else name for name in settings.covariates
-        )
-        or "None",
-        "Groups": settings.group or "None",
+        **own,
+        "Covariates": ", ".join(held) or "None",
+        **{f"Items of {name} (covariate)": ", ".join(items) for name, items in settings.construct_covariates.items()},
+        "Clusters": settings.cluster or "None",
         "Scoring": SCORINGS[settings.scoring].label,
         "Items to be answered": f"{settings.min_answered:.0%}",
         "Statistic": STATISTICS[settings.statistic].label,
         "α": f"{settings.alpha:g}",
-        "Resamples (B)": f"{lc.n_boot:,}, of which {lc.n_undefined:,} undefined",
+        "Resamples (B)": f"{settings.n_boot:,}",
         "Threshold for p-values": f"{settings.p_threshold:g}",
         "Seed": str(settings.seed),
         "Software": f"Latent Causation {lc_core.__version__}; Python {python_version()}, {libraries}",
     }
-    return _table("Settings", ["Setting", "Value"], rows.items())
+    return table_of("Settings", ["Setting", "Value"], rows.items())

@@ -12,9 +12,10 @@ from docx.shared import Inches, Pt
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
+from lc_app.map_run import MapRun
 from lc_app.recipe import Run
 from lc_app.report import paragraphs
-from lc_app.report.sections import result_tables
+from lc_app.report.document import document_of
 from lc_app.report.tables import Table
 from lc_app.text import printable
 
@@ -22,16 +23,17 @@ _SYMBOL_IN_HEADING = re.compile(r"^(n|M|SD|LL|UL|p|z)\b")
 _INDENT = Inches(0.5)
 
 
-def word_report(run: Run) -> bytes:
+def word_report(run: Run | MapRun) -> bytes:
     document = Document()
     document.core_properties.author, document.core_properties.comments = "", ""
     section, normal = document.sections[0], document.styles["Normal"]
     section.left_margin = section.right_margin = Inches(1)
     normal.font.name, normal.font.size = "Times New Roman", Pt(12)
     normal.paragraph_format.line_spacing, normal.paragraph_format.space_after = 2, Pt(0)
-    tables = result_tables(run)
-    results = [*paragraphs.results(run), f"Tables 1 to {len(tables)} give the results in full."]
-    for heading, texts in (("Method", paragraphs.method(run)), ("Results", results)):
+    report = document_of(run)
+    tables = report.tables()
+    results = [*report.results, f"Tables 1 to {len(tables)} give the results in full."]
+    for heading, texts in (("Method", report.method), ("Results", results)):
         _heading(document, heading)
         for text in texts:
             _paragraph(document, paragraphs.with_italics(text)).paragraph_format.first_line_indent = _INDENT

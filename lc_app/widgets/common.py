@@ -35,16 +35,17 @@ def kept(
     return widget(label, key=key, persist_state=None if save else "session", **settings)
 
 
-def chart(key: str, subject: Any, build: "Callable[[], Figure]", description: str) -> None:
+def chart(name: str, subject: Any, build: "Callable[[], Figure]", description: str, **settings: Any) -> None:
     """Draw a chart, building it again only when its subject has changed."""
     from lc_app.charts.style import toolbar
 
-    figure = visit.current().remember(f"chart {key}", subject, build)
-    st.plotly_chart(figure, key=f"chart-{key}", config=toolbar(key), alt=description)
+    figure = visit.current().remember(f"chart {name}", subject, build)
+    settings.setdefault("key", f"chart-{name}")
+    st.plotly_chart(figure, config=toolbar(name), alt=description, **settings)
 
 
-def captioned(content: "Chart", place: str, subject: Any) -> None:
-    chart(f"{place}-{content.key}", subject, content.build, content.title)
+def captioned(content: "Chart", place: str, subject: Any, **settings: Any) -> None:
+    chart(f"{place}-{content.key}", subject, content.build, content.title, **settings)
     st.caption(markdown(content.caption))
 
 

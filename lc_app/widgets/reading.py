@@ -1,5 +1,7 @@
 """How the file was read, and the questions that it left open."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from lc_app.text import markdown
@@ -24,13 +26,15 @@ def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, key: str
     """List what was done to the file, and offer to correct it."""
     with st.container(height=280 if len(survey.notes) > _NOTES_WITHOUT_SCROLLING else "content", border=False):
         st.markdown("\n".join(f"- {markdown(note)}" for note in survey.notes))
-    codes, words, layout = st.tabs(["Missing codes", "Answers in words", "File layout"])
+    codes, words, layout, waves = st.tabs(["Missing codes", "Answers in words", "File layout", "Waves"])
     with codes:
         _missing_codes_tab(survey, options, reread, f"{key}-codes")
     with words:
         _answers_tab(survey, options, reread, f"{key}-answers")
     with layout:
         layout_choices(survey.layout, options, reread, f"{key}-layout")
+    with waves:
+        _waves_tab(survey, options, reread, f"{key}-waves")
     if options != ReadOptions():
         st.button("Undo all my corrections", key=f"{key}-undo", on_click=reread, args=(ReadOptions(),))
 
@@ -75,6 +79,23 @@ def _missing_codes_tab(survey: Survey, options: ReadOptions, reread: Reread, key
     else:
         st.caption("No number in this file looks like a code for a missing answer.")
     own_code_form(survey, options, reread, f"{key}-own")
+
+
+def _waves_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:
+    if options.long_format:
+        st.button(
+            "Go back to a row for each wave",
+            key=f"{key}-undo",
+            on_click=reread,
+            args=(replace(options, long_format=None),),
+        )
+        return
+    st.caption("If each person has a row for each wave, put the waves side by side to compare one with another.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        person = st.selectbox("The person is named by", list(survey.data.columns), None, key=f"{key}-person")
+        time = st.selectbox("The wave is named by", list(survey.categories), None, key=f"{key}-time")
+        wide = replace(options, long_format=(person, time)) if person and time else None
+        st.button("Put them side by side", key=f"{key}-go", disabled=wide is None, on_click=reread, args=(wide,))
 
 
 def _answers_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:

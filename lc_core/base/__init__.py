@@ -9,10 +9,17 @@ from lc_core.base.numeric import Floats, Ints, kernel, random_stream, summing_ke
 from lc_core.base.parallel import POOL_SIZE, Runner
 from lc_core.base.settings import (
     COLUMN_LISTS,
+    KNOWN_ORDERS,
+    AnalysisOptions,
     BootstrapOptions,
+    Constructs,
     ItemOptions,
     RunOptions,
     Settings,
+    Suspect,
+    VerdictOptions,
+    as_columns,
+    as_constructs,
     check_keywords,
     from_keywords,
 )

@@ -53,6 +53,10 @@ class Runner:
             return self
         return replace(self, progress=lambda done: report(start + done * (end - start)))
 
+    def quiet(self) -> "Runner":
+        """For the work inside a task of `map`, which reports the progress itself."""
+        return replace(self, progress=None)
+
     def split(self, count: int) -> list["Runner"]:
         return [self.part(index / count, (index + 1) / count) for index in range(count)]
 

@@ -1,15 +1,24 @@
 """The one settings object that the core passes around, and the keywords from which it is made."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from threading import Event
 from typing import Any, TypedDict
 
-from lc_core.base.direction import DEFAULT_NAMES, Names
+from lc_core.base.direction import DEFAULT_NAMES, Direction, Names
+from lc_core.base.errors import InputError
 from lc_core.base.parallel import Runner
 
 COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse", "not_reversed")
+# What a design can say about one construct, and the direction that is then impossible.
+KNOWN_ORDERS = {
+    f"{side} {why}": impossible
+    for side, impossible in (("xi", Direction.ETA_TO_XI), ("eta", Direction.XI_TO_ETA))
+    for why in ("first", "assigned", "fixed")
+}
+Constructs = dict[str, tuple[str, ...]]  # name: items
+Suspect = str | tuple[str, ...]  # a column, or the items of a scale
 
 
 @dataclass(frozen=True)
@@ -31,11 +40,22 @@ class Settings:
     min_answered: float = 1.0
     group: str | None = None
     not_reversed: tuple[str, ...] = ()
+    construct_covariates: Constructs = field(default_factory=dict)
+    cluster: str | None = None
+    suspects: tuple[Suspect, ...] = ()
+    known_order: str | None = None
+    thirds: bool = False  # of the group column
+    n_pairs: int = 1  # that are analysed together, and for which the verdict is corrected
+
+    @property
+    def held_items(self) -> tuple[str, ...]:
+        return tuple(name for items in self.construct_covariates.values() for name in items)
 
     @property
     def columns(self) -> list[str]:
-        grouping = [] if self.group is None else [self.group]
-        return list(dict.fromkeys([*self.xi, *self.eta, *self.covariates, *grouping]))
+        """Those that every analysed row needs, and the groups'. Suspects may have gaps."""
+        single = [name for name in (self.group, self.cluster) if name is not None]
+        return list(dict.fromkeys([*self.xi, *self.eta, *self.covariates, *self.held_items, *single]))
 
 
 class ItemOptions(TypedDict, total=False):
@@ -45,6 +65,8 @@ class ItemOptions(TypedDict, total=False):
     reverse: Sequence[str]
     not_reversed: Sequence[str]
     min_answered: float
+    construct_covariates: Mapping[str, Sequence[str]]
+    cluster: str | None
 
 
 class RunOptions(ItemOptions, total=False):
@@ -55,6 +77,19 @@ class RunOptions(ItemOptions, total=False):
 
 class BootstrapOptions(RunOptions, total=False):
     p_threshold: float
+
+
+class VerdictOptions(BootstrapOptions, total=False):
+    suspects: Sequence[str | Sequence[str]]
+    known_order: str | None
+    n_pairs: int
+
+
+class AnalysisOptions(VerdictOptions, total=False):
+    statistic: str
+    alpha: float
+    n_boot: int
+    seed: int
 
 
 def check_keywords(function: str, given: Iterable[str], known: Iterable[str]) -> None:
@@ -71,7 +106,17 @@ def from_keywords(function: str, options: Mapping[str, Any], kind: Any, **named:
     check_keywords(function, options, [*kind.__annotations__, *named])
     given = {**options, **named}
     runner = Runner(*(given.pop(name, None) for name in ("progress", "cancel", "workers")))
-    for name in COLUMN_LISTS:
-        columns = given.get(name)
-        given[name] = (columns,) if isinstance(columns, str) else () if columns is None else tuple(columns)
+    given |= {name: as_columns(given.get(name)) for name in (*COLUMN_LISTS, "suspects")}
+    given["suspects"] = tuple(tuple(each) if isinstance(each, list) else each for each in given["suspects"])
+    given["construct_covariates"] = as_constructs(given.get("construct_covariates") or {})
     return Settings(**given), runner
+
+
+def as_columns(given: Any) -> tuple[Any, ...]:
+    return (given,) if isinstance(given, str) else () if given is None else tuple(given)
+
+
+def as_constructs(given: object) -> Constructs:
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) and name.strip() for name in given):
+        raise InputError('Give each construct a name and its items, as in {"Stress": ["s1", "s2", "s3"]}.')
+    return {name: as_columns(items) for name, items in given.items()}

@@ -11,7 +11,16 @@ from scipy.special import chdtrc, stdtr
 from lc_core.base import Direction, Floats, Runner, RunOptions, Settings, check_bootstrap, check_seed, from_keywords
 from lc_core.dda.independence import DDAResult
 from lc_core.dda.moments import KEYS, LABELS, moment_differences
-from lc_core.scores import Items, Shape, bootstrap, percentile_interval, prepare_items, regress_sample, shape_of
+from lc_core.scores import (
+    Items,
+    Shape,
+    bootstrap,
+    percentile_interval,
+    prepare_items,
+    regress_independent_rows,
+    regress_sample,
+    shape_of,
+)
 
 SHAPES = ("xi", "forward residual", "eta", "reverse residual")
 
@@ -86,7 +95,8 @@ def dda_indicators(
 
 
 def full_dda(items: Items, settings: Settings, runner: Runner) -> FullDDA:
-    fitted, alpha = regress_sample(items), settings.alpha
+    regress_sample(items)  # refuses scores that leave nothing to test
+    fitted, alpha = regress_independent_rows(items, settings.seed), settings.alpha
     sample = moment_differences(items, items.values[None], np.ones((1, items.n)))[0]
     resamples = bootstrap(items, lambda values, counts, _: moment_differences(items, values, counts), settings, runner)
     indicators = {

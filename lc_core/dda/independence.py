@@ -20,7 +20,7 @@ from lc_core.base import (
     random_stream,
 )
 from lc_core.dependence import count_as_large, hsic_p, hsic_terms, median_bandwidths, unweighted_pairs
-from lc_core.scores import prepare_items, regress_sample, replicate
+from lc_core.scores import prepare_items, regress_independent_rows, regress_sample, replicate
 
 REPLICATES = 500
 _PERMUTATIONS_IN_A_TASK = 50
@@ -124,4 +124,6 @@ def dda_independence(
     check_choice("DDA test", test, TESTS)
     check_alpha(alpha)
     check_seed(seed)
-    return independence_test(regress_sample(prepare_items(data, settings)), test, settings, runner)
+    items = prepare_items(data, settings)
+    regress_sample(items)  # refuses scores that leave nothing to test
+    return independence_test(regress_independent_rows(items, seed), test, settings, runner)

@@ -1,18 +1,20 @@
 """The answers as ordered options, in a form that does not depend on how the items were listed, keyed or scaled."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtri
 
 from lc_core.base import Floats, Ints
 from lc_core.item_model.likelihood import Rows
-from lc_core.scores import Items, first_component
+from lc_core.scores import Items, design_effect, first_component
 
 # An item with more values is cut into this many classes. Many items make up for coarser ones.
 MOST_OPTIONS, FEWEST_CLASSES, _OPTIONS_IN_ALL = 15, 7, 600
 _OUTERMOST_CUT = 2.0  # as a normal score
 _COLLINEAR = 1e-10
+_MOST_ERROR = 0.8  # as a share of a covariate; beyond it the correction would be all noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +27,25 @@ class Answers:
     values: list[Floats]  # the mean answer in each option of each item
     is_swapped: bool  # η comes first
     signs: Floats  # −1 for a construct that runs against its score
+    places: Ints  # each respondent's distinct row
+    clusters: Ints | None
+    # (source, covariate): times the slopes, how far the unmeasured part of the held constructs moves each construct
+    unmeasured: Floats
 
     @property
     def sides(self) -> tuple[slice, slice]:
         return slice(self.rows.split), slice(self.rows.split, None)
+
+    @property
+    def discount(self) -> float:
+        """The number of rows that count as one respondent."""
+        return len(self.places) / float(self.rows.weights.sum())
+
+    def discounted(self, factor: float) -> "Answers":
+        return replace(self, rows=self.rows._replace(weights=self.rows.weights / factor))
+
+    def design_effect(self, of_rows: Floats) -> float:
+        return design_effect(of_rows[self.places], self.clusters)
 
     def side(self, which: int) -> int:
         """From ξ (0) or η (1) to the first or second construct here, and back."""
@@ -40,7 +57,8 @@ class Answers:
         return chosen[self.starts[item] : self.starts[item + 1]].astype(float)
 
 
-def code_answers(items: Items) -> Answers:
+def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Answers:
+    """`held` has, for each held construct, an unbiased measure of it and that measure's error variance."""
     raw = np.where(items.is_mean_filled, np.nan, items.answers)
     most = int(np.clip(_OPTIONS_IN_ALL // len(raw) | 1, FEWEST_CLASSES, MOST_OPTIONS))
     options = np.array([_options(item, most) for item in raw])
@@ -55,19 +73,31 @@ def code_answers(items: Items) -> Answers:
     sides = sides[:: -1 if is_swapped else 1]
     columns = np.concatenate(sides)
     starts = np.r_[0, np.cumsum(tops[columns, 0] + 1)].astype(np.int64)
-    covariates = _orthonormal(items.values[items.covariate_columns])
+    covariates, unmeasured = _covariates(items.values[items.covariate_columns], held)
     liner = _liners(options, raw)
 
     table = np.ascontiguousarray(np.vstack([codes[columns], liner]).T, np.int8)
-    first, weights = np.arange(items.n), np.ones(items.n, int)
+    first, own_rows, weights = np.arange(items.n), np.arange(items.n), np.ones(items.n, int)
     if not covariates.size:
-        _, first, weights = np.unique(table.view(f"V{table.shape[1]}"), return_index=True, return_counts=True)
+        _, first, own_rows, weights = np.unique(table.view(f"V{table.shape[1]}").ravel(), True, True, True)
     distinct = table[first, :-1]
     places = np.ascontiguousarray(np.where(distinct < 0, starts[-1], distinct + starts[:-1]), np.int32)
     rows = Rows(places, len(sides[0]), weights.astype(float), liner[first], covariates[first])
     signs = np.array([np.copysign(1, standard[own].sum(axis=0) @ items.values[own].sum(axis=0)) for own in sides])
     values = [_option_means(raw[item], codes[item]) for item in columns]
-    return Answers(rows, starts, standard[columns], covariates, columns, values, is_swapped, signs)
+    return Answers(
+        rows,
+        starts,
+        standard[columns],
+        covariates,
+        columns,
+        values,
+        is_swapped,
+        signs,
+        own_rows,
+        items.clusters,
+        unmeasured,
+    )
 
 
 def _options(item: Floats, most: int) -> Floats:
@@ -90,11 +120,22 @@ def _keys(standard: Floats, sides: tuple[slice, slice]) -> Floats:
     return keys * np.copysign(1, np.sum((keys @ standard) ** 3))
 
 
-def _orthonormal(covariates: Floats) -> Floats:
-    centred = covariates - covariates.mean(axis=1, keepdims=True)
+def _covariates(columns: Floats, held: Sequence[tuple[Floats, float]]) -> tuple[Floats, Floats]:
+    """The covariates on uncorrelated axes, and `Answers.unmeasured`.
+
+    Along an axis of which the share e is error, the true slope is the fitted one over 1 − e, and what the measure
+    misses has the variance e(1 − e).
+    """
+    columns, errors = columns.copy(), np.zeros(len(columns))
+    for at, (measure, error) in enumerate(held, len(columns) - len(held)):
+        columns[at], errors[at] = measure, error
+    centred = columns - columns.mean(axis=1, keepdims=True)
     variances, axes = np.linalg.eigh(centred @ centred.T / centred.shape[1])
     kept = variances > _COLLINEAR * variances.max(initial=0)
-    return centred.T @ (axes[:, kept] / np.sqrt(variances[kept]))
+    axes = axes[:, kept] / np.sqrt(variances[kept])
+    shares, directions = np.linalg.eigh(axes.T * errors @ axes)
+    shares, directions = shares[shares > _COLLINEAR].clip(max=_MOST_ERROR), directions[:, shares > _COLLINEAR]
+    return centred.T @ axes, (directions * np.sqrt(shares / (1 - shares))).T
 
 
 def _liners(options: Floats, raw: Floats) -> Ints:

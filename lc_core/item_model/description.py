@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from lc_core.base import Floats, Runner
+from lc_core.item_model.answers import Answers
 from lc_core.item_model.explanations import NORMAL
 from lc_core.item_model.fitting import Fit, Fitter
 from lc_core.item_model.grid import grid_points
@@ -49,8 +50,7 @@ class Description:
 
 def describe(fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner) -> Description:
     answers = fitter.objective.answers
-    # SEM programs know no straight-liners, and readers will compare with those.
-    plain = Fitter(Objective(replace(answers, rows=answers.rows._replace(liner=np.full_like(answers.rows.liner, -1)))))
+    plain = _without_liners(answers)
     normal = plain.fit(NORMAL, runner)
     tasks = [(plain, normal), *((fitter, cause) for cause in causes)]
     correlation, *effects = runner.map(lambda task: _link(*task, runner), tasks)
@@ -62,6 +62,18 @@ def describe(fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...
     return Description(correlation, tuple(effects), tuple(constructs))
 
 
+def correlation_of(answers: Answers, runner: Runner) -> Estimate | None:
+    """Of the constructs, and nothing else. None if the fit does not converge."""
+    plain = _without_liners(answers)
+    normal = plain.fit(NORMAL, runner)
+    return _link(plain, normal, runner) if normal.has_converged else None
+
+
+def _without_liners(answers: Answers) -> Fitter:
+    """SEM programs know no straight-liners, and readers will compare with those."""
+    return Fitter(Objective(replace(answers, rows=answers.rows._replace(liner=np.full_like(answers.rows.liner, -1)))))
+
+
 def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate:
     """The error comes from the rise in deviance when the link is held about two errors nearer to zero."""
     objective = fitter.objective
@@ -70,7 +82,9 @@ def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate:
     value, moved = (
         np.array([fit.link, held.link]) * objective.answers.signs.prod() / np.sqrt(1 + objective.blurs()).prod()
     )
-    rise = max(held.deviance - fit.deviance, _LEAST_RISE)
+    # Clusters cost a correlation more than they cost the shapes, for which the rows were discounted.
+    inflation = objective.answers.design_effect(fit.row_logs - held.row_logs) / objective.answers.discount
+    rise = max(held.deviance - fit.deviance, _LEAST_RISE) / inflation
     return Estimate(float(value), float(abs(np.arctanh(value) - np.arctanh(moved)) / np.sqrt(rise)))
 
 

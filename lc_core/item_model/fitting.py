@@ -40,17 +40,17 @@ class Fitter:
 
     def __init__(self, objective: Objective) -> None:
         self.objective, rows = objective, objective.answers.rows
-        n, size = int(rows.weights.sum()), len(objective.start)
+        n, size, discount = len(objective.answers.places), len(objective.start), objective.answers.discount
         count = min(n, max(_INFORMATION_ROWS, 2 * size))
         picked, repeats = np.unique(
-            rows.weights.cumsum().searchsorted(np.linspace(0.5, n - 0.5, count)), return_counts=True
+            rows.weights.cumsum().searchsorted(np.linspace(0.5, n - 0.5, count) / discount), return_counts=True
         )
         sample = Rows(
             rows.options[picked], rows.split, rows.weights[picked], rows.liner[picked], rows.covariates[picked]
         )
         distribution = objective.joint(NORMAL, self._plain_start(NORMAL))
         on_shared, self._on_joint = objective.row_gradients(sample, objective.start, distribution)
-        self._row_scales = np.sqrt(repeats * n / count)[:, None]
+        self._row_scales = np.sqrt(repeats * n / count / discount)[:, None]
         on_shared = on_shared.clip(-_LARGEST_ROW_GRADIENT, _LARGEST_ROW_GRADIENT) * self._row_scales
         information = on_shared.T @ on_shared
         # With few rows for each parameter, the outer product has gaps that the true information has not.

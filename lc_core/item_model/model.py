@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lc_core.base import Direction, Floats, Runner, single_blas_thread
-from lc_core.item_model.answers import code_answers
-from lc_core.item_model.description import Description, describe
+from lc_core.item_model.answers import Answers, code_answers
+from lc_core.item_model.description import Description, Estimate, correlation_of, describe
 from lc_core.item_model.explanations import Kind
 from lc_core.item_model.fitting import Fit, Fitter
+from lc_core.item_model.held import measure_held
 from lc_core.item_model.objective import Objective
 from lc_core.item_model.search import fit_explanations, rival_path, strength_of
 from lc_core.scores import Items
@@ -23,7 +24,7 @@ _SMALLEST_STATE = 0.02
 class ItemModel:
     """Deviances are −2 × the penalised log-likelihood, counted from that of the best fit."""
 
-    n: int
+    n: int  # in clustered data, the number of independent respondents that the rows are worth
     has_converged: bool
     has_two_states: bool  # the cause of the better-fitting direction
     deviances: dict[str, float]  # of "xi->eta", "eta->xi", and the four names above
@@ -43,9 +44,12 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
     """None if a construct has a single item, whose error cannot be told from the construct."""
     if min(len(items.xi), len(items.eta)) < 2:
         return None
-    answers = code_answers(items)
+    answers = _coded(items, runner)
+    first_pass = 0.0 if items.clusters is None else 0.4
+    if first_pass:
+        answers = _discounted_for_clusters(answers, runner.part(0, first_pass))
     fitter = Fitter(Objective(answers))
-    fits = fit_explanations(fitter, runner.part(0, 0.8))
+    fits = fit_explanations(fitter, runner.part(first_pass, 0.8))
     fits, strength = sorted(fits, key=lambda fit: fit.deviance), strength_of(fits[0])
 
     def best(*kinds: Kind, side: int | None = None) -> Fit:
@@ -87,7 +91,7 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
         description = describe(fitter, fits[0], causes, items.xi + items.eta, runner.part(0.8, 1))
     deviances = {name: fit.deviance - fits[0].deviance for name, fit in named.items()}
     return ItemModel(
-        items.n,
+        round(items.n / answers.discount),
         has_converged,
         has_two_states,
         deviances,
@@ -97,6 +101,27 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
         expected,
         description,
     )
+
+
+@single_blas_thread()
+def latent_correlation(items: Items, runner: Runner) -> Estimate | None:
+    """Given the covariates, without the explanations."""
+    return correlation_of(_coded(items, runner), runner)
+
+
+def _coded(items: Items, runner: Runner) -> Answers:
+    return code_answers(items, [measure_held(items, each, runner) for each in items.held])
+
+
+def _discounted_for_clusters(answers: Answers, runner: Runner) -> Answers:
+    """By the largest design effect among the log-likelihood ratios of the better direction to its rivals.
+
+    The rows are weighted and fitted again, because dividing the deviances would shrink the priors with them.
+    """
+    fits = sorted(fit_explanations(Fitter(Objective(answers)), runner), key=lambda fit: fit.deviance)
+    cause, reverse = (fit for fit in fits if fit.explanation.kind is Kind.CAUSE)
+    rivals = [next(fit for fit in fits if fit.explanation.kind in kinds) for kinds in (_SOURCES, (Kind.COPULA,))]
+    return answers.discounted(max(answers.design_effect(cause.row_logs - fit.row_logs) for fit in (reverse, *rivals)))
 
 
 def _has_two_states(objective: Objective, cause: Fit) -> bool:

@@ -4,6 +4,8 @@ Parameters come in two vectors. The *shared* one holds the items, the logits of 
 covariates' slopes; the *structural* one is that of `structure`.
 """
 
+from functools import reduce
+
 import numpy as np
 from scipy.special import ndtri
 
@@ -20,7 +22,7 @@ _SLOPE_PRIOR = 3.0  # a loading of .95; keeps the slope of a nearly error-free i
 _COVARIATE_PRIOR = 1.0
 _LINER_LOGIT, _LINER_PRIOR = -7.0, 2.0
 _LARGEST_FIRST_LOADING, _LEAST_DEVIATION = 0.95, 0.4
-_NO_PULL = np.zeros((0, 0))
+_NO_PULL, _NO_OFFSETS = np.zeros((0, 0)), np.zeros(2)
 
 
 class Objective:
@@ -30,8 +32,12 @@ class Objective:
         slopes = np.array(scores) @ answers.covariates / len(answers.covariates)
         rest = np.array(scores) - slopes @ answers.covariates.T
         reliabilities = 1 - np.array(errors) ** 2
-        self.deviations = np.sqrt((1 - (slopes**2).sum(axis=1) / reliabilities).clip(_LEAST_DEVIATION**2))
-        self.first_correlation = float(np.mean(rest[0] * rest[1]) / np.prod(self.deviations * np.sqrt(reliabilities)))
+        hidden = slopes @ answers.unmeasured.T
+        explained = (slopes**2).sum(axis=1) + (hidden**2).sum(axis=1)
+        self.deviations = np.sqrt((1 - explained / reliabilities).clip(_LEAST_DEVIATION**2))
+        left = np.mean(rest[0] * rest[1]) - hidden[0] @ hidden[1]
+        self.first_correlation = float(left / np.prod(self.deviations * np.sqrt(reliabilities)))
+        self._nodes, self._node_weights = _cubature(answers.unmeasured)
         self.size = self._grid_size(min(errors))
         counts = [answers.counts(item) for item in range(len(answers.columns))]
         self.end_cells = [
@@ -54,11 +60,13 @@ class Objective:
 
     def variances(self, shared: Floats) -> Floats:
         """Of the constructs as the items see them, with the part that the covariates explain."""
-        return self.deviations**2 * (1 + self.blurs()) + (shared[self._cuts[1] :].reshape(2, -1) ** 2).sum(axis=1)
+        slopes = self._slopes(shared)
+        explained = (slopes**2).sum(axis=1) + ((slopes @ self.answers.unmeasured.T) ** 2).sum(axis=1)
+        return self.deviations**2 * (1 + self.blurs()) + explained
 
-    def joint(self, explanation: Explanation, structural: Floats) -> Floats:
+    def joint(self, explanation: Explanation, structural: Floats, offsets: Floats = _NO_OFFSETS) -> Floats:
         """(cell of the first construct, cell of the second)."""
-        found = joint(structural, self._frame(explanation), _NO_PULL)[0]
+        found = joint(structural, self._frame(explanation, offsets), _NO_PULL)[0]
         return found.T.copy() if explanation.near else found
 
     def curves(self, shared: Floats) -> tuple[Floats, Floats]:
@@ -68,14 +76,24 @@ class Objective:
         """Each row's log-likelihood, and the gradients of their sum on the two vectors. Without the priors."""
         rows, tables = self.answers.rows, self.curves(shared)
         items, liners, shifts = self._unpack(shared, rows)
-        logs, found = sweep(rows, tables[0], self.joint(explanation, structural), liners, shifts)
+        # What the held constructs' items miss is one more common cause, of known strength.
+        offsets = self._nodes @ self._slopes(shared).T
+        parts = (
+            weight * self.joint(explanation, structural, at)
+            for weight, at in zip(self._node_weights, offsets, strict=True)
+        )
+        logs, found = sweep(rows, tables[0], reduce(np.add, parts), liners, shifts)
+        pull = found.joint.T.copy() if explanation.near else found.joint
+        _, on_structural, on_offsets = zip(
+            *(joint(structural, self._frame(explanation, at), pull) for at in offsets), strict=True
+        )
+        on_nodes = np.array(on_offsets).T[:: -1 if explanation.near else 1] * self._node_weights
         on_shared = (
             item_gradient(items, self.answers.starts, *tables, found.counts),
             liners * (found.liners - liners @ found.liners),
-            (found.shifts @ rows.covariates).ravel(),
+            (found.shifts @ rows.covariates + on_nodes @ self._nodes).ravel(),
         )
-        pull = found.joint.T.copy() if explanation.near else found.joint
-        return logs, np.concatenate(on_shared), joint(structural, self._frame(explanation), pull)[1]
+        return logs, np.concatenate(on_shared), self._node_weights @ np.array(on_structural)
 
     def row_gradients(self, rows: Rows, shared: Floats, distribution: Floats) -> tuple[Floats, Floats]:
         """For each of these rows, the gradient on the shared vector and on the flattened joint distribution."""
@@ -88,15 +106,15 @@ class Objective:
     def _unpack(self, shared: Floats, rows: Rows) -> tuple[Floats, Floats, Floats]:
         liners, slopes = self._cuts
         odds = np.exp(shared[liners:slopes].clip(-30, 30))
-        return shared[:liners], odds / (1 + odds.sum()), shared[slopes:].reshape(2, -1) @ rows.covariates.T
+        return shared[:liners], odds / (1 + odds.sum()), self._slopes(shared) @ rows.covariates.T
 
-    def _frame(self, explanation: Explanation) -> Frame:
-        near, far = explanation.near, 1 - explanation.near
-        deviations, ends = self.deviations.tolist(), self.end_cells
-        is_copula = explanation.kind is Kind.COPULA
-        return Frame(
-            explanation.path, is_copula, self.size, (deviations[near], deviations[far]), (ends[near], ends[far])
-        )
+    def _slopes(self, shared: Floats) -> Floats:
+        return shared[self._cuts[1] :].reshape(2, -1)
+
+    def _frame(self, explanation: Explanation, offsets: Floats) -> Frame:
+        order = -1 if explanation.near else 1
+        pairs = (tuple(each[::order]) for each in (self.deviations.tolist(), self.end_cells, offsets.tolist()))
+        return Frame(explanation.path, explanation.kind is Kind.COPULA, self.size, *pairs)  # type: ignore[arg-type]
 
     def _grid_size(self, error: float) -> int:
         """The coarsest grid that resolves both a respondent's place and what the constructs do not share."""
@@ -104,6 +122,14 @@ class Objective:
         passes = 2 if self.answers.covariates.size else 1
         step = min(1.2 * error, unshared / 2 / np.sqrt(passes))
         return next((size for size in SIZES if 2 * REACH / size <= step), SIZES[-1])
+
+
+def _cubature(sources: Floats) -> tuple[Floats, Floats]:
+    """Nodes and weights that stand for independent normal sources; for one, the three-point Gauss–Hermite rule."""
+    reach = max(len(sources), 3)
+    nodes = np.vstack([np.zeros(sources.shape[1]), sources, -sources]) * np.sqrt(reach)
+    weights = np.r_[1 - len(sources) / reach, np.full(2 * len(sources), 0.5 / reach)]
+    return nodes[weights > 0], weights[weights > 0]
 
 
 def _first_guess(standard: Floats) -> tuple[Floats, Floats, float]:

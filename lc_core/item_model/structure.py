@@ -33,6 +33,7 @@ class Frame(NamedTuple):
     size: int
     deviations: tuple[float, float]  # below 1 where covariates explain the rest
     end_cells: tuple[int, int]
+    offsets: tuple[float, float]  # added to the constructs
 
 
 @kernel
@@ -100,8 +101,9 @@ def _end_gradient(mass: Floats, share: float, cell: int, pull: Floats) -> float:
 
 
 @kernel
-def joint(parameters: Floats, frame: Frame, pull: Floats) -> tuple[Floats, Floats]:
-    """(near cell, far cell): the probability. Given the gradient `pull` on that, also the one on the parameters."""
+def joint(parameters: Floats, frame: Frame, pull: Floats) -> tuple[Floats, Floats, tuple[float, float]]:
+    """(near cell, far cell): the probability. Given the gradient `pull` on that, also those on the parameters and on
+    the offsets."""
     count = frame.size * 5 // 4 + 1
     nodes = (np.arange(count) * (2 / (count - 1)) - 1) * _NODE_REACH
     weights = np.exp(-nodes * nodes / 2)
@@ -117,11 +119,12 @@ def joint(parameters: Floats, frame: Frame, pull: Floats) -> tuple[Floats, Float
     s_curve = _KNEE * (capped - _S_SLOPE * source)
     nothing, certain = np.zeros(1), np.ones(1)
     near_centres, near_spreads = (
-        near_unit * frame.path * source,
+        near_unit * frame.path * source + frame.offsets[0],
         np.full(count, near_unit * math.sqrt(1 - frame.path**2)),
     )
     near_part, near_weights = (near_own, weights) if frame.path < 1 else (nothing, certain)
     far_centres = far_unit * (far_own if frame.is_copula else link * source + u_bend * u_curve + s_bend * s_curve)
+    far_centres += frame.offsets[1]
     far_spreads = far_unit * math.sqrt(1 - link * link) * np.exp(spread * capped)
     far_part, far_weights = (nothing, certain) if frame.is_copula else (far_own, weights)
 
@@ -132,7 +135,7 @@ def joint(parameters: Floats, frame: Frame, pull: Floats) -> tuple[Floats, Float
     pairs, pair_slopes = _node_pairs(link, frame.is_copula, nodes, weights)
     paired, gradient = pairs @ far, np.zeros(COUNT)
     if not len(pull):
-        return near.T @ paired, gradient
+        return near.T @ paired, gradient, (0.0, 0.0)
 
     on_paired, on_near = near @ pull, paired @ pull.T
     on_far = pairs.T @ on_paired
@@ -140,6 +143,7 @@ def joint(parameters: Floats, frame: Frame, pull: Floats) -> tuple[Floats, Float
     gradient[ENDS + 1] = _end_gradient(far, far_end, frame.end_cells[1], on_far)
     on_near_centres, _, on_near_own = lay_gradient(near_centres, near_spreads, near_part, near_weights, on_near)
     on_centres, on_spreads, on_far_own = lay_gradient(far_centres, far_spreads, far_part, far_weights, on_far)
+    on_offsets = on_near_centres.sum(), on_centres.sum()
     on_source, on_centres = near_unit * frame.path * on_near_centres, far_unit * on_centres
     if frame.is_copula:
         gradient[LINK], on_far_own = (pair_slopes @ far).ravel() @ on_paired.ravel(), on_centres
@@ -154,4 +158,4 @@ def joint(parameters: Floats, frame: Frame, pull: Floats) -> tuple[Floats, Float
         gradient[SOURCE + term], gradient[FAR + term] = source_slopes[term] @ on_source, far_slopes[term] @ on_far_own
         if frame.path < 1:
             gradient[NEAR + term] = near_slopes[term] @ on_near_own
-    return near.T @ paired, gradient
+    return near.T @ paired, gradient, on_offsets

@@ -1,20 +1,21 @@
 """Take the chosen columns out of a table as numbers, or say what is wrong with them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from lc_core.base import Floats, InputError, quoted
+from lc_core.base import Floats, InputError, Settings, quoted
 
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
 _FEW_VALUES = 10  # up to here, numbers among words are taken for names of categories
 
 
-def check_roles(data: pd.DataFrame, xi: Sequence[str], eta: Sequence[str], covariates: Sequence[str]) -> None:
-    for construct, names in (("ξ", xi), ("η", eta)):
+def check_roles(data: pd.DataFrame, settings: Settings) -> None:
+    xi, eta, covariates = settings.xi, settings.eta, settings.covariates + settings.held_items
+    for construct, names in (("ξ", xi), ("η", eta), *settings.construct_covariates.items()):
         if not names:
             raise InputError(f"The construct {construct} has no items. Choose at least one column for it.")
     if max(len(xi), len(eta), len(covariates)) > MAX_ITEMS:
@@ -26,7 +27,9 @@ def check_roles(data: pd.DataFrame, xi: Sequence[str], eta: Sequence[str], covar
     chosen = Counter([*xi, *eta, *covariates])
     if repeated := [name for name, count in chosen.items() if count > 1]:
         raise InputError(f"{quoted(repeated)} is listed twice. List each column once.")
-    check_present(data, list(chosen))
+    if settings.cluster in (*xi, *eta, *settings.held_items):
+        raise InputError(f"“{settings.cluster}” is one of the items, so it cannot also name the clusters.")
+    check_present(data, [*chosen, *([] if settings.cluster is None else [settings.cluster])])
 
 
 def check_present(data: pd.DataFrame, names: Sequence[str]) -> None:
@@ -34,6 +37,13 @@ def check_present(data: pd.DataFrame, names: Sequence[str]) -> None:
         raise InputError(f"The data have no column {quoted(absent)}. Check the spelling and the capitals.")
     if twins := [name for name in names if isinstance(data[name], pd.DataFrame)]:
         raise InputError(f"Several columns are called {quoted(twins)}. Give each its own name.")
+
+
+def check_varies(names: Iterable[str], blocks: Iterable[Floats]) -> None:
+    """Each block is one name's (column, row)."""
+    for name, columns in zip(names, blocks, strict=False):
+        if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
+            raise InputError(f"Column “{name}” is constant: every row analysed has the same value. Remove it.")
 
 
 def numeric_column(column: pd.Series) -> Floats:

@@ -1,39 +1,58 @@
 """Prepared items: the validated, standardised and equally keyed numbers that every method starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from lc_core.base import MAX_ROWS, Floats, InputError, Ints, Note, Settings, check_choice, check_number, quoted
-from lc_core.scores.columns import MAX_ITEMS, check_roles, covariate_columns, numeric_column
+from lc_core.scores.clusters import number_clusters
+from lc_core.scores.columns import MAX_ITEMS, check_roles, check_varies, covariate_columns, numeric_column
 from lc_core.scores.missing import fill_with_own_mean, usable_rows
-from lc_core.scores.scoring import SCORINGS, first_component
+from lc_core.scores.scoring import SCORINGS, factor_loadings, first_component, omega
 
 _NEAR_THE_MEAN = 0.25  # standard deviations
 _SMALLEST_SHARE = 1 / MAX_ITEMS
 
 
 @dataclass(frozen=True, eq=False)
+class HeldConstruct:
+    """A covariate that is measured by items."""
+
+    items: tuple[str, ...]
+    values: Floats  # (item, row): standardised and equally keyed, with gaps filled
+    answers: Floats
+    score: Floats
+    reliability: float  # of the score; 1 for a single item, whose error is unknown
+
+
+@dataclass(frozen=True, eq=False)
 class Items:
     xi: tuple[str, ...]
     eta: tuple[str, ...]
-    covariates: tuple[str, ...]
+    covariates: tuple[str, ...]  # columns, then the names of the held constructs
     scoring: str
-    values: Floats  # (column, row): ξ's items, η's items, then the covariates' columns
+    values: Floats  # (column, row): ξ's items, η's items, the covariates' columns, the held constructs' scores
     answers: Floats  # (item, row): as in the file, NaN where missing
     units: Floats  # each item's original standard deviation
     reversed: tuple[str, ...]  # items that count in reverse, by the user's choice or by their loading
     rows: pd.Index  # the data's labels of the rows in use
-    n_dropped: int
+    is_used: NDArray[np.bool_]  # of each row of the data
     exclusions: list[Note]  # those rows, by the construct or covariate that they first lack
     missing: dict[str, int]  # missing answers in each column that has any
+    held: tuple[HeldConstruct, ...] = ()
+    clusters: Ints | None = None  # each row's, from 0
 
     @property
     def n(self) -> int:
         return self.values.shape[1]
+
+    @property
+    def n_dropped(self) -> int:
+        return len(self.is_used) - self.n
 
     @property
     def sides(self) -> tuple[slice, slice]:
@@ -42,6 +61,25 @@ class Items:
     @property
     def covariate_columns(self) -> slice:
         return slice(len(self.answers), None)
+
+    def without_covariates(self) -> "Items":
+        """On the same rows."""
+        return replace(self, covariates=(), held=(), values=self.values[: len(self.answers)])
+
+    def with_covariate(self, name: str, columns: Floats) -> "Items":
+        values = np.insert(self.values, len(self.answers), z_scores(columns)[0], axis=0)
+        return replace(self, covariates=(name, *self.covariates), values=values)
+
+    def held_beside(self, held: HeldConstruct, side: int) -> "Items":
+        """A held construct as ξ, and one of the two as η."""
+        own = self.sides[side]
+        return replace(
+            self.without_covariates(),
+            xi=held.items,
+            eta=(self.xi, self.eta)[side],
+            values=np.vstack([held.values, self.values[own]]),
+            answers=np.vstack([held.answers, self.answers[own]]),
+        )
 
     @cached_property
     def distinct_rows(self) -> tuple[Floats, Ints]:
@@ -58,58 +96,75 @@ class Items:
     @cached_property
     def is_mean_filled(self) -> NDArray[np.bool_]:
         """(item, row): a gap that was filled with the item's mean before the file reached us."""
-        return np.array([_mean_filled(item) for item in self.answers])
+        return np.array([mean_filled(item) for item in self.answers])
 
 
 def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     """Validate the chosen columns and make them ready for scoring."""
-    xi, eta, covariates = settings.xi, settings.eta, settings.covariates
-    categorical, reverse, min_answered = settings.categorical, settings.reverse, settings.min_answered
     _check_table(data)
     check_item_options(settings)
-    check_roles(data, xi, eta, covariates)
-    names = (*xi, *eta)
-    if stray := [*({*reverse, *settings.not_reversed} - set(names)), *(set(categorical) - set(covariates))]:
-        raise InputError(f"{quoted(stray)} is marked as reversed or categorical, but is not chosen as such a column.")
-    if both := set(reverse) & set(settings.not_reversed):
-        raise InputError(f"{quoted(sorted(both))} is marked both as reversed and as not reversed.")
+    check_roles(data, settings)
+    _check_marks(settings)
+    constructs = (settings.xi, settings.eta, *settings.construct_covariates.values())
+    answers = [np.array([numeric_column(data[name]) for name in names]) for names in constructs]
+    covariates = {name: covariate_columns(data[name], name in settings.categorical) for name in settings.covariates}
+    cluster = [] if settings.cluster is None else [settings.cluster]
 
-    answers = np.array([numeric_column(data[name]) for name in names])
-    held = [covariate_columns(data[name], name in categorical) for name in covariates]
-    answered = ~np.isnan(np.vstack([answers, *(columns[0] for columns in held)]))
-    shares = (min_answered, min_answered, *[1.0] * len(covariates))
-    blocks = zip(np.split(answered, [len(xi), *range(len(names), len(answered))]), shares, strict=True)
-    keep, exclusions = usable_rows(list(blocks), (*names, *covariates))
-    answers, held = answers[:, keep], [columns[:, keep] for columns in held]
-    for name, columns in zip((*names, *covariates), (*answers[:, None], *held), strict=True):
-        if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
-            raise InputError(f"Column “{name}” is constant: every row analysed has the same value. Remove it.")
-
-    if 2 * (used := sum(map(len, held))) > keep.sum():
+    blocks = [(~np.isnan(each), settings.min_answered) for each in answers]
+    blocks += [(~np.isnan(each[:1]), 1.0) for each in covariates.values()]
+    blocks += [(data[name].notna().to_numpy()[None], 1.0) for name in cluster]
+    names = [*chain(*constructs), *covariates, *cluster]
+    keep, exclusions = usable_rows(blocks, names)
+    answers, held = [each[:, keep] for each in answers], [each[:, keep] for each in covariates.values()]
+    check_varies(names, (*np.vstack(answers)[:, None], *held))
+    if 2 * (used := sum(map(len, held)) + len(constructs[2:])) > keep.sum():
         raise InputError(f"{used} covariates and categories are too many for {keep.sum()} rows. Remove some.")
 
-    values, units = _standardise(answers)
-    keys = np.ones(len(names))
-    for own in (slice(len(xi)), slice(len(xi), None)):
-        keys[own] = _keys(values[own], names[own], settings)
-        values[own] = fill_with_own_mean(values[own] * keys[own, None])
-    values = np.vstack([values, *(_standardise(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
-    gaps = zip((*names, *covariates), (~answered).sum(axis=1).tolist(), strict=True)
+    keyed, units, keys = zip(
+        *(keyed_items(*each, settings) for each in zip(answers, constructs, strict=True)), strict=True
+    )
+    latent = tuple(map(held_construct, constructs[2:], keyed[2:], answers[2:]))
+    held += [each.score[None] for each in latent]
+    values = np.vstack([*keyed[:2], *(z_scores(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
+    gaps = zip(names, np.concatenate([(~answered).sum(axis=1) for answered, _ in blocks]).tolist(), strict=True)
     return Items(
-        xi=xi,
-        eta=eta,
-        covariates=covariates,
+        xi=settings.xi,
+        eta=settings.eta,
+        covariates=(*covariates, *settings.construct_covariates),
         scoring=settings.scoring,
         # Centred on the median, sums of squares stay accurate in resamples that miss a wild outlier.
         values=np.ascontiguousarray(values - np.median(values, axis=1, keepdims=True)),
-        answers=answers,
-        units=units,
-        reversed=tuple(name for name, key in zip(names, keys, strict=True) if key < 0),
+        answers=np.vstack(answers[:2]),
+        units=np.concatenate(units[:2]),
+        reversed=tuple(name for name, key in zip(names, np.concatenate(keys[:2]), strict=False) if key < 0),
         rows=data.index[keep],
-        n_dropped=int((~keep).sum()),
+        is_used=keep,
         exclusions=exclusions,
         missing={name: count for name, count in gaps if count},
+        held=latent,
+        clusters=number_clusters(data[cluster[0]][keep]) if cluster else None,
     )
+
+
+def keyed_items(answers: Floats, names: tuple[str, ...], settings: Settings) -> tuple[Floats, Floats, Floats]:
+    """One construct's items, ready for scoring; their original deviations; and their keys."""
+    values, units = z_scores(answers)
+    keys = _keys(values, names, settings)
+    return fill_with_own_mean(values * keys[:, None]), units, keys
+
+
+def held_construct(names: tuple[str, ...], values: Floats, answers: Floats) -> HeldConstruct:
+    reliability = omega(factor_loadings(np.asarray(np.corrcoef(values)))) if len(names) > 1 else 1.0
+    return HeldConstruct(names, values, answers, values.mean(axis=0), reliability)
+
+
+def _check_marks(settings: Settings) -> None:
+    reverse, not_reversed = set(settings.reverse), set(settings.not_reversed)
+    items = {*settings.xi, *settings.eta, *settings.held_items}
+    if stray := [*((reverse | not_reversed) - items), *(set(settings.categorical) - set(settings.covariates))]:
+        raise InputError(f"{quoted(stray)} is marked as reversed or categorical, but is not chosen as such a column.")
+    if both := reverse & not_reversed:
+        raise InputError(f"{quoted(sorted(both))} is marked both as reversed and as not reversed.")
 
 
 def _check_table(data: pd.DataFrame) -> None:
@@ -124,7 +179,7 @@ def check_item_options(settings: Settings) -> None:
     check_number("The share of items to be answered", settings.min_answered, _SMALLEST_SHARE, 1)
 
 
-def _mean_filled(item: Floats) -> NDArray[np.bool_]:
+def mean_filled(item: Floats) -> NDArray[np.bool_]:
     """Among whole-number answers, a pile of equal values near their mean."""
     is_between = item % 1 > 0
     whole, between = item[item % 1 == 0], item[is_between]
@@ -132,7 +187,7 @@ def _mean_filled(item: Floats) -> NDArray[np.bool_]:
     return is_between & bool(is_pile and abs(between[0] - whole.mean()) < _NEAR_THE_MEAN * whole.std())
 
 
-def _standardise(columns: Floats) -> tuple[Floats, Floats]:
+def z_scores(columns: Floats) -> tuple[Floats, Floats]:
     centred = columns - np.nanmean(columns, axis=1, keepdims=True)
     largest = np.nanmax(np.abs(centred), axis=1, keepdims=True)  # keeps the squares from overflowing
     deviation = largest * np.nanstd(centred / largest, axis=1, keepdims=True)

@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from lc_core.base import DEFAULT_NAMES, Floats, ItemOptions, Names, Note, from_keywords
+from lc_core.base import DEFAULT_NAMES, Floats, ItemOptions, Names, Note, Settings, from_keywords
 from lc_core.scores.cautions import CAUTIONS
-from lc_core.scores.items import Items, prepare_items
+from lc_core.scores.clusters import design_effect
+from lc_core.scores.columns import check_varies, numeric_column
+from lc_core.scores.items import Items, keyed_items, mean_filled, prepare_items
+from lc_core.scores.missing import usable_rows
 from lc_core.scores.regression import regress_sample
-from lc_core.scores.scoring import factor_loadings
+from lc_core.scores.scoring import factor_loadings, omega
 from lc_core.scores.shape import Shape, shape_of
 
 SMALL_SAMPLE = 200  # the smallest n in the paper
@@ -24,6 +27,7 @@ CROWDED_END = 0.2  # more than an even spread over the options would put there
 WILD_DEVIATIONS = 8
 LARGEST_MISFIT = 0.08  # the usual limit for the SRMR
 _ANSWERS_THAT_SHOW_THE_OPTIONS = 2000
+_LARGEST_CORRELATION, _LEAST_TRUE_SHARE = 0.999, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +69,8 @@ class Measurement:
     fitted: Floats  # (forward or reverse, predictor or residual, respondent)
     correlation: float
     correlation_p: float
+    corrected_correlation: float  # for the unreliability of the scores and of the held constructs
+    design_effect: float  # of the correlation
 
     @property
     def n(self) -> int:
@@ -123,20 +129,63 @@ def describe_items(
     return measure(prepare_items(data, from_keywords("describe_items", options, ItemOptions, xi=xi, eta=eta)[0]))
 
 
+def describe_scale(data: pd.DataFrame, names: tuple[str, ...], settings: Settings) -> Scale:
+    """One construct on its own, in the rows that have enough of its items."""
+    answers = np.array([numeric_column(data[name]) for name in names])
+    answers = answers[:, usable_rows([(~np.isnan(answers), settings.min_answered)], names)[0]]
+    check_varies(names, answers[:, None])
+    values, units, keys = keyed_items(answers, names, settings)
+    return _scale(names, answers, values, units, keys < 0, values.mean(axis=0), {})
+
+
 def measure(items: Items) -> Measurement:
     fitted = regress_sample(items)
     r = float(np.asarray(np.corrcoef(fitted[:, 0]))[0, 1])
-    df = max(items.n - 2 - (len(items.values) - len(items.answers)), 1)
+    x, y = fitted[:, 0] / fitted[:, 0].std(axis=1, keepdims=True)
+    inflation = design_effect(x * y - r * (x * x + y * y) / 2, items.clusters)
+    df = max(items.n / inflation - 2 - (len(items.values) - len(items.answers)), 1)
     p = 2 * stdtr(df, -abs(r) * np.sqrt(df / (1 - r**2)))
-    return Measurement((_scale(items, 0, fitted[0, 0]), _scale(items, 1, fitted[1, 0])), fitted, r, float(p))
+    first, second = (
+        _scale(
+            names,
+            items.answers[own],
+            items.values[own],
+            items.units[own],
+            np.array([name in items.reversed for name in names]),
+            score,
+            items.missing,
+        )
+        for names, own, score in zip((items.xi, items.eta), items.sides, fitted[:, 0], strict=True)
+    )
+    scales = first, second
+    return Measurement(scales, fitted, r, float(p), _corrected_correlation(items, scales), inflation)
 
 
-def _scale(items: Items, side: int, score: Floats) -> Scale:
-    own, names = items.sides[side], (items.xi, items.eta)[side]
-    answers, count = items.answers[own], len(names)
-    is_reversed = np.array([name in items.reversed for name in names])
+def _corrected_correlation(items: Items, scales: tuple[Scale, Scale]) -> float:
+    """The partial correlation, once each score's error variance is taken off the diagonal."""
+    scores = regress_sample(items.without_covariates())[:, 0]
+    true = np.asarray(np.corrcoef(np.vstack([scores, items.values[items.covariate_columns]])))
+    shares = np.ones(len(true))
+    shares[:2] = np.nan_to_num([scale.omega for scale in scales], nan=1)
+    shares[len(true) - len(items.held) :] = [each.reliability for each in items.held]
+    np.fill_diagonal(true, shares.clip(_LEAST_TRUE_SHARE, 1))
+    left = true[:2, :2] - true[:2, 2:] @ np.linalg.pinv(true[2:, 2:], 1e-10, hermitian=True) @ true[2:, :2]
+    corrected = left[0, 1] / np.sqrt(left.diagonal().clip(_LEAST_TRUE_SHARE**2).prod())
+    return float(np.clip(corrected, -_LARGEST_CORRELATION, _LARGEST_CORRELATION))
+
+
+def _scale(
+    names: tuple[str, ...],
+    answers: Floats,
+    values: Floats,
+    deviations: Floats,
+    is_reversed: np.ndarray,
+    score: Floats,
+    missing: dict[str, int],
+) -> Scale:
+    count = len(names)
     # Gaps filled from a person's other answers would inflate reliability, so only real pairs of answers count.
-    correlation = _pairwise_correlations(np.where(np.isnan(answers), np.nan, items.values[own]))
+    correlation = _pairwise_correlations(np.where(np.isnan(answers), np.nan, values))
     loadings = factor_loadings(correlation)
     options = float(
         np.mean([len(pd.unique(item[~np.isnan(item)][:_ANSWERS_THAT_SHOW_THE_OPTIONS])) for item in answers])
@@ -148,24 +197,23 @@ def _scale(items: Items, side: int, score: Floats) -> Scale:
             "loading": loadings,
             "reversed": is_reversed,
             "mean": np.nanmean(answers, axis=1),
-            "sd": items.units[own] * np.sqrt(answered / (answered - 1)),
+            "sd": deviations * np.sqrt(answered / (answered - 1)),
             "floor": np.where(is_reversed, highest, lowest) / answered,
             "ceiling": np.where(is_reversed, lowest, highest) / answered,
-            "missing": [items.missing.get(name, 0) for name in names],
-            "mean filled": items.is_mean_filled[own].any(axis=1),
+            "missing": [missing.get(name, 0) for name in names],
+            "mean filled": [mean_filled(item).any() for item in answers],
         },
         index=list(names),
     )
     if count == 1:
         return Scale(table, np.nan, np.nan, np.nan, True, shape_of(score), options)
-    units = items.units[own] / items.units[own].max()
+    units = deviations / deviations.max()
     covariance = correlation * np.outer(units, units)
     alpha = count / (count - 1) * (1 - covariance.trace() / covariance.sum())
-    omega = loadings.sum() ** 2 / (loadings.sum() ** 2 + (1 - loadings**2).sum())
     unexplained = (correlation - np.outer(loadings, loadings))[np.triu_indices(count, 1)]
     misfit = float(np.sqrt(np.mean(unexplained**2)))
-    fits = misfit**2 <= LARGEST_MISFIT**2 + 1 / items.n  # chance alone leaves up to about 1/n
-    return Scale(table, float(alpha), float(omega), misfit, fits, shape_of(score), options)
+    fits = misfit**2 <= LARGEST_MISFIT**2 + 1 / len(score)  # chance alone leaves up to about 1/n
+    return Scale(table, float(alpha), omega(loadings), misfit, fits, shape_of(score), options)
 
 
 def _pairwise_correlations(items: Floats) -> Floats:

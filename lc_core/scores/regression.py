@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lc_core.base import Floats, InputError, Ints, kernel, summing_kernel
+from lc_core.base import Floats, InputError, Ints, kernel, random_stream, summing_kernel
+from lc_core.scores.clusters import one_row_each
 from lc_core.scores.items import Items
 from lc_core.scores.scoring import SCORINGS
 
@@ -25,6 +26,15 @@ def regress_sample(items: Items) -> Floats:
             "Check that one side is not a copy or a total of the other, and that no row holds a huge missing code."
         )
     return fitted
+
+
+def regress_independent_rows(items: Items, seed: int) -> Floats:
+    """As `regress_sample`, for tests that need independent rows: of each cluster, one drawn at random."""
+    if items.clusters is None:
+        return regress_sample(items)
+    counts = np.zeros((1, items.n))
+    counts[0, one_row_each(items.clusters, random_stream(seed, "one row each"))] = 1
+    return regress(items, items.values[None], counts)[0]
 
 
 def regress(items: Items, values: Floats, counts: Floats) -> tuple[Floats, Floats, Ints]:

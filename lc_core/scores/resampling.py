@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lc_core.base import Floats, Ints, Runner, Settings, kernel, random_stream
+from lc_core.scores.clusters import tally_clusters
 from lc_core.scores.items import Items
 
 _ROWS_IN_A_BATCH = 200_000
@@ -28,8 +29,15 @@ def bootstrap(
 ) -> Floats:
     """Apply work(values, counts, rng) to batches of resamples. One seed gives every caller the same ones."""
     values, pattern = items.distinct_rows
+    if items.clusters is not None:
+        pattern, starts = (
+            pattern[np.argsort(items.clusters, kind="stable")],
+            np.r_[0, np.bincount(items.clusters).cumsum()],
+        )
 
     def batch(rng: np.random.Generator, size: int) -> Floats:
+        if items.clusters is not None:
+            return work(values[None], tally_clusters(rng, size, pattern, starts, values.shape[1]), rng)
         drawn = rng.integers(items.n, size=(size, items.n), dtype=np.uint32)
         return work(values[None], _tally(drawn, pattern, values.shape[1]), rng)
 
@@ -39,6 +47,14 @@ def bootstrap(
 def percentile_interval(replicates: Floats, alpha: float) -> tuple[float, float]:
     low, high = np.quantile(replicates, [alpha / 2, 1 - alpha / 2])
     return float(low), float(high)
+
+
+def interval_errors(replicates: Floats, alpha: float) -> tuple[float, float]:
+    """The Monte Carlo standard errors of the percentile interval's ends: how far another seed would move them."""
+    spread = np.sqrt(alpha / 2 * (1 - alpha / 2) / len(replicates))  # of the share of replicates beyond an end
+    shares = (np.array([[alpha / 2], [1 - alpha / 2]]) + np.array([-2, 2]) * spread).clip(0, 1)
+    low, high = (np.diff(np.quantile(replicates, shares)) / np.diff(shares) * spread).ravel().tolist()
+    return low, high
 
 
 @kernel

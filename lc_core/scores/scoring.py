@@ -38,6 +38,11 @@ def factor_loadings(correlation: Floats) -> Floats:
     return loadings
 
 
+def omega(loadings: Floats) -> float:
+    """McDonald's reliability of the sum of the standardised items."""
+    return float(loadings.sum() ** 2 / (loadings.sum() ** 2 + (1 - loadings**2).sum()))
+
+
 def _pca_weights(covariance: Floats, units: Floats) -> Floats:
     correlation, inverse = standardise(covariance)
     return first_component(correlation) * inverse

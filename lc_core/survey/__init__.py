@@ -14,8 +14,10 @@ from lc_core.survey.options import (
     RowFilter,
 )
 from lc_core.survey.read import read_survey
+from lc_core.survey.roles import names_a_cluster
 from lc_core.survey.rows import exclusion_table
 from lc_core.survey.sentences import EXCLUSIONS, READING_NOTES, READING_WARNINGS, coding, condition_text
 from lc_core.survey.survey import Survey
-from lc_core.survey.table import FileLayout
+from lc_core.survey.table import FileLayout, Wave
 from lc_core.survey.vocabulary import is_no_answer
+from lc_core.survey.waves import MOST_WAVES

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from lc_core.survey.table import Column
 
@@ -11,7 +12,17 @@ _LONGEST_CODE_NAME, _LONGEST_QUESTION = 40, 2000
 
 
 def find_families(columns: list[Column]) -> dict[str, str]:
-    """Map each column that has relatives to a key that it shares with them."""
+    """Map each column that has relatives to a key that it shares with them. All waves of an item are relatives."""
+    stems = {column.wave.stem.casefold(): replace(column, name=column.wave.stem) for column in columns if column.wave}
+    of_stems = {name.casefold(): key for name, key in _families_by_name(list(stems.values())).items()}
+    # Items whose names say nothing more, such as adjectives, have at least been asked again together.
+    repeated = {
+        column.name: f"waves of {of_stems.get(column.wave.stem.casefold(), '')}" for column in columns if column.wave
+    }
+    return _families_by_name([column for column in columns if not column.wave]) | repeated
+
+
+def _families_by_name(columns: list[Column]) -> dict[str, str]:
     patterns = [_numbered_patterns(column.name) for column in columns]
     beside = [{*before, *after} for before, after in zip([[], *patterns], [*patterns[1:], []], strict=False)]
     clues = [

@@ -17,12 +17,19 @@ from lc_core.survey.roles import Role, find_roles
 from lc_core.survey.rows import find_respondents
 from lc_core.survey.survey import Survey
 from lc_core.survey.table import MAX_LISTED_VALUES, Column, Numbers, RawTable, Words, as_pandas
+from lc_core.survey.waves import mark_waves, widen
 
 
 def interpret(table: RawTable, options: ReadOptions) -> Survey:
-    columns = table.columns
     _tidy_names(table)
     unclear_decimals = parse_cells(table, options.decimal)
+    if options.long_format:
+        widen(table, *options.long_format)
+        for doubt in unclear_decimals:
+            doubt.columns += [each.name for each in table.columns if each.wave and each.wave.stem in doubt.columns]
+        _tidy_names(table)
+    columns = table.columns
+    mark_waves(columns)
     rows = len(as_pandas(columns[0])) if columns else 0
     if not rows:
         raise InputError("The file holds no respondents: there are no rows below the column names.")
@@ -70,6 +77,7 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
             if column.cells is not as_stored[column.name].cells
         },
         categories={column.name: found for column in columns if (found := _categories(column))},
+        waves={column.name: column.wave for column in columns if column.wave},
         answer_blocks=blocks,
         missing_codes=codes,
     )

@@ -1,4 +1,4 @@
-"""Which items to offer together as a scale: those of one family of names with one kind of answer, and no total."""
+"""Which items to offer as a scale: those of one family of names, one wave and one kind of answer, and no total."""
 
 import re
 from collections import defaultdict
@@ -24,10 +24,10 @@ def offer_scales(
     items: list[Column], families: dict[str, str], blocks: list[AnswerBlock]
 ) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The scales by title, and each total with its parts."""
-    related: dict[str, list[Column]] = defaultdict(list)
+    related: dict[tuple[str, str], list[Column]] = defaultdict(list)
     for column in items:
         if column.name in families:
-            related[families[column.name]].append(column)
+            related[families[column.name], column.wave.label.casefold() if column.wave else ""].append(column)
     # Words that carry no number of their own show which question they answer.
     wording = {
         name: at

@@ -81,11 +81,13 @@ class ReadOptions(_Validated):
     missing_codes: dict[str, tuple[_Number, ...]] = field(default_factory=dict)
     #: Column → numbers that are real answers, although they look like missing codes.
     kept_codes: dict[str, tuple[_Number, ...]] = field(default_factory=dict)
+    #: The person and the time column of a file with a row for each occasion, which is then given a row for each person.
+    long_format: tuple[str, str] | None = None
 
     def with_layout(self, setting: str, value: Any) -> Self:
         """Change the sheet, encoding, separator or header. What was set below that level is worked out anew."""
         below = {
-            "sheet": ("encoding", "separator", "decimal", "header_row", "header_rows"),
+            "sheet": ("encoding", "separator", "decimal", "header_row", "header_rows", "long_format"),
             "header_row": ("header_rows",),
         }
         changes: dict[str, Any] = dict.fromkeys(below.get(setting, ())) | {setting: value}
@@ -93,9 +95,13 @@ class ReadOptions(_Validated):
 
     def for_columns(self, new_names: dict[str, str]) -> Self:
         """With only the corrections to these columns, under their new names."""
+        return self.copied_to({new: old for old, new in new_names.items()})
+
+    def copied_to(self, old_names: dict[str, str]) -> Self:
+        """With the corrections for each of these columns taken from the column that it was."""
 
         def moved(corrections: dict[str, Any]) -> dict[str, Any]:
-            return {new_names[name]: each for name, each in corrections.items() if name in new_names}
+            return {new: corrections[old] for new, old in old_names.items() if old in corrections}
 
         return replace(
             self,

@@ -44,11 +44,19 @@ _ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
 _BOOKKEEPING = re.compile(
     r"SERIAL|REF|QUESTNNR|MAILSENT|MISSING|MISSREL|Q_VIEWER|DEG_TIME|TIME(\d{3}|_SUM|_RSI)|.+_DO(_.+)?|filter_\$"
 )
+_CLUSTER = re.compile(
+    r"(cluster|school|schule|class(room)?|klasse|teacher|team|family|household|couple|dyad|clinic|hospital|ward|"
+    r"therapist|site|cent(er|re)|company|organi[sz]ation|village|neighbou?rhood)((id|number|no|nr|code).?)?|group(id|code)"
+)
 _DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( .*)?|\d\d?:\d\d(:\d\d)?")
 
 
 def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
+
+
+def names_a_cluster(name: str) -> bool:
+    return bool(_CLUSTER.fullmatch(re.sub(r"[\W_]", "", name.casefold())))
 
 
 def keys_of(column: Column) -> list[str]:

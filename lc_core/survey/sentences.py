@@ -101,6 +101,10 @@ READING_NOTES: Wording = {
         f"Found {counted(count, 'row')} with fewer cells than the others (the first is row {first:,}), "
         "and treated the last answers there as missing."
     ),
+    "widened": lambda person, time, rows, people, waves, lost: (
+        f"Put the {waves} waves of {shorten(time)} side by side: {rows:,} rows became {people:,}, one for each "
+        f"{shorten(person)}." + f" Left out {counted(lost, 'row')} without a person or a time." * bool(lost)
+    ),
     "renamed": lambda columns: f"Gave new names to columns with a blank or repeated name: {listing(columns)}.",
     # Its cells
     "trimmed": lambda: "Removed spaces around the text in cells.",
@@ -154,6 +158,13 @@ READING_NOTES: Wording = {
     "repeats kept": lambda **rows: (
         f"The rows include {_repeats(**rows)}. The analysis assumes one row for each person."
     ),
+    "nested": lambda column, count: (
+        f"The rows fall into {count:,} values of {shorten(column)}. If those are schools, teams or the like, name it "
+        "as the cluster; otherwise every interval is too narrow."
+    ),
+    "clustered": lambda column, count: (
+        f"The rows come from {count:,} values of {shorten(column)}, which were taken as clusters."
+    ),
     "repeats dropped": lambda **rows: f"Left out {_repeats(**rows)}.",
 }
 # Why rows were left out, as a line of the table of exclusions.
@@ -167,4 +178,4 @@ EXCLUSIONS: Wording = {
     "missing answers": lambda columns, **_: f"Missing answers ({listing(columns)})",
 }
 # What can make a result wrong although the file was read.
-READING_WARNINGS = ("own filter", "short rows", "imputations", "only previews", "repeats kept")
+READING_WARNINGS = ("own filter", "short rows", "imputations", "only previews", "repeats kept", "nested")

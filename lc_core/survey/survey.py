@@ -13,7 +13,7 @@ from lc_core.survey.options import RowFilter
 from lc_core.survey.rows import Respondents, exclusion_table
 from lc_core.survey.scale_doubts import ScaleCodes
 from lc_core.survey.sentences import READING_NOTES
-from lc_core.survey.table import Column, FileLayout, as_pandas
+from lc_core.survey.table import Column, FileLayout, Wave, as_pandas
 from lc_core.survey.vocabulary import no_answers
 
 
@@ -41,6 +41,8 @@ class Survey:
     as_stored: dict[str, Column]
     #: For each column with few enough values to filter by: value → number of rows.
     categories: dict[str, dict[str | float, int]] = field(default_factory=dict)
+    #: For each column that is one of several occasions of a question.
+    waves: dict[str, Wave] = field(default_factory=dict)
     answer_blocks: list[AnswerBlock] = field(default_factory=list)
     missing_codes: list[MissingCode] = field(default_factory=list)
     _doubts: dict[object, list[Decision]] = field(default_factory=dict)
@@ -91,6 +93,11 @@ class Survey:
             tables.append(pd.DataFrame(rows, columns=["answer", "label", "count", "number"]))
         table = pd.concat(tables).groupby(["answer", "number"], dropna=False, as_index=False)
         return table.agg({"label": "max", "count": "sum"}).sort_values(["number", "answer"], ignore_index=True)
+
+    def wave_of(self, columns: Iterable[str]) -> Wave | None:
+        """If they all belong to one."""
+        waves = [self.waves.get(name) for name in columns]
+        return waves[0] if waves and all(waves) and len({each.label for each in waves if each}) == 1 else None
 
     def select_rows(self, filter: RowFilter | None = None) -> tuple[pd.DataFrame, list[str]]:
         """The rows to analyse, under their row labels in `data`, and what to tell the user about them."""

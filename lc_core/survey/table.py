@@ -68,6 +68,13 @@ class Words:
         return self.distinct.take(pa.array(self.positions, mask=self.positions < 0))
 
 
+@dataclass(frozen=True)
+class Wave:
+    stem: str  # the column's name without the wave
+    label: str
+    time: float | None  # only its order means something
+
+
 @dataclass
 class Column:
     name: str
@@ -81,6 +88,7 @@ class Column:
     declared_order: list[str] = field(default_factory=list)
     #: The survey program's own name for the column, which survives renaming.
     export_id: str = ""
+    wave: Wave | None = None
 
 
 @dataclass

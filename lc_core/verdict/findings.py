@@ -1,6 +1,6 @@
 """What there is to say about a verdict, as notes: the answer, what would help, and how published LC compares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from lc_core.verdict.rule import DIRECTIONS, LARGEST_N, Verdict
 ONE_THING = 0.85  # the usual limit for discriminant validity
 USUAL_N = 500  # below it, even a clearly skewed construct often passes for normal
 _ROOM_FOR_BETTER_ITEMS = 0.85  # ω
-_SMALL_CORRELATION, _LARGEST_CORRELATION = 0.3, 0.999
+_SMALL_CORRELATION = 0.3
 # The item model allows for floors, and the answer itself speaks of the others where they matter.
 _SETTLED_BY_THE_ANSWER = ("crowded", "normal scores", "uncorrelated", "single item", "small sample")
 
@@ -22,6 +22,7 @@ class Findings:
     verdict: Verdict
     measurement: Measurement
     published: Direction
+    known_order: str | None = None
 
     @property
     def correlation(self) -> Estimate:
@@ -29,8 +30,8 @@ class Findings:
         if (model := self.verdict.model) and model.description:
             return model.description.correlation
         shrinkage = np.sqrt(np.nanprod([scale.omega for scale in self.measurement.scales]).clip(0.1, 1))
-        value = np.clip(self.measurement.correlation / shrinkage, -_LARGEST_CORRELATION, _LARGEST_CORRELATION)
-        return Estimate(float(value), float(1 / np.sqrt(self.measurement.n - 3) / shrinkage))
+        error = np.sqrt(self.measurement.design_effect / (self.measurement.n - 3)) / shrinkage
+        return Estimate(self.measurement.corrected_correlation, float(error))
 
     @property
     def answer(self) -> Note:
@@ -42,11 +43,16 @@ class Findings:
         if not verdict.gaps:
             return Note("not converged")
         left = [name for name in (COMMON_CAUSE, NO_DIRECTION) if not verdict.standing(name).ruled_out]
-        ruled_out = sum(verdict.standing(direction).ruled_out for direction in DIRECTIONS)
-        if ruled_out == 2:
+        if verdict.rules_out_one and verdict.leaning is verdict.impossible:
+            return Note("against the order", claim=verdict.leaning, order=self.known_order)
+        if verdict.removed_by:
+            return Note(
+                "withheld", claim=verdict.leaning, suspects=verdict.removed_by, is_named=bool(verdict.passing.sign)
+            )
+        if all(map(verdict.misfits, DIRECTIONS)):
             left += [] if verdict.standing(CURVED).ruled_out else [CURVED]
             return Note("neither", better=sorted(left, key=verdict.gaps.__getitem__))
-        if ruled_out == 1:
+        if verdict.rules_out_one:
             kind = "favoured" if verdict.direction.sign else "one ruled out"
             best = min([verdict.leaning.value, *left], key=verdict.gaps.__getitem__)
             return Note(kind, claim=verdict.leaning, path=verdict.weakest_path, left=left, best=best)
@@ -60,7 +66,7 @@ class Findings:
     @property
     def advice(self) -> list[Note]:
         verdict, kind = self.verdict, self.answer.kind
-        is_open = kind in ("one ruled out", "too little")
+        is_open = kind in ("one ruled out", "too little") and verdict.leaning is not verdict.impossible
         found = [self._sample_size()] if is_open else []
         weak = [side for side, scale in enumerate(self.measurement.scales) if scale.omega < _ROOM_FOR_BETTER_ITEMS]
         if weak and any(note.kind != "large enough" for note in found):
@@ -68,6 +74,14 @@ class Findings:
         is_in_the_way = kind in ("one ruled out", "neither") and not verdict.criteria["common_cause"].passes
         if is_in_the_way and not verdict.standing(COMMON_CAUSE).ruled_out:
             found.append(Note("covariate"))
+        if not verdict.direction.sign and replace(verdict, n_pairs=1).direction.sign:
+            found.insert(0, Note("alone", claim=verdict.leaning, pairs=verdict.n_pairs))
+        if kind == "favoured" and verdict.trials:
+            found.append(Note("survived", suspects=list(verdict.trials)))
+        if verdict.impossible and kind != "against the order":
+            found.append(Note("known order", order=self.known_order))
+        if verdict.model and verdict.model.n < self.measurement.n:
+            found.append(Note("clusters", rows=self.measurement.n, worth=verdict.model.n))
         return found
 
     @property
@@ -78,6 +92,10 @@ class Findings:
             return None
         if not published.sign:
             return Note("lc misses")
+        if published is verdict.impossible:
+            return Note("lc impossible", published=published)
+        if published is verdict.passing:
+            return Note("lc withheld", published=published)
         scale = self.measurement.scales[side := int(published.sign < 0)]
         if not verdict.gaps:
             return Note("lc unchecked", published=published)
@@ -112,7 +130,7 @@ class Findings:
         needed, claim = self.verdict.respondents_needed, self.verdict.leaning
         if needed > LARGEST_N:
             return Note("no practical sample", claim=claim, most=LARGEST_N)
-        if needed <= self.measurement.n:
+        if self.verdict.model and needed <= self.verdict.model.n:
             return Note("large enough", claim=claim)
         step = 100 if needed < 2000 else 500
         return Note("larger sample", claim=claim, n=int(np.ceil(needed / step)) * step)

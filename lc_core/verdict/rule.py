@@ -1,12 +1,13 @@
 """The rule that names a direction and rules explanations out. docs/method.md gives the reasons for its levels."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
-from lc_core.base import Direction, Floats
+from lc_core.base import Direction, Floats, Suspect
 from lc_core.item_model import ALL_NORMAL, COMMON_CAUSE, CURVED, NO_DIRECTION, ItemModel
 
 RULED_OUT = 11.0  # deviance behind the best fit; χ²(1) at p = .001
@@ -25,8 +26,11 @@ EXPLANATIONS = (*(direction.value for direction in DIRECTIONS), COMMON_CAUSE, NO
 class Standing:
     gap: float | None  # deviance behind the best fit; None where nothing could be compared
     ruled_out: bool
+    is_impossible: bool = False  # by the known order, which rules it out however well it fits
 
     def __str__(self) -> str:
+        if self.is_impossible:
+            return "impossible by design"
         return "ruled out" if self.ruled_out else "still possible"
 
 
@@ -45,6 +49,10 @@ class Criterion:
 class Verdict:
     model: ItemModel | None  # None with a single item
     alpha: float
+    n_pairs: int = 1
+    impossible: Direction | None = None
+    # The model again, with each suspect held constant.
+    trials: Mapping[Suspect, ItemModel | None] = field(default_factory=dict)
 
     @property
     def margin(self) -> float:
@@ -58,6 +66,10 @@ class Verdict:
     def limit(self) -> float:
         return max(RULED_OUT, self.margin)
 
+    @property
+    def is_scaled(self) -> bool:
+        return self._scaled(1) < 1
+
     @cached_property
     def gaps(self) -> dict[str, float]:
         """Empty without a converged model, so that nothing is then named or ruled out."""
@@ -66,8 +78,11 @@ class Verdict:
         return {name: self._scaled(deviance) for name, deviance in self.model.deviances.items()}
 
     def standing(self, name: str) -> Standing:
-        gap = self.gaps.get(name)
-        return Standing(gap, gap is not None and gap > self.limit)
+        return Standing(self.gaps.get(name), self.misfits(name) or name == self.impossible, name == self.impossible)
+
+    def misfits(self, name: str) -> bool:
+        """The answers rule it out."""
+        return self.gaps.get(name, 0) > self.limit
 
     @property
     def leaning(self) -> Direction:
@@ -88,12 +103,33 @@ class Verdict:
         return {key: Criterion(rival, self.gaps[rival] - own, threshold) for key, (rival, threshold) in needed.items()}
 
     @property
-    def direction(self) -> Direction:
+    def passing(self) -> Direction:
+        """The direction that meets every criterion, before the design and the suspects are heard."""
         return self.leaning if all(each.passes for each in self.criteria.values()) else Direction.UNDECIDED
+
+    def given(self, suspect: Suspect) -> "Verdict":
+        return replace(self, model=self.trials[suspect], trials={})
+
+    @cached_property
+    def removed_by(self) -> list[Suspect]:
+        """The suspects that undo what would be claimed: the passing direction, or else that one is ruled out."""
+        if self.passing.sign:
+            return [each for each in self.trials if self.given(each).passing is not self.passing]
+        return [
+            each for each in self.trials if self.rules_out_one and not self.given(each).misfits(self.leaning.reversed)
+        ]
+
+    @property
+    def rules_out_one(self) -> bool:
+        return sum(map(self.misfits, DIRECTIONS)) == 1
+
+    @property
+    def direction(self) -> Direction:
+        return Direction.UNDECIDED if self.passing is self.impossible or self.removed_by else self.passing
 
     @property
     def looks_normal(self) -> bool:
-        return bool(self.gaps) and not self.standing(ALL_NORMAL).ruled_out
+        return bool(self.gaps) and not self.misfits(ALL_NORMAL)
 
     def source_gaps(self) -> tuple[Floats, Floats]:
         """The places at which a source was fitted, from η itself (−1) to ξ itself (1), and their gaps."""
@@ -131,7 +167,7 @@ class Verdict:
 
     def _margin_at(self, multiple: int) -> float:
         """A true rival trails by z² or more in at most the share α of samples, however close the two are."""
-        return float(ndtri(multiple * min(self.alpha, LOOSEST_ALPHA)) ** 2)
+        return float(ndtri(multiple * min(self.alpha, LOOSEST_ALPHA) / self.n_pairs) ** 2)
 
     def _scaled(self, deviance: float) -> float:
         return deviance * min(1, LARGEST_N / self.model.n) if self.model else deviance

@@ -4,7 +4,18 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from lc_core.base import Direction, Names, Wording, confidence, decimal, fraction, listed
+from lc_core.base import (
+    KNOWN_ORDERS,
+    Direction,
+    Names,
+    Suspect,
+    Wording,
+    confidence,
+    decimal,
+    fraction,
+    listed,
+    shorten,
+)
 from lc_core.item_model import ALL_NORMAL, COMMON_CAUSE, CURVED, NO_DIRECTION
 from lc_core.scores import CAUTIONS
 from lc_core.verdict.rule import Criterion, Verdict
@@ -103,6 +114,37 @@ def _one_ruled_out(names: Names, claim: Direction, path: float | None, left: lis
     return f"What remains is {claim.describe(names)}, or a common cause{close}{bent}.{ahead}"
 
 
+def order_clause(order: str, names: Names) -> str:
+    why = {"first": "came first", "assigned": "was assigned", "fixed": "is fixed"}[order.split()[1]]
+    return f"{KNOWN_ORDERS[order].cause_and_effect(names)[1]} {why}"
+
+
+def suspect_name(suspect: Suspect) -> str:
+    return (
+        f"the scale {shorten(suspect[0])}…{shorten(suspect[-1])}"
+        if isinstance(suspect, tuple)
+        else f"“{shorten(suspect)}”"
+    )
+
+
+def _withheld(names: Names, claim: Direction, suspects: list[Suspect], is_named: bool) -> str:
+    it = "it" if len(suspects) == 1 else "one of them"
+    found = f"point to {claim.describe(names)}" if is_named else f"rule out {claim.reversed.describe(names)}"
+    return (
+        f"Taken alone, the two constructs {found}, but not once {listed(map(suspect_name, suspects), joint='or')} is "
+        f"held constant. If {it} comes before both constructs, it can fake or reverse a direction, and rule out the "
+        "true one: add it as a covariate. Holding a consequence or another measure of a construct constant hides a "
+        "true direction too; if that is all it is, the result stands."
+    )
+
+
+def _known_order(names: Names, order: str) -> str:
+    by_chance = " If that was at random, your design itself shows any relation to be its effect." * order.endswith(
+        "assigned"
+    )
+    return f"{order_clause(order, names)}, so {KNOWN_ORDERS[order].describe(names)} is impossible.{by_chance}"
+
+
 def _single_item(names: Names, sides: list[int]) -> str:
     return (
         "One item cannot tell a construct from the error in measuring it, and such error looks just like a common "
@@ -116,6 +158,11 @@ HEADLINES: Wording = {
     "one ruled out": lambda names, claim, **_: (
         f"Undecided, but a straight effect of {_effect(claim.reversed, names)} is ruled out"
     ),
+    "withheld": lambda names, claim, suspects, is_named: (
+        f"Undecided: {listed(map(suspect_name, suspects), 3, 'or')} could explain the "
+        f"{'direction' if is_named else 'result'}"
+    ),
+    "against the order": lambda names, **_: "Undecided: the method's assumptions fail on these data",
     "neither": lambda names, **_: "Neither direction fits these data",
     "too little": lambda names, **_: "Undecided: too little information",
     "normal": lambda names: "Undecided: both constructs look normal",
@@ -128,6 +175,13 @@ HEADLINES: Wording = {
 ANSWERS: Wording = {
     "favoured": _favoured,
     "one ruled out": _one_ruled_out,
+    "withheld": _withheld,
+    "against the order": lambda names, claim, order: (
+        f"The answers fit {claim.describe(names)} far better than the reverse, but "
+        f"{order_clause(order, names)}, so that "
+        "is impossible. Something that the model leaves out, such as a common cause or a curve, shapes these data. "
+        "Do not rely on what it rules out here."
+    ),
     "neither": lambda names, better: (
         "A straight effect is ruled out both ways. "
         f"What fits better: {', or '.join(_PHRASES[name] for name in better)}. "
@@ -169,6 +223,16 @@ ADVICE: Wording = {
         f"More items for {listed(names[side] for side in sides)} would lower the number needed."
     ),
     "covariate": lambda names: "If you measured a likely common cause, add it as a covariate.",
+    "alone": lambda names, claim, pairs: (
+        f"On its own, {claim.describe(names)} would be named; as one of {pairs} pairs it needs more evidence."
+    ),
+    "survived": lambda names, suspects: (
+        f"The direction remains when {listed(map(suspect_name, suspects), joint='or')} is held constant."
+    ),
+    "known order": _known_order,
+    "clusters": lambda names, rows, worth: (
+        f"Because of their clusters, the {rows:,} rows count as about {worth:,} respondents."
+    ),
 }
 
 
@@ -184,6 +248,12 @@ def _misled(names: Names, crowding: dict[str, Any] | None) -> str:
 COMPARISONS: Wording = {
     "lc misses": lambda names: (
         "Published LC stays undecided, because it sees only the scores, with their error and their response scales."
+    ),
+    "lc impossible": lambda names, published: (
+        f"Published LC points to {published.describe(names)}, which is impossible: its assumptions fail on these data."
+    ),
+    "lc withheld": lambda names, published: (
+        f"Published LC points to {published.describe(names)} too, and is open to the same doubt."
     ),
     "lc unchecked": lambda names, published: (
         f"Published LC points to {published.describe(names)}, but that cannot be checked against its rivals here."

@@ -63,6 +63,7 @@ def test_json_has_the_numbers_of_the_python_call(capsys, file, causal):
     assert found["explanations"]["eta->xi"] == {
         "gap": pytest.approx(expected.explanations["eta->xi"].gap, abs=0.01),
         "ruled_out": True,
+        "is_impossible": False,
     }
     assert found["checks"]["common_cause"]["threshold"] == pytest.approx(2.7055, abs=1e-4)
     assert all(each["statistic"] >= each["threshold"] for each in found["checks"].values())

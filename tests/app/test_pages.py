@@ -66,14 +66,23 @@ def test_every_tab_and_panel_of_a_result_draws():
     assert page.subheader[0].value == "The data favour Stress → Insomnia"
     panels = {
         f"panel-{key}": True
-        for key in ("preview", "reading", "choose_rows", "item_options", "answers_xi", "items", "covariates")
+        for key in (
+            "preview",
+            "reading",
+            "choose_rows",
+            "item_options",
+            "answers_xi",
+            "items",
+            "covariates",
+            "structure",
+        )
     }
     for tab in (
         "Item model",
         "Residuals",
         "DDA tests",
         "All of DDA",
-        "All five statistics",
+        "Robustness",
         "By group",
         "Report and save",
         "Technical details",
@@ -85,10 +94,10 @@ def test_every_tab_and_panel_of_a_result_draws():
 
 def test_alpha_and_names_need_no_run_but_the_seed_does():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    differences = work(page).result[1].analysis.lc.differences
+    differences = work(page).results[False][1].analysis.lc.differences
     work(page).name_side(0, "Strain")
     choose(page, alpha=0.01)
-    analysis = work(page).result[1].analysis
+    analysis = work(page).results[False][1].analysis
     assert analysis.lc.differences is differences and (analysis.lc.alpha, analysis.names[0]) == (0.01, "Strain")
     assert "Out of date" not in warnings(page)
     assert "Out of date" in warnings(choose(page, seed=1))
@@ -174,7 +183,7 @@ def test_earlier_files_stay_one_click_away_until_all_are_closed():
 
 def test_close_these_data_lets_go_of_the_survey_at_once():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    held = [weakref.ref(each) for each in (work(page).survey, work(page).result[1].analysis.items)]
+    held = [weakref.ref(each) for each in (work(page).survey, work(page).results[False][1].analysis.items)]
     press(page, "Close these data")
     page._session_state[TESTING_KEY].clear()  # only AppTest keeps the labelling functions of old widgets
     gc.collect()
@@ -212,7 +221,9 @@ def test_a_separator_that_leaves_one_column_changes_nothing():
 
 def test_a_saved_analysis_of_an_example_brings_its_data():
     saved = (
-        work(press(choose(press(opened("analyse"), "A hidden confounder"), n_boot=40, seed=5), "Run")).result[1].saved
+        work(press(choose(press(opened("analyse"), "A hidden confounder"), n_boot=40, seed=5), "Run"))
+        .results[False][1]
+        .saved
     )
     page = upload(opened("analyse"), "analysis.json", saved.to_json().encode())
     assert work(page).recipe == saved.recipe and "these are its data" in page.success[0].value

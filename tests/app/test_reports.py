@@ -17,9 +17,9 @@ from lc_app.charts.verdict import checks_chart, explanations_chart
 from lc_app.examples import EXAMPLES
 from lc_app.recipe import Recipe
 from lc_app.report import paragraphs
+from lc_app.report.document import document_of
 from lc_app.report.page import html_report
 from lc_app.report.script import python_script
-from lc_app.report.sections import result_tables
 from lc_app.report.spreadsheets import scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.tables import Table
 from lc_app.report.word import word_report
@@ -44,7 +44,7 @@ def run(data):
 
 def test_examples_show_what_their_titles_promise():
     found = [Recipe(each.settings).run(lc.read_survey(each.content())).analysis for each in EXAMPLES]
-    assert [each.direction for each in found] == ["xi->eta", "undecided", "undecided"]
+    assert [each.direction for each in found] == ["xi->eta", "undecided", "undecided", "xi->eta"]
     assert all(each.lc.direction.sign for each in found) and "as a covariate" in found[1].reason
 
 
@@ -61,11 +61,13 @@ def test_the_word_file_has_the_paragraphs_and_every_table(run):
     texts = [paragraph.text for paragraph in document.paragraphs]
     assert {"Method", "Results", "References", "Table 9"} <= set(texts)
     assert paragraphs.results(run)[0].replace("\x07", " ") in texts
-    assert [len(table.rows) - 1 for table in document.tables] == [len(each.numbers) for each in result_tables(run)]
+    assert [len(table.rows) - 1 for table in document.tables] == [
+        len(each.numbers) for each in document_of(run).tables()
+    ]
 
 
 def test_spreadsheets_hold_no_formula(run):
-    tables = [*result_tables(run), Table("Arrays", pd.DataFrame({"a": ["{=1+1}"]})), scores_table(run.analysis)]
+    tables = [*document_of(run).tables(), Table("Arrays", pd.DataFrame({"a": ["{=1+1}"]})), scores_table(run.analysis)]
     book = openpyxl.load_workbook(io.BytesIO(to_xlsx(tables)))
     assert book.worksheets[-1]["B1"].value == f"{NASTY[0]} score"
     assert {cell.data_type for sheet in book for row in sheet.rows for cell in row} <= {"s", "n"}
@@ -80,7 +82,7 @@ def test_the_script_repeats_the_analysis(data, run, tmp_path):
         data, run.settings, rows=lc.RowFilter("site", ("south",), conditions=(lc.Condition("x2", ">", -99),))
     )
     data.to_csv(tmp_path / "survey's.csv", index=False)
-    (tmp_path / "analysis.py").write_text(python_script(filtered.saved), encoding="utf-8")
+    (tmp_path / "analysis.py").write_text(python_script(filtered), encoding="utf-8")
     printed = subprocess.check_output([sys.executable, "analysis.py"], cwd=tmp_path, encoding="utf-8")
     assert printed.startswith(str(filtered.analysis)) and "n = 600" in printed
 
@@ -151,14 +153,15 @@ def test_the_rest_of_dda_is_computed_once_for_all_downloads(data, monkeypatch):
     html_report(run), word_report(run)
     renamed = run.at(0.2, ("A", "B"))
     assert (
-        any("80% percentile" in each.note for each in result_tables(renamed) if "DDA" in each.title) and len(calls) == 1
+        any("80% percentile" in each.note for each in document_of(renamed).tables() if "DDA" in each.title)
+        and len(calls) == 1
     )
 
 
 def test_a_single_item_gets_a_whole_report(causal):
     run = run_on(causal, Settings(("x1",), ("y1", "y2"), n_boot=40))
     assert "With a single item for ξ" in html_report(run) and "graded probit" not in " ".join(paragraphs.method(run))
-    assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(result_tables(run))
+    assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(document_of(run).tables())
 
 
 @pytest.mark.parametrize("model", ["skewed", "model0d_chi2", "normal"])

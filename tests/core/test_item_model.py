@@ -41,7 +41,8 @@ def messy(count, covariates):
     data["y3"] += np.r_[np.zeros(4), rng.random(66)]
     data.iloc[10:16, 1] = np.nan
     data = data.assign(age=rng.normal(size=70) + data.y1, arm=rng.integers(2, size=70))
-    return Objective(code_answers(items_of(data, min_answered=0.5, covariates=covariates)))
+    held = [(data.age.to_numpy(), 0.5)] * bool(covariates)  # as if the last covariate were a construct
+    return Objective(code_answers(items_of(data, min_answered=0.5, covariates=covariates), held))
 
 
 def on_cells(positions, size):
@@ -50,7 +51,7 @@ def on_cells(positions, size):
     return np.nan_to_num(BELL(positions[..., None] - cells)) @ (cells.clip(0, size - 1)[:, None] == np.arange(size))
 
 
-def plain_joint(objective, explanation, parameters):
+def plain_joint(objective, explanation, parameters, offsets):
     size, near = objective.size, explanation.near
     z = np.linspace(-4, 4, size * 5 // 4 + 1)
     weights, middles = norm.pdf(z) / norm.pdf(z).sum(), (z[1:] + z[:-1]) / 2
@@ -61,7 +62,7 @@ def plain_joint(objective, explanation, parameters):
         return (q - weights @ q) / np.sqrt(weights @ (q - weights @ q) ** 2)
 
     def on_grid(values, side, logit):
-        mass = on_cells(values * objective.deviations[side] * size / 9.6 + (size - 1) / 2, size)
+        mass = on_cells((values * objective.deviations[side] + offsets[side]) * size / 9.6 + (size - 1) / 2, size)
         return (1 - expit(logit)) * mass + expit(logit) * (np.arange(size) == objective.end_cells[side])
 
     link, path, (u_bend, s_bend, spread, near_end, far_end) = np.tanh(parameters[0]), explanation.path, parameters[7:]
@@ -85,7 +86,10 @@ def plain_row_logs(objective, explanation, shared, structural):
     rows, starts, grid = answers.rows, answers.starts, (np.arange(size) - (size - 1) / 2) * 9.6 / size
     logits, slopes = np.split(shared[starts[-1] :], [rows.liner.max() + 1])
     log_shares = np.r_[logits, 0] - logsumexp(np.r_[logits, 0])
-    joint, logs = plain_joint(objective, explanation, structural), []
+    hidden = slopes.reshape(2, -1) @ answers.unmeasured.sum(axis=0)
+    nodes, weights = np.polynomial.hermite_e.hermegauss(3)
+    parts = [plain_joint(objective, explanation, structural, node * hidden) for node in nodes]
+    joint, logs = np.average(parts, axis=0, weights=weights), []
     for options, liner, covariates in zip(rows.options, rows.liner, rows.covariates, strict=True):
         curves = np.ones((2, size))
         for item, option in enumerate(options):
@@ -103,7 +107,7 @@ def plain_row_logs(objective, explanation, shared, structural):
     return np.array(logs)
 
 
-@pytest.mark.parametrize(("count", "covariates"), [(3, ()), (14, ("age", "arm"))])
+@pytest.mark.parametrize(("count", "covariates"), [(3, ()), (14, ("arm", "age"))])
 @pytest.mark.parametrize(
     "explanation",
     [Explanation(Kind.CURVED, 1), Explanation(Kind.FREE_SOURCE, 0, 0.8), Explanation(Kind.COPULA)],

@@ -71,11 +71,23 @@ def test_workers_do_not_matter_but_the_seed_does(statistic):
     assert not np.array_equal(numbers(alone), numbers(other))
 
 
-def test_all_statistics_share_the_resamples_of_a_single_run():
-    data = lc.simulate(n=60)
-    for name, together in lc.analyse(data, XI, ETA, n_boot=100).all_statistics().items():
-        alone = lc.latent_causation(data, XI, ETA, statistic=name, n_boot=100)
-        assert np.array_equal(together.differences, alone.differences)
+def test_each_variant_equals_a_run_with_those_choices():
+    data = lc.simulate(n=60).assign(age=np.arange(60) % 7)
+    variants = lc.analyse(data, XI, ETA, n_boot=100, covariates=["age"], scoring="mean").robustness()
+    assert len(variants) == 30 and [(each.scoring, each.lc.statistic) for each in variants if each.is_chosen] == [
+        ("mean", "hsic")
+    ]
+    for each in variants:
+        choices = {"statistic": each.lc.statistic, "scoring": each.scoring, "covariates": ["age"] * each.has_covariates}
+        alone = lc.latent_causation(data, XI, ETA, n_boot=100, **choices)
+        assert each.lc.differences == pytest.approx(alone.differences, abs=1e-9)
+
+
+def test_the_monte_carlo_error_is_what_other_seeds_do():
+    data = lc.simulate(n=150)
+    runs = [lc.latent_causation(data, XI, ETA, statistic="spearman", n_boot=1000, seed=seed) for seed in range(60)]
+    ends, errors = np.array([each.ci for each in runs]), np.array([each.ci_errors for each in runs])
+    assert errors.mean(axis=0) == pytest.approx(ends.std(axis=0), rel=0.3)
 
 
 def test_another_alpha_needs_no_new_run(causal):

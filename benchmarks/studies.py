@@ -1,0 +1,191 @@
+"""Error rates for the features of real studies, in per cent: python -m benchmarks.studies [--only maps,clusters]"""
+
+import argparse
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+import lc_core as lc
+from benchmarks.timing import print_row
+from benchmarks.worlds import CAUSAL, DESIGNS, NORMAL, SKEWED, TRAPS, UNIFORM, VERY_SKEWED, World
+from lc_core.base import Floats, random_stream
+from lc_core.simulation import LIKERT_SHARES
+
+Case = Callable[[np.random.Generator], dict[str, Any]]
+_LOADINGS = (0.7, 0.75, 0.8, 0.85, 0.8)
+_QUICK: dict[str, Any] = {"n_boot": 200, "workers": 1}
+
+
+def ratings(name: str, construct: Floats, scale: str, rng: np.random.Generator, count: int = 5) -> pd.DataFrame:
+    loadings = np.resize(_LOADINGS, count)
+    noise = rng.standard_normal((len(construct), count)) * np.sqrt(1 - loadings**2)
+    answers = 1 + np.digitize(np.outer(construct, loadings) + noise, ndtri(LIKERT_SHARES[scale]))
+    return pd.DataFrame(answers, columns=[f"{name}{at + 1}" for at in range(count)])
+
+
+def analysed(data: pd.DataFrame, **options: Any) -> lc.Analysis:
+    xi, eta = (list(data.filter(regex=rf"^{side}\d").columns) for side in "xy")
+    return lc.analyse(data, xi, eta, **_QUICK, **options)
+
+
+def measured_confounder(
+    source: lc.Source, paths: tuple[float, float], effect: float, scale: str, count: int, rng: np.random.Generator
+) -> dict[str, Any]:
+    n, (to_xi, to_eta) = 1000, paths
+    shared = source.draw(rng, n)
+    xi = to_xi * shared + np.sqrt(1 - to_xi**2) * (SKEWED if effect else NORMAL).draw(rng, n)
+    own = np.sqrt(1 - effect**2 - to_eta**2 - 2 * effect * to_xi * to_eta)
+    eta = effect * xi + to_eta * shared + own * rng.standard_normal(n)
+    held = ratings("z", shared, scale, rng, count)
+    data = pd.concat([ratings("x", xi, "even", rng, 7), ratings("y", eta, "even", rng, 7), held], axis=1)
+    alone, given = analysed(data), analysed(data, construct_covariates={"Z": list(held.columns)})
+    partial_r = effect * np.sqrt(1 - to_xi**2) / np.hypot(effect * np.sqrt(1 - to_xi**2), own)
+    low, high = given.findings.correlation.interval(0.05)
+    return {
+        "a direction, without it": bool(alone.direction.sign),
+        "ξ → η, with it": given.direction.sign > 0,
+        "η → ξ, with it": given.direction.sign < 0,
+        "partial r less the true one (× 100)": given.latent_correlation - partial_r,
+        "its interval covers": low < partial_r < high,
+    }
+
+
+def pooled(share: float, higher: tuple[float, float], design: str, rng: np.random.Generator) -> dict[str, Any]:
+    n, count = DESIGNS[design][0], len(DESIGNS[design][1])
+    is_patient = rng.random(n) < share
+    xi = rng.standard_normal(n) + higher[0] * is_patient
+    eta = 0.3 * xi + 0.95 * rng.standard_normal(n) + higher[1] * is_patient
+    sides = (
+        ratings(name, (each - each.mean()) / each.std(), "even", rng, count) for name, each in (("x", xi), ("y", eta))
+    )
+    others = idle_columns(n, rng).assign(diagnosis=np.where(is_patient, "patient", "control"))
+    found = analysed(pd.concat([*sides, others], axis=1), suspects=list(others.columns))
+    return {"wrong, alone": found.verdict.passing.sign < 0, "wrong, with suspects": found.direction.sign < 0}
+
+
+def idle_columns(n: int, rng: np.random.Generator) -> pd.DataFrame:
+    """Thirty that have nothing to do with anything: amounts, yes/no, categories, and amounts with gaps."""
+    kinds = (
+        lambda: rng.lognormal(size=n),
+        lambda: rng.integers(2, size=n),
+        lambda: rng.choice(list("abcde"), n),
+        lambda: np.where(rng.random(n) < 0.4, np.nan, rng.normal(size=n)),
+    )
+    return pd.DataFrame({f"other{at}": kinds[at % len(kinds)]() for at in range(30)})
+
+
+def true_direction(world: World, rng: np.random.Generator) -> dict[str, Any]:
+    data = world.draw(*DESIGNS["long"], rng)
+    others = idle_columns(len(data), rng)
+    found = analysed(data.join(others), suspects=list(others.columns))
+    return {"right, alone": found.verdict.passing.sign > 0, "withheld": bool(found.verdict.removed_by)}
+
+
+def diary(world: World, rng: np.random.Generator) -> dict[str, Any]:
+    """150 people, each with their own constructs, answer on six days."""
+    data = replace(world, repeats=6).draw(900, DESIGNS["long"][1], rng).assign(person=np.arange(900) // 6)
+    plain, clustered = analysed(data), analysed(data, cluster="person")
+    return {
+        "LC": bool(plain.lc.direction.sign),
+        "LC, clustered": bool(clustered.lc.direction.sign),
+        "verdict": bool(plain.direction.sign),
+        "verdict, clustered": bool(clustered.direction.sign),
+    }
+
+
+def without_directions(n: int, count: int, rng: np.random.Generator) -> dict[str, Any]:
+    shared = rng.standard_normal(n)
+    scales = dict(zip("abcde", ("floor", "floor", "mild", "even", "ceiling"), strict=True))
+    blocks = {
+        name: ratings(name, 0.7 * shared + np.sqrt(0.51) * rng.standard_normal(n), scale, rng, count)
+        for name, scale in scales.items()
+    }
+    table = lc.analyse_pairs(
+        pd.concat(blocks.values(), axis=1), {name: list(each.columns) for name, each in blocks.items()}, **_QUICK
+    ).table
+    return {
+        "any direction in LC": (table["lc"] != "undecided").any(),
+        "any arrow": (table["direction"] != "undecided").any(),
+    }
+
+
+def chain(n: int, rng: np.random.Generator) -> dict[str, Any]:
+    """A → M → B."""
+    constructs = {"a": VERY_SKEWED.draw(rng, n)}
+    for name, cause in ("ma", "bm"):
+        constructs[name] = 0.65 * constructs[cause] + np.sqrt(1 - 0.65**2) * SKEWED.draw(rng, n)
+    blocks = {name: ratings(name, each, "even", rng, 7) for name, each in constructs.items()}
+    found = lc.analyse_pairs(
+        pd.concat(blocks.values(), axis=1), {name: list(each.columns) for name, each in blocks.items()}, **_QUICK
+    )
+    first, whole, last = found.links.values()
+    return {
+        "A → M drawn": first.is_direct and first.analysis.direction.sign > 0,
+        "M → B drawn": last.is_direct and last.analysis.direction.sign > 0,
+        "A → B named": whole.analysis.direction.sign > 0,
+        "A → B drawn as direct": whole.is_direct,
+        "any backwards": (found.table["direction"] == "eta->xi").any(),
+    }
+
+
+_EXTREME = lc.Source("chi2", 1)
+TABLES: dict[str, dict[str, Case]] = {
+    "covariates": {
+        "χ²(1) confounder (.95, .52), 5 items": partial(measured_confounder, _EXTREME, (0.95, 0.52), 0, "even", 5),
+        "χ²(2) confounder (.95, .52), 3 items with a floor": partial(
+            measured_confounder, VERY_SKEWED, (0.95, 0.52), 0, "floor", 3
+        ),
+        "uniform confounder (.875, .56), 3 items": partial(measured_confounder, UNIFORM, (0.875, 0.56), 0, "even", 3),
+        "ξ → η (.45) beside a normal one (.4, .3), 5 items": partial(
+            measured_confounder, NORMAL, (0.4, 0.3), 0.45, "even", 5
+        ),
+        "ξ → η (.4) beside a χ²(2) one (.4, .5), 5 items with a floor": partial(
+            measured_confounder, VERY_SKEWED, (0.4, 0.5), 0.4, "floor", 5
+        ),
+    },
+    "pooled": {
+        f"{share:.0%} patients, {higher[0]} higher on ξ and {higher[1]} on η, {design}": partial(
+            pooled, share, higher, design
+        )
+        for share, higher, design in (
+            (0.25, (0.5, 2.5), "long"),
+            (0.15, (1.0, 3.0), "long"),
+            (0.3, (1.0, 4.0), "short"),
+        )
+    },
+    "idle": {name: partial(true_direction, CAUSAL[name]) for name in ("skewed", "uniform, floor on the effect")},
+    "clusters": {name: partial(diary, world) for name, world in TRAPS.items()},
+    "maps": {
+        f"n = {n:,}, {count} items each": partial(without_directions, n, count) for n, count in ((500, 3), (2000, 5))
+    },
+    "chains": {f"n = {n:,}": partial(chain, n) for n in (1000, 3000)},
+}
+
+
+def judge(case: Case, name: str, seed: int, number: int) -> dict[str, Any]:
+    return case(random_stream(seed, name, number))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default=",".join(TABLES))
+    parser.add_argument("--data-sets", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    with ProcessPoolExecutor() as pool:
+        for table in args.only.split(","):
+            for at, (name, case) in enumerate(TABLES[table].items()):
+                found = pd.DataFrame(pool.map(partial(judge, case, name, args.seed), range(args.data_sets)))
+                if not at:
+                    print_row([table, *found.columns], is_header=True)
+                print_row([name, *(f"{100 * share:.0f}" for share in found.mean())])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""The map: constructs on a circle, with a line or an arrow for each pair."""
+
+import textwrap
+
+import numpy as np
+import plotly.graph_objects as go
+
+from lc_app.charts.style import BLUE, GREY, Spec, faded, figure, note
+from lc_app.text import chart_text
+from lc_core import PairMap
+from lc_core.base import fraction
+
+_NODE = 22  # pixels
+_MOST_LABELLED = 6  # constructs; with more, only decided pairs show their r
+_LABEL_PLACE = 0.4  # along a diagonal, since the middles of diagonals can coincide
+_NAME_WIDTH = 14
+
+
+def map_chart(found: PairMap) -> go.Figure:
+    """The last trace has a point to click for each link, in their order."""
+    count, order = len(found.constructs), list(found.constructs)
+    angles = np.pi / 2 - 2 * np.pi * np.arange(count) / count
+    places = dict(zip(order, np.column_stack([np.cos(angles), np.sin(angles)]), strict=True))
+    lines: list[Spec] = []
+    notes = [_name(name, *place) for name, place in places.items()]
+    handles: Spec = {"x": [], "y": [], "text": [], "hovertext": []}
+    for pair, link in found.links.items():
+        analysis, r = link.analysis, link.analysis.latent_correlation
+        start, end = (places[name] for name in analysis.direction.cause_and_effect(pair))
+        width = 0.5 + 6 * abs(r)
+        if link.is_direct:
+            ends = {"ax": start[0], "ay": start[1], "axref": "x", "ayref": "y", "x": end[0], "y": end[1], "text": ""}
+            head = {"arrowhead": 2, "arrowwidth": width, "arrowsize": min(3.2 / width, 2), "arrowcolor": BLUE}
+            notes.append(ends | head | {"standoff": _NODE / 2 + 2, "startstandoff": _NODE / 2})
+        else:
+            is_decided = bool(analysis.direction.sign)
+            colour = faded(BLUE, 0.7) if is_decided else faded(GREY, 0.5)
+            line = {"color": colour, "width": width, "dash": "dot" if is_decided else "solid"}
+            lines.append(
+                {"x": [start[0], end[0]], "y": [start[1], end[1]], "mode": "lines", "line": line, "hoverinfo": "skip"}
+            )
+        is_side = order.index(pair[1]) - order.index(pair[0]) in (1, count - 1)
+        x, y = start + (end - start) * (0.5 if is_side else _LABEL_PLACE)
+        hover = f"{chart_text(pair[0])} and {chart_text(pair[1])}<br>latent r = {fraction(r)}"
+        is_labelled = count <= _MOST_LABELLED or analysis.direction.sign
+        for key, value in zip(handles, (x, y, fraction(r) if is_labelled else "", hover), strict=True):
+            handles[key].append(value)
+        if is_labelled:
+            label = note(fraction(r), "#1F2630", x=x, y=y, bgcolor="#F4F5F2", bordercolor=GREY, borderpad=2)
+            notes.append(label)
+    nodes = {"x": np.cos(angles), "y": np.sin(angles), "mode": "markers", "hoverinfo": "skip"}
+    unchanged = {"marker": {"opacity": 1}}
+    sizes = [24 if text else 8 for text in handles["text"]]
+    handles |= {
+        "mode": "markers",
+        "hoverinfo": "text",
+        "marker": {"size": sizes, "color": [faded(GREY, 0 if text else 0.9) for text in handles["text"]]},
+    }
+    return figure(
+        [*lines, nodes | {"marker": {"size": _NODE, "color": GREY, "opacity": 1}, "unselected": unchanged}, handles],
+        430 if count <= _MOST_LABELLED else 580,
+        # Labels come last, so that no arrow crosses one.
+        annotations=sorted(notes, key=lambda each: bool(each["text"])),
+        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+        hovermode="closest",
+        xaxis={"visible": False, "range": [-1.45, 1.45], "fixedrange": True},
+        yaxis={"visible": False, "range": [float(np.sin(angles).min()) - 0.4, 1.4], "fixedrange": True},
+    )
+
+
+def _name(name: str, x: float, y: float) -> Spec:
+    """Above or below its node, where a narrow page still has room."""
+    text = "<br>".join(chart_text(line) for line in textwrap.wrap(name, _NAME_WIDTH, max_lines=4, placeholder="…"))
+    side = 1 if y > -1e-9 else -1
+    where: Spec = {
+        "x": x,
+        "y": y,
+        "xshift": 14 * x,
+        "yshift": side * (_NODE / 2 + 2),
+        "yanchor": "bottom" if side > 0 else "top",
+    }
+    return note(f"<b>{text}</b>", **where)

@@ -1,0 +1,122 @@
+"""The arguments that `run` and `map` share, the recipe that they add up to, and the files that they write."""
+
+import argparse
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+
+from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter, split_assignment
+from lc_app.map_run import MapRun
+from lc_app.recipe import Recipe, Run, SavedAnalysis
+from lc_core import InputError, ReadOptions, Survey, read_survey
+from lc_core.base import Constructs, Settings
+from lc_core.dependence import STATISTICS
+from lc_core.scores import SCORINGS, check_present
+
+
+def columns(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, column_names(text)))
+
+
+def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="the survey")
+    for flag, text in (
+        ("--covariates", "columns to hold constant"),
+        ("--categorical", "numeric covariates that are categories"),
+        ("--reverse", "reverse-keyed items"),
+        ("--not-reversed", "items that are never to be reversed"),
+        ("--suspects", "columns to try against a direction, beside the plausible ones that are tried anyway"),
+        ("--not-suspects", "columns not to try, since they are consequences or other measures of a construct"),
+    ):
+        parser.add_argument(flag, type=columns, metavar="COLUMNS", help=text)
+    parser.add_argument(
+        "--construct-covariate", action="append", metavar="NAME=ITEMS", help="a construct to hold constant (repeatable)"
+    )
+    clusters = parser.add_mutually_exclusive_group()
+    clusters.add_argument("--cluster", metavar="COLUMN", help="the school, person or the like of each row")
+    clusters.add_argument("--independent-rows", action="store_true", help="no clusters, although an identifier repeats")
+    parser.add_argument("--statistic", choices=STATISTICS, help=f"default: {Settings.statistic}")
+    parser.add_argument("--alpha", type=float, help=f"default: {Settings.alpha}")
+    parser.add_argument("--n-boot", type=int, metavar="B", help=f"resamples; default: {Settings.n_boot}")
+    parser.add_argument("--seed", type=int, help=f"default: {Settings.seed}")
+    parser.add_argument("--scoring", choices=SCORINGS, help=f"default: {Settings.scoring}")
+    parser.add_argument("--min-answered", type=float, metavar="SHARE", help="of each construct's items; default: 1")
+    parser.add_argument("--p-threshold", type=float, help="smaller differences of p-values count as 0")
+    parser.add_argument("--load", type=Path, metavar="SAVED.json", help="repeat a saved analysis; flags override it")
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="print JSON instead of text")
+    output.add_argument("--report", type=Path, metavar="OUT.html", help="write the report; OUT.docx for Word")
+    output.add_argument("--save", type=Path, metavar="SAVED.json", help="save every choice, but no data")
+    add_reading_arguments(parser)
+
+
+def constructs(texts: list[str], flag: str) -> Constructs:
+    named = [split_assignment(text, flag, "Stress=s1,s2,s3") for text in texts]
+    if len(dict(named)) < len(named):
+        raise InputError(f"{flag} gives two constructs the same name.")
+    return {name: columns(items) for name, items in named}
+
+
+def load(args: argparse.Namespace) -> SavedAnalysis | None:
+    _check_outputs(args)
+    return SavedAnalysis.from_json(args.load.read_bytes()) if args.load else None
+
+
+def open_survey(args: argparse.Namespace, base: Recipe) -> tuple[Recipe, Survey]:
+    """`base` with the flags over it, and the file as that recipe reads it."""
+    given = {each.name: value for each in fields(Settings) if (value := getattr(args, each.name, None)) is not None}
+    if args.construct_covariate:
+        given["construct_covariates"] = constructs(args.construct_covariate, "--construct-covariate")
+    if args.independent_rows:
+        given["cluster"] = None
+    asked = {name: value for name, value in vars(read_options(args)).items() if value != getattr(ReadOptions(), name)}
+    recipe = replace(
+        base,
+        settings=replace(base.settings, **given),
+        reading=replace(base.reading, **asked),
+        not_suspects=base.not_suspects if args.not_suspects is None else args.not_suspects,
+        are_rows_independent=base.are_rows_independent or args.independent_rows,
+    )
+    recipe = replace(recipe, rows=row_filter(args, base.rows, recipe.items))
+    survey = read_survey(args.file, options=recipe.reading)
+    check_present(survey.data, recipe.not_suspects)
+    # Nobody can be asked here. A saved analysis is repeated as it was.
+    if not args.load and (person := recipe.unsettled_identifier(survey)) and person == survey.respondents.id_column:
+        print(
+            f"“{person}” repeats, so its rows are taken as clusters. --independent-rows turns that off.",
+            file=sys.stderr,
+        )
+        recipe = replace(recipe, settings=replace(recipe.settings, cluster=person))
+    return recipe, survey
+
+
+def write_outputs(args: argparse.Namespace, run: Run | MapRun, warnings: list[str]) -> None:
+    if args.report:
+        args.report.write_bytes(_report(run, args.report.suffix.lower()))
+    if args.save:
+        args.save.write_text(run.saved.to_json(), encoding="utf-8")
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+
+
+def _check_outputs(args: argparse.Namespace) -> None:
+    if args.report and args.report.suffix.lower() not in (".html", ".htm", ".docx"):
+        raise InputError("The report's name must end in .html or .docx. For a PDF, print the HTML file.")
+    if args.report and args.save and args.report.resolve() == args.save.resolve():
+        raise InputError("--report and --save need different names.")
+    for target in filter(None, (args.report, args.save)):
+        if target.exists() and args.file.exists() and target.samefile(args.file):
+            raise InputError(f"“{target}” is the data file. Choose another name for the output.")
+        if not target.parent.is_dir():
+            raise InputError(f"There is no folder “{target.parent}” to write “{target.name}” into.")
+
+
+def _report(run: Run | MapRun, suffix: str) -> bytes:
+    # Plotly and python-docx are imported only for a report.
+    if suffix == ".docx":
+        from lc_app.report.word import word_report
+
+        return word_report(run)
+    from lc_app.report.page import html_report
+
+    return html_report(run).encode()

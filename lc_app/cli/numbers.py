@@ -1,0 +1,87 @@
+"""A result as JSON."""
+
+from typing import Any
+
+from lc_app.recipe import Run
+from lc_core import Analysis
+from lc_core.robustness import Variant
+from lc_core.survey import exclusion_table
+from lc_core.suspects import columns_of
+from lc_core.verdict import DIRECTIONS
+
+
+def run_json(run: Run) -> dict[str, Any]:
+    result = _analysis_json(run.analysis) | {
+        "settings": vars(run.settings),
+        "notes": run.notes,
+        "reading_notes": run.reading_notes,
+        "high_scores": run.meanings,
+        "exclusions": exclusion_table(run.rows_in_file, run.exclusions).to_dict("records"),
+    }
+    if run.groups:
+        result["groups"] = {name: _analysis_json(each) for name, each in run.groups.groups.items()}
+        result["groups_left_out"] = run.groups.left_out
+        result["groups_disagree"] = run.disagreement
+    return result
+
+
+def _analysis_json(analysis: Analysis) -> dict[str, Any]:
+    def some(owner: object, *names: str) -> dict[str, Any]:
+        return {name: getattr(owner, name) for name in names}
+
+    verdict = analysis.verdict
+    return some(analysis, "direction", "headline", "reason", "n", "latent_correlation") | {
+        "answer": analysis.findings.answer.kind,
+        "n_dropped": analysis.items.n_dropped,
+        "latent_correlation_ci": analysis.findings.correlation.interval(analysis.lc.alpha),
+        "lc": some(
+            analysis.lc, "direction", "statistic", "forward", "reverse", "difference", "ci", "ci_errors", "n_undefined"
+        ),
+        "checks": {check.key: some(check, "status", "statistic", "threshold", "sentence") for check in analysis.checks},
+        "explanations": {name: vars(each) for name, each in analysis.explanations.items()},
+        "item_model": _model_json(analysis),
+        "dda": {test: some(each, "direction", "p_forward", "p_reverse") for test, each in analysis.dda.items()},
+        "cautions": cautions(analysis),
+        "effective_n": analysis.model and analysis.model.n,
+        "suspects": [
+            {
+                "columns": columns_of(each),
+                "direction": verdict.given(each).passing,
+                "removes_it": each in verdict.removed_by,
+            }
+            for each in verdict.trials
+        ],
+    }
+
+
+def variant_json(variant: Variant) -> dict[str, Any]:
+    numbers = ("statistic", "direction", "difference", "ci", "ci_errors", "depends_on_seed")
+    return {"scoring": variant.scoring, "covariates": variant.has_covariates} | {
+        name: getattr(variant.lc, name) for name in numbers
+    }
+
+
+def cautions(analysis: Analysis) -> list[str]:
+    return list(dict.fromkeys([*analysis.warnings, *analysis.measurement.cautions(analysis.names)]))
+
+
+def _model_json(analysis: Analysis) -> dict[str, Any] | None:
+    """The numbers behind the verdict's charts."""
+    verdict, model, alpha = analysis.verdict, analysis.model, analysis.lc.alpha
+    if model is None or model.description is None:
+        return None if model is None else {"converged": False}
+    effects, constructs = model.description.effects, model.description.constructs
+    return {
+        "converged": True,
+        "better_direction": verdict.leaning,
+        "gaps": verdict.gaps,
+        "ruled_out_beyond": verdict.limit,
+        "closest_common_cause": model.rival_path,
+        "weakest_source_path": verdict.weakest_path,
+        "effects": {
+            way: {"value": each.value, "ci": each.interval(alpha)}
+            for way, each in zip(DIRECTIONS, effects, strict=True)
+        },
+        "skewness": [each.skewness for each in constructs],
+        "loadings": {item: loading for each in constructs for item, loading in each.loadings.items()},
+    }

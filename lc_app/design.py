@@ -1,0 +1,49 @@
+"""The rest of a file: identifiers that repeat, and columns that could explain a direction."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from lc_core import Survey
+from lc_core.base import Suspect
+from lc_core.scores import MAX_CATEGORIES, MIN_CLUSTERS
+from lc_core.survey import names_a_cluster
+from lc_core.suspects import columns_of
+
+# A few people who answered twice make no clusters.
+_ROWS_IN_A_CLUSTER = 1.1
+_FEWEST_ITEMS = 3
+
+
+def repeating_identifier(survey: Survey, rows: pd.DataFrame, in_use: Collection[str]) -> str | None:
+    """The person, or else a school or the like, of which these rows have enough to be clusters."""
+    people = [survey.respondents.id_column] if survey.respondents.id_column else []
+    names = people + [name for name in rows.columns if names_a_cluster(name) and name not in in_use]
+    return next(
+        (name for name in names if MIN_CLUSTERS <= rows[name].nunique() <= rows[name].count() / _ROWS_IN_A_CLUSTER),
+        None,
+    )
+
+
+def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collection[str]) -> list[Suspect]:
+    """Every other amount or set of categories, but no bookkeeping and no total of the items. Scales count as one."""
+    free = [
+        name
+        for name, kind in survey.data.dtypes.items()
+        if isinstance(name, str)
+        and name not in in_use
+        and name not in survey.metadata
+        and set(survey.totals.get(name, ())).isdisjoint(items)
+        and (kind.kind in "if" or 1 < len(survey.categories.get(name, ())) <= MAX_CATEGORIES)
+    ]
+    # A yes/no column or an amount can carry a scale's name without being one of its ratings.
+    ratings = {
+        name for name in free if survey.data[name].dtype.kind in "if" and 2 < len(survey.categories.get(name, ())) <= 11
+    }
+    scales = [
+        own
+        for names in survey.scales.values()
+        if set(names).isdisjoint(in_use) and len(own := tuple(filter(ratings.__contains__, names))) >= _FEWEST_ITEMS
+    ]
+    in_scales = {name for scale in scales for name in columns_of(scale)}
+    return [*(name for name in free if name not in in_scales), *scales]

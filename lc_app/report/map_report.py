@@ -1,0 +1,169 @@
+"""The chart, tables and paragraphs of a map of many constructs."""
+
+from functools import partial
+from itertools import combinations
+from math import nan
+from typing import Any
+
+from lc_app.charts.map import map_chart
+from lc_app.map_run import MapRun
+from lc_app.report import design_paragraphs, paragraphs
+from lc_app.report.sections import Block, Chart
+from lc_app.report.tables import Table, exclusions_table, ruled_out_text, table_of
+from lc_core import Analysis
+from lc_core.base import Names, confidence, counted, fraction, listed
+from lc_core.pairs import NEGLIGIBLE, Link
+from lc_core.scores import SCORINGS
+from lc_core.survey import EXCLUSIONS
+
+_WHY_UNDECIDED = {
+    "neither": "Neither direction fits",
+    "one ruled out": "Undecided",
+    "too little": "Too little information",
+    "normal": "Both look normal",
+    "unrelated": "Not detectably related",
+    "single item": "A single item",
+    "not converged": "Did not converge",
+    "withheld": "Withheld: see the pair",
+    "against the order": "Assumptions fail",
+}
+
+
+def verdict_text(link: Link) -> str:
+    found = link.analysis
+    if not found.direction.sign:
+        return _WHY_UNDECIDED[found.findings.answer.kind]
+    gone = f"; vanishes given {listed(link.explained_by, joint='or')}" * bool(link.explained_by)
+    return found.direction.describe(found.names) + gone
+
+
+def answer(run: MapRun) -> list[str]:
+    survivals = [link.survival for link in run.found.links.values() if link.survival]
+    rest = "A plain line does not mean that there is no effect: the table says what each pair's answers rule out."
+    return [*survivals, rest]
+
+
+def diagram(run: MapRun) -> Chart:
+    caption = (
+        "An arrow is a direction; a plain line is an undecided pair. A dotted line has a direction, but is "
+        "not shown to "
+        "be direct. The thicker a line, the stronger the latent correlation."
+    )
+    return Chart("map", "The constructs and their links", caption, partial(map_chart, run.found))
+
+
+def pairs_table(run: MapRun) -> Table:
+    def row(pair: Names) -> tuple[Any, ...]:
+        if (link := run.found.links.get(pair)) is None:
+            return nan, nan, "—", "Not analysed", "—"
+        found = link.analysis
+        return (
+            found.n,
+            found.latent_correlation,
+            found.lc.direction.describe(pair),
+            verdict_text(link),
+            ruled_out_text(found),
+        )
+
+    rows = [(" and ".join(pair), *row(pair)) for pair in combinations(run.found.constructs, 2)]
+    note = f"The verdict is corrected for {len(rows)} pairs. Published LC is not. Each pair uses the rows that it can."
+    return table_of("Every Pair", ["Pair", "n", "Latent r", "LC points to", "Verdict", "Ruled out"], rows, note)
+
+
+def held_table(run: MapRun) -> Table | None:
+    alpha = run.saved.recipe.settings.alpha
+    rows = [
+        (
+            link.analysis.direction.describe(pair),
+            other,
+            *((left.value, *left.interval(alpha)) if left else (nan, nan, nan)),
+            "Not tested" if left is None else "Vanishes" if other in link.explained_by else "Survives",
+        )
+        for pair, link in run.found.links.items()
+        for other, left in link.held.items()
+    ]
+    note = (
+        f"The latent partial correlation with its {confidence(alpha)} interval. A link survives if that "
+        "keeps its sign, "
+        f"is at least {fraction(NEGLIGIBLE)} in size, and is clear of zero."
+    )
+    columns = ["Direction", "Held constant", "Estimate", "Lower", "Upper", "The link"]
+    return table_of("Decided Pairs, With Each Other Construct Held Constant", columns, rows, note) if rows else None
+
+
+def constructs_table(run: MapRun) -> Table:
+    times, rows = run.saved.recipe.times, {}
+    for pair, own in reversed(run.runs.items()):
+        for name, scale, meaning in zip(pair, own.analysis.measurement.scales, own.meanings, strict=True):
+            items = ", ".join(
+                f"{item}{' (R)' * bool(is_reversed)}" for item, is_reversed in scale.items["reversed"].items()
+            )
+            when = f", time {times[name]:g}" if name in times else ""
+            rows[name] = name + when, items, scale.cronbach_alpha, scale.omega, scale.floor, scale.ceiling, meaning
+    columns = ["Construct", "Its items", "α", "ω", "Floor", "Ceiling", "Score"]
+    note = "(R) marks a reversed item. The figures are from the rows of each construct's first pair."
+    return table_of("The Constructs", columns, (rows[name] for name in run.found.constructs if name in rows), note)
+
+
+def sections(run: MapRun) -> dict[str, list[Block]]:
+    first = next(iter(run.runs.values()))
+    chosen = exclusions_table(first.rows_in_file, (note for note in first.handling if note.kind in EXCLUSIONS))
+    return {
+        "The map": [diagram(run), pairs_table(run), *filter(None, [held_table(run)])],
+        "Each pair": [f"{' and '.join(pair)}. {_whole_answer(each.analysis)}" for pair, each in run.runs.items()],
+        "Data and measurement": [chosen, *run.notes, constructs_table(run)],
+    }
+
+
+def _whole_answer(analysis: Analysis) -> str:
+    return " ".join([f"{analysis.headline}.", analysis.reason, *analysis.warnings])
+
+
+def method(run: MapRun) -> list[str]:
+    recipe, runs = run.saved.recipe, list(run.runs.values())
+    first, sizes = runs[0], sorted({each.analysis.n for each in runs})
+    done = dict.fromkeys(text for each in runs for text in paragraphs.handling(each))
+    excluded = paragraphs.excluded(note for note in first.handling if note.kind in EXCLUSIONS)
+    measured = listed((f"{name} ({counted(len(items), 'item')})" for name, items in recipe.constructs.items()), 12)
+    n = " to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
+    sample = (
+        f"The file held {first.rows_in_file:,} responses{f'; we excluded {excluded}' * bool(excluded)}. We measured "
+        f"{measured}, and scored each as {SCORINGS[recipe.settings.scoring].description}. Each pair was analysed with "
+        f"the responses that had enough answers on it (n = {n})."
+    )
+    timed = " A direction from a later to an earlier measurement was never accepted." * (
+        len(set(recipe.times.values())) > 1
+    )
+    links = (
+        "For each pair with a direction, we then estimated the latent correlation with each other construct held "
+        f"constant, allowing for its measurement error.{timed}"
+    )
+    modelled = next((each.analysis for each in runs if each.analysis.model), None)
+    return [
+        " ".join([*done, sample, *design_paragraphs.held_and_clustered(first.analysis)]),
+        f"For each pair we compared the two directions {paragraphs.published_method(recipe.settings)}",
+        *(
+            [f"{paragraphs.item_model(modelled)} {design_paragraphs.suspects_method(modelled)} {links}"]
+            if modelled
+            else []
+        ),
+    ]
+
+
+def results(run: MapRun) -> list[str]:
+    links = run.found.links.values()
+    named = [
+        f"{link.analysis.direction.describe(link.analysis.names)} (latent r = "
+        f"{fraction(link.analysis.latent_correlation)})"
+        for link in links
+        if link.analysis.direction.sign
+    ]
+    neither = sum(link.analysis.findings.answer.kind == "neither" for link in links)
+    by_lc = sum(bool(link.analysis.lc.direction.sign) for link in links)
+    found = f"The data favoured {listed(named, 66)}." if named else "The data favoured a direction in no pair."
+    summary = (
+        f"{found} A linear effect was ruled out in both directions in {neither} of the {len(links)} pairs. "
+        "The published "
+        f"algorithm, without correction, named a direction in {by_lc}."
+    )
+    return [" ".join([summary, *(link.survival for link in links if link.survival), *run.found.warnings])]

@@ -1,0 +1,88 @@
+"""Could another column explain a direction? Hold each likely one constant, and fit the item model again."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from lc_core.base import Floats, InputError, Runner, Settings, Suspect
+from lc_core.item_model import ItemModel, fit_item_model
+from lc_core.scores import Items, check_present, covariate_columns, design_effect, keyed_items, numeric_column
+from lc_core.verdict import Verdict
+
+MOST_TRIALS = 10
+# Every refit is a fresh throw for a direction near its marks, so only columns that are tied to the cause get one.
+_CHANCE_OF_AN_IDLE_TRIAL = 0.01
+_LEAST_EXPLAINED = 0.01
+# Where a direction is only ruled out, which is common, just the strongest rival is tried: groups that differ widely.
+_LEAST_FOR_A_GROUPING = 0.1
+_FEW_VALUES = 10  # up to here, numbers may be codes for categories
+
+
+def check_suspects(data: pd.DataFrame, settings: Settings) -> None:
+    names = [name for each in settings.suspects for name in columns_of(each)]
+    check_present(data, names)
+    if own := [name for name in names if name in settings.xi + settings.eta]:
+        raise InputError(f"“{own[0]}” is one of the items, so it cannot also be a suspect.")
+
+
+def columns_of(suspect: Suspect) -> tuple[str, ...]:
+    return suspect if isinstance(suspect, tuple) else (suspect,)
+
+
+def is_categories(column: pd.Series) -> bool:
+    """How a suspect is held constant."""
+    return column.dtype.kind not in "iuf" or 2 < column.nunique() <= _FEW_VALUES
+
+
+def try_suspects(
+    rows: pd.DataFrame, items: Items, verdict: Verdict, settings: Settings, runner: Runner
+) -> dict[Suspect, ItemModel | None]:
+    """The model with each of the suspects that are most closely tied to the claimed cause. `rows` are those in use."""
+    cause = items.values[items.sides[verdict.leaning.sign < 0]].mean(axis=0)
+    held = np.vstack([np.ones(items.n), items.values[items.covariate_columns]]).T
+    basis = np.linalg.qr(held)[0]
+    ties = {}
+    least = _LEAST_EXPLAINED if verdict.passing.sign else _LEAST_FOR_A_GROUPING
+    for suspect in dict.fromkeys(settings.suspects):
+        if not verdict.passing.sign and (isinstance(suspect, tuple) or rows[suspect].nunique() > _FEW_VALUES):
+            continue
+        explained, p = _tie(cause, _columns(rows, suspect), basis, items)
+        if explained >= least and p < _CHANCE_OF_AN_IDLE_TRIAL / len(settings.suspects):
+            ties[suspect] = explained
+    tried = sorted(ties, key=lambda suspect: -ties[suspect])[:MOST_TRIALS]
+
+    def hold(suspect: Suspect) -> ItemModel | None:
+        wider = items.with_covariate(str(suspect), _columns(rows, suspect))
+        return fit_item_model(wider, runner.quiet(), with_description=False)
+
+    return dict(zip(tried, runner.map(hold, tried), strict=True))
+
+
+def _columns(rows: pd.DataFrame, suspect: Suspect) -> Floats:
+    """(column, row). Gaps get a column of their own, since losing rows would remove a direction by itself."""
+    names = tuple(name for name in columns_of(suspect) if rows[name].nunique() > 1)
+    if not names:
+        return np.empty((0, len(rows)))
+    is_given = rows[list(names)].notna().any(axis=1).to_numpy()
+    given = rows.loc[is_given, list(names)]
+    if isinstance(suspect, tuple):
+        answers = np.array([numeric_column(given[name]) for name in names])
+        found = keyed_items(answers, names, Settings())[0].mean(axis=0, keepdims=True)
+    else:
+        found = covariate_columns(given[suspect], is_categories(given[suspect]))
+    columns = np.zeros((len(found) + 1, len(rows)))
+    columns[:-1, is_given], columns[-1] = found - np.median(found, axis=1, keepdims=True), is_given
+    columns = columns[np.ptp(columns, axis=1) > 0]
+    return columns / np.abs(columns).max(axis=1, keepdims=True)
+
+
+def _tie(cause: Floats, columns: Floats, basis: Floats, items: Items) -> tuple[float, float]:
+    """The share of the cause's variance that the columns explain beyond the covariates and chance; and its p-value."""
+    cause, rest = (each - basis @ (basis.T @ each) for each in (cause, columns.T))
+    slopes, _, rank, _ = np.linalg.lstsq(rest, cause)
+    if not rank or np.abs(rest).max() < 1e-9:
+        return 0.0, 1.0
+    fitted = rest @ slopes
+    explained = float(fitted @ fitted / (cause @ cause))
+    worth = items.n / design_effect(fitted * (cause - fitted), items.clusters)
+    return explained - int(rank) / worth, float(chdtrc(rank, worth * explained))

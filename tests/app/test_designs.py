@@ -1,0 +1,129 @@
+"""Maps, suspects, clusters and waves through the command line, the reports and the pages."""
+
+import json
+import subprocess
+import sys
+
+import docx
+import numpy as np
+
+import lc_core as lc
+from lc_app.cli.main import main
+from lc_app.examples import EXAMPLES
+from lc_app.map_run import MapRun
+from lc_app.recipe import Recipe, SavedAnalysis
+from lc_app.report.document import document_of
+from lc_app.report.script import python_script
+from tests.app.test_pages import _wait_for_jobs, choose, opened, press, show, upload, warnings, work  # noqa: F401
+from tests.core.test_designs import X, Y, pooled  # noqa: F401
+
+FIVE = EXAMPLES[-1]
+XI, ETA = ["x1", "x2", "x3"], ["y1", "y2", "y3"]
+ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "40"]
+
+
+def printed(capsys, *arguments):
+    assert main([*map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def saved(data, path):
+    data.to_csv(path, index=False)
+    return path
+
+
+def diary():
+    data = lc.simulate("floor", n=240).astype(int)
+    return data.assign(id=np.arange(240) // 3 + 100, day=np.arange(240) % 3 + 1, age=np.arange(240) // 3 % 40 + 20)
+
+
+def test_a_map_is_saved_reported_and_repeated(tmp_path, capsys):
+    file, report, store = tmp_path / "five.csv", tmp_path / "map.docx", tmp_path / "map.json"
+    file.write_bytes(FIVE.content())
+    flags = [f"--construct={name}={','.join(items)}" for name, items in list(FIVE.constructs.items())[:3]]
+    found = printed(
+        capsys, "map", file, *flags, "--n-boot=40", "--time=Workload=1", "--save", store, "--report", report
+    )
+    assert [(each["direction"], each["direct"]) for each in found["pairs"]] == [
+        ("xi->eta", way) for way in (True, False, True)
+    ]
+    assert printed(capsys, "map", file, "--load", store) == found
+    text = " ".join(each.text for each in docx.Document(report).paragraphs)
+    assert "Bonferroni correction for 3 pairs" in text and "Workload → Insomnia is not shown to be direct" in text
+
+    run = MapRun.of(SavedAnalysis.from_json(store.read_bytes()).recipe, lc.read_survey(file), file.name)
+    script = subprocess.run([sys.executable, "-c", python_script(run)], cwd=tmp_path, capture_output=True, check=True)
+    assert script.stdout.decode().splitlines() == str(run.found).splitlines()
+    store.write_text(run.runs["Stress", "Insomnia"].saved.to_json(), encoding="utf-8")
+    pair = printed(capsys, "run", file, "--load", store)
+    assert pair["checks"] == found["pairs"][2]["checks"] and not pair["warnings"]
+
+
+def test_run_tries_the_other_columns_unasked(pooled, tmp_path, capsys):  # noqa: F811
+    arguments = ["run", saved(pooled, tmp_path / "a.csv"), "--xi", ",".join(X), "--eta", ",".join(Y), "--n-boot=40"]
+    for more in ([], ["--group=diagnosis"]):
+        found = printed(capsys, *arguments, *more)
+        assert (found["direction"], found["answer"]) == ("undecided", "withheld")
+        assert [each["columns"] for each in found["suspects"] if each["removes_it"]] == [["diagnosis"]]
+    assert printed(capsys, *arguments, "--not-suspects=diagnosis")["direction"] == "eta->xi"
+    assert printed(capsys, *arguments, "--covariates=diagnosis")["direction"] != "eta->xi"
+
+
+def test_the_page_asks_what_a_suspect_is(pooled):  # noqa: F811
+    page = upload(opened("analyse"), "clinic.csv", pooled.to_csv(index=False).encode())
+    press(choose(page, xi=X, eta=Y, n_boot=40), "Run")
+    assert "could explain the direction" in page.subheader[0].value
+    assert "favour η → ξ" in press(page, "A consequence, or another measure of one").subheader[0].value
+    choose(choose(page, xi=["other0"]), xi=X)  # another construct voids the answer
+    press(press(page, "Run"), "It comes before both: hold it constant")
+    assert work(page).results[False][1].analysis.items.covariates == ("diagnosis",) and "Out of date" not in warnings(
+        page
+    )
+
+
+def test_a_repeating_person_is_a_cluster_on_the_command_line_unless_told_otherwise(tmp_path, capsys):
+    file = saved(diary(), tmp_path / "diary.csv")
+    assert printed(capsys, "run", file, *ITEMS)["settings"]["cluster"] == "id"
+    assert printed(capsys, "run", file, *ITEMS, "--independent-rows")["settings"]["cluster"] is None
+    wide = printed(
+        capsys, "run", file, "--long=id,day", "--xi=x1_t1,x2_t1", "--eta=y1_t2,y2_t2", "--known-order=xi-first"
+    )
+    assert wide["n"] == 80 and wide["explanations"]["eta->xi"]["is_impossible"]
+    school = saved(diary().rename(columns={"id": "school_id"}), tmp_path / "pupils.csv")
+    assert "name it as the cluster" in printed(capsys, "run", school, *ITEMS)["warnings"][0]
+
+
+def test_the_page_asks_about_a_repeating_identifier_and_keeps_corrections_through_a_reshape():
+    page = choose(upload(opened("analyse"), "diary.csv", diary().to_csv(index=False).encode()), xi=XI, eta=ETA)
+    assert next(each for each in page.button if each.label == "Run").disabled
+    work(page).reread(lc.ReadOptions(missing_codes={"x1": (5,)}))
+    press(show(page), "They are waves: put them side by side by day")
+    assert work(page).options.missing_codes == {f"x1_t{day}": (5,) for day in (1, 2, 3)}
+    assert work(page).survey.data.shape == (80, 20) and "no longer has “x1”" in warnings(page)
+    press(choose(page, xi=["y1_t2", "y2_t2"], eta=["x2_t1", "x3_t1"]), "Use this order")
+    assert work(page).settings.known_order == "eta first"
+
+
+def test_the_map_page_shares_its_constructs_and_opens_a_pair():
+    page = press(opened("map"), "Five constructs")
+    page.text_input[0].set_value("Stress").run()  # a name that is taken
+    assert list(work(page).constructs)[:2] == ["Stress (2)", "Stress"]
+    press(choose(page, n_boot=40, construct_covariates={"Shyness": FIVE.constructs["Shyness"]}), "Run")
+    assert page.subheader[0].value == "3 of the 10 pairs show a direction"
+    work(page).open_pair = "Stress", "Insomnia"
+    show(page, **{"panel-direct": True, "panel-map_export": True, "result_tab": "Report and save"})
+    assert page.subheader[2].value == "The data favour Stress → Insomnia"
+    assert "Out of date" in warnings(press(page, "Remove"))
+
+
+def test_every_export_says_why_a_group_was_left_out(causal):
+    data = causal.assign(site=["north"] * 1180 + ["south"] * 20, school=np.arange(1200) // 10)
+    settings = lc.base.Settings(
+        tuple(XI), tuple(ETA), n_boot=40, group="site", cluster="school", known_order="xi first"
+    )
+    document = document_of(Recipe(settings).run(lc.read_survey(data.to_csv(index=False).encode())))
+    tables = {table.title: table.formatted() for table in document.tables()}
+    why = "Only 20 usable rows; a group needs 50."
+    assert tables["Results by site"].iloc[1][["Group", "n", "Verdict"]].tolist() == ["south", "20", f"Left out. {why}"]
+    assert why in document.results[-1] and len(tables["Latent Causation Under Other Choices"]) == 12
+    assert all(words in " ".join(document.method) for words in ("in 120 clusters", "η → ξ was never accepted"))
