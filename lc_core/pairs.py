@@ -19,7 +19,6 @@ from lc_core.base import (
     as_constructs,
     check_keywords,
     check_number,
-    decimal,
     fraction,
     from_keywords,
     listed,
@@ -130,22 +129,20 @@ class PairMap:
         return "\n".join([*lines, *self.warnings])
 
     def _as_false_hub(self, name: str) -> str:
-        """LC takes the less normal score for the cause, so one odd score can seem to cause everything."""
+        """LC reads direction from the scores' shapes, so one odd score can seem to cause everything."""
         own = [(link.analysis, pair.index(name)) for pair, link in self.links.items() if name in pair]
         signs = [found.lc.direction.sign * (-1) ** side for found, side in own]
         unbacked = [
-            (found, side)
+            found.names[1 - side]
             for (found, side), sign in zip(own, signs, strict=True)
             if sign > 0 and not found.direction.sign
         ]
         if -1 in signs or len(unbacked) < 2 or 2 * len(unbacked) <= len(own):
             return ""
-        shape = unbacked[0][0].measurement.scales[unbacked[0][1]].shape
         return (
-            f"Published LC makes {name} the cause of "
-            f"{listed(found.names[1 - side] for found, side in unbacked)}, and the "
-            f"verdict backs none of that. The shape of its own score (skewness {decimal(shape.skewness, 2)}, kurtosis "
-            f"{decimal(shape.kurtosis, 2)}) can do this whatever it is paired with, so do not read it as a hub."
+            f"Published LC makes {name} the cause of {listed(unbacked, MOST_CONSTRUCTS)}, and the verdict backs "
+            "none of that. "
+            "The shape of a construct's own score can do this whatever it is paired with, so do not read it as a hub."
         )
 
 

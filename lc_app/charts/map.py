@@ -8,11 +8,12 @@ import plotly.graph_objects as go
 from lc_app.charts.style import BLUE, GREY, Spec, faded, figure, note
 from lc_app.text import chart_text
 from lc_core import PairMap
-from lc_core.base import fraction
+from lc_core.base import Floats, fraction
 
 _NODE = 22  # pixels
 _MOST_LABELLED = 6  # constructs; with more, only decided pairs show their r
-_LABEL_PLACE = 0.4  # along a diagonal, since the middles of diagonals can coincide
+_LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74)  # along a line, in order of preference
+_ROOM = 0.1  # that a label wants on each side
 _NAME_WIDTH = 14
 
 
@@ -39,8 +40,8 @@ def map_chart(found: PairMap) -> go.Figure:
             lines.append(
                 {"x": [start[0], end[0]], "y": [start[1], end[1]], "mode": "lines", "line": line, "hoverinfo": "skip"}
             )
-        is_side = order.index(pair[1]) - order.index(pair[0]) in (1, count - 1)
-        x, y = start + (end - start) * (0.5 if is_side else _LABEL_PLACE)
+        others = [(places[first], places[second]) for first, second in found.links if (first, second) != pair]
+        x, y = _clearest_place(start, end, others, np.column_stack([handles["x"], handles["y"]]))
         hover = f"{chart_text(pair[0])} and {chart_text(pair[1])}<br>latent r = {fraction(r)}"
         is_labelled = count <= _MOST_LABELLED or analysis.direction.sign
         for key, value in zip(handles, (x, y, fraction(r) if is_labelled else "", hover), strict=True):
@@ -66,6 +67,16 @@ def map_chart(found: PairMap) -> go.Figure:
         xaxis={"visible": False, "range": [-1.45, 1.45], "fixedrange": True},
         yaxis={"visible": False, "range": [float(np.sin(angles).min()) - 0.4, 1.4], "fixedrange": True},
     )
+
+
+def _clearest_place(start: Floats, end: Floats, lines: list[tuple[Floats, Floats]], labels: Floats) -> Floats:
+    """On the line from start to end, away from the other lines and from the labels so far."""
+    places = start + np.outer(_LABEL_PLACES, end - start)
+    room = [np.full(len(places), _ROOM), *(np.hypot(*(places - label).T) / 3 for label in labels)]
+    for first, second in lines:
+        along = (second - first) / np.hypot(*(second - first))
+        room.append(np.abs((places - first) @ [along[1], -along[0]]))
+    return places[np.min(room, axis=0).round(3).argmax()]
 
 
 def _name(name: str, x: float, y: float) -> Spec:

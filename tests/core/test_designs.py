@@ -32,17 +32,17 @@ def three_scales(paths, effect, n=3000):
 def pooled():
     """ξ causes η, but patients are far higher on η."""
     rng = np.random.default_rng(1)
-    is_patient = rng.random(2000) < 0.15
-    xi = rng.standard_normal(2000) + is_patient
-    eta = 0.3 * xi + 0.95 * rng.standard_normal(2000) + 3 * is_patient
+    is_patient = rng.random(400) < 0.3
+    xi = rng.standard_normal(400) + is_patient
+    eta = 0.3 * xi + 0.95 * rng.standard_normal(400) + 4 * is_patient
     scales = (ratings(name, (each - each.mean()) / each.std(), "even", rng) for name, each in (("x", xi), ("y", eta)))
-    return pd.concat([*scales, idle_columns(2000, rng)], axis=1).assign(diagnosis=np.where(is_patient, "ill", "well"))
+    return pd.concat([*scales, idle_columns(400, rng)], axis=1).assign(diagnosis=np.where(is_patient, "ill", "well"))
 
 
 def test_a_construct_covariate_removes_all_of_a_confounder_where_its_items_leave_some():
-    data = three_scales((0.95, 0.5), effect=0)
+    data = three_scales((0.97, 0.5), effect=0)
     assert lc.analyse(data, X, Y, n_boot=40).direction == "xi->eta"
-    assert lc.analyse(data, X, Y, n_boot=40, covariates=Z).latent_correlation > 0.25
+    assert lc.analyse(data, X, Y, n_boot=40, covariates=Z).latent_correlation > 0.15
     found = lc.analyse(data, X, Y, n_boot=40, construct_covariates={"Z": Z})
     low, high = found.findings.correlation.interval(0.01)
     assert found.direction == "undecided" and low < 0 < high
@@ -58,7 +58,7 @@ def test_a_true_effect_beside_a_held_construct_is_found_and_mirrored():
 
 def test_a_single_item_is_corrected_for_the_held_construct_too():
     found = lc.analyse(three_scales((0.8, 0.9), effect=0), ["x1"], Y, n_boot=40, construct_covariates={"Z": Z})
-    assert abs(found.latent_correlation) < 0.06 < found.measurement.correlation
+    assert abs(found.latent_correlation) < 0.04 < found.measurement.correlation
 
 
 def test_a_grouping_column_withholds_the_direction_that_it_fakes(pooled):
@@ -72,6 +72,9 @@ def test_a_grouping_column_withholds_the_direction_that_it_fakes(pooled):
     )
     assert "“diagnosis” could explain" in found.headline and "comes before both" in found.reason
     assert found.at(0.01).direction == "undecided"
+    # With so many pairs the direction is not even named, but ruling out the true one is in doubt just the same.
+    weaker = replace(found, settings=replace(found.settings, n_pairs=10_000))
+    assert "rule out ξ → η, but not once “diagnosis”" in weaker.reason
 
 
 def test_gaps_in_a_suspect_lose_no_rows_and_so_remove_nothing(causal):
