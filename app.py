@@ -9,6 +9,7 @@ from lc_app import server, visit
 def main() -> None:
     st.set_page_config(page_title="Latent Causation", page_icon=server.ICON, layout="wide")
     st.html(server.STYLE)
+    st.html(server.SCRIPT, unsafe_allow_javascript=True)
     pages = [
         st.Page("pages/analyse.py", title="Analyse", url_path="start", default=True),
         st.Page("pages/map.py", title="Map"),

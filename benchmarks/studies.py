@@ -3,30 +3,27 @@
 import argparse
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 import lc_core as lc
 from benchmarks.timing import print_row
-from benchmarks.worlds import CAUSAL, DESIGNS, NORMAL, SKEWED, TRAPS, UNIFORM, VERY_SKEWED, World
+from benchmarks.verdict import DESIGNS, with_items
 from lc_core.base import Floats, random_stream
-from lc_core.simulation import LIKERT_SHARES
+from lc_core.simulation.worlds import CAUSAL, TRAPS
 
 Case = Callable[[np.random.Generator], dict[str, Any]]
+NORMAL, UNIFORM, SKEWED, VERY_SKEWED = lc.Source(), lc.Source("uniform"), lc.Source("chi2", 4), lc.Source("chi2", 2)
 _LOADINGS = (0.7, 0.75, 0.8, 0.85, 0.8)
 _QUICK: dict[str, Any] = {"n_boot": 200, "workers": 1}
 
 
 def ratings(name: str, construct: Floats, scale: str, rng: np.random.Generator, count: int = 5) -> pd.DataFrame:
-    loadings = np.resize(_LOADINGS, count)
-    noise = rng.standard_normal((len(construct), count)) * np.sqrt(1 - loadings**2)
-    answers = 1 + np.digitize(np.outer(construct, loadings) + noise, ndtri(LIKERT_SHARES[scale]))
-    return pd.DataFrame(answers, columns=[f"{name}{at + 1}" for at in range(count)])
+    items = lc.Construct(loadings=(_LOADINGS * count)[:count], responses=scale).draw_items(construct, rng)
+    return pd.DataFrame({f"{name}{at}": item for at, item in enumerate(items, 1)})
 
 
 def analysed(data: pd.DataFrame, **options: Any) -> lc.Analysis:
@@ -80,16 +77,17 @@ def idle_columns(n: int, rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({f"other{at}": kinds[at % len(kinds)]() for at in range(30)})
 
 
-def true_direction(world: World, rng: np.random.Generator) -> dict[str, Any]:
-    data = world.draw(*DESIGNS["long"], rng)
+def true_direction(world: lc.Model, rng: np.random.Generator) -> dict[str, Any]:
+    data = with_items(world, DESIGNS["long"][1]).draw(DESIGNS["long"][0], rng)
     others = idle_columns(len(data), rng)
     found = analysed(data.join(others), suspects=list(others.columns))
     return {"right, alone": found.verdict.passing.sign > 0, "withheld": bool(found.verdict.removed_by)}
 
 
-def diary(world: World, rng: np.random.Generator) -> dict[str, Any]:
+def diary(world: lc.Model, rng: np.random.Generator) -> dict[str, Any]:
     """150 people, each with their own constructs, answer on six days."""
-    data = replace(world, repeats=6).draw(900, DESIGNS["long"][1], rng).assign(person=np.arange(900) // 6)
+    xi, eta = (each.repeat(6) for each in world.draw_constructs(150, rng))
+    data = with_items(world, DESIGNS["long"][1]).draw_answers(xi, eta, rng).assign(person=np.arange(900) // 6)
     plain, clustered = analysed(data), analysed(data, cluster="person")
     return {
         "LC": bool(plain.lc.direction.sign),

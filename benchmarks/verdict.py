@@ -15,18 +15,23 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import print_row
-from benchmarks.worlds import CAUSAL, DESIGNS, MIMICS, TRAPS, WEAK_SPOTS, World
 from lc_core import Direction, Model
 from lc_core.analysis import Methods, apply_methods
 from lc_core.base import Runner, Settings, random_stream
 from lc_core.scores import prepare_items
 from lc_core.simulation.presets import CONFOUNDER_CELLS, PRESETS
+from lc_core.simulation.worlds import CAUSAL, MIMICS, TRAPS, WEAK_SPOTS
 from lc_core.verdict import Verdict
 
 RIGHT, FALSE, WRONG = "right", "false", "wrong"
 LARGE_N = 4000
+DESIGNS = {"short": (500, (0.7, 0.8, 0.9)), "long": (1000, (0.7, 0.75, 0.8, 0.8, 0.85, 0.7, 0.75))}
 Draw = Callable[[np.random.Generator], pd.DataFrame]
 Shares = Callable[..., pd.Series]
+
+
+def with_items(model: Model, loadings: tuple[float, ...]) -> Model:
+    return replace(model, xi=replace(model.xi, loadings=loadings), eta=replace(model.eta, loadings=loadings))
 
 
 def scales(preset: str, xi: str, eta: str) -> Model:
@@ -69,11 +74,14 @@ def judge(draw: Draw, case: str, seed: int, statistics: tuple[str, ...], number:
     }
 
 
-def world_table(shares: Shares, worlds: dict[str, World], counted: list[str], designs: dict[str, Any]) -> None:
+def world_table(shares: Shares, worlds: dict[str, Model], counted: list[str], designs: dict[str, Any]) -> None:
     print_row(["", *(f"{what}, {design}" for what in counted for design in designs)], is_header=True)
     rows = []
     for name, world in worlds.items():
-        found = [shares(partial(world.draw, *design), f"{name} {label}") for label, design in designs.items()]
+        found = [
+            shares(partial(with_items(world, loadings).draw, n), f"{name} {label}")
+            for label, (n, loadings) in designs.items()
+        ]
         rows.append([each[what] for what in counted for each in found])
         print_row([name, *percents(rows[-1])])
     print_row(["**mean**", *percents(np.mean(rows, axis=0))])

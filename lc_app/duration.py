@@ -6,6 +6,7 @@ from time import perf_counter
 from lc_core import Model, Study, simulate
 from lc_core.analysis import Methods, apply_methods
 from lc_core.base import POOL_SIZE, Runner, Settings
+from lc_core.dda import replicates_for
 from lc_core.scores import prepare_items
 
 _TRIAL_N, _TRIAL_ITEMS, _TRIAL_RESAMPLES = 200, 6, 64
@@ -18,8 +19,11 @@ def expected_seconds(study: Study) -> float:
     seconds = 0.0
     for cell in study.cells:
         n, items = cell.conditions.n, sum(map(len, cell.conditions.model.columns))
-        seconds += n * (once + per_resample * cell.conditions.n_boot)
-        if study.verdicts:
+        seconds += n * (
+            once * replicates_for(min(study.alphas)) / replicates_for(Settings.alpha)
+            + per_resample * cell.conditions.n_boot
+        )
+        if study.verdicts or study.rulings:
             # Much of a small fit's time grows neither with the rows nor with the items.
             seconds += _seconds_per_row(Methods(verdict=True)) * (_TRIAL_N + n / 4) * (1 + items / _TRIAL_ITEMS) / 2
     return seconds * study.replications / POOL_SIZE

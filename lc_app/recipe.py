@@ -1,16 +1,14 @@
 """Every choice from reading the file to the seed, and the run that follows from them."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from lc_app.design import plausible_suspects, repeating_identifier
-from lc_core import InputError, ReadOptions, RowFilter, Survey
+from lc_core import InputError, ReadOptions, RowFilter, Survey, fingerprint
 from lc_core.algorithm import check_settings
 from lc_core.analysis import Analysis, analyse_pair
 from lc_core.base import (
@@ -156,10 +154,18 @@ class Recipe:
         analysis: Analysis,
         groups: GroupAnalysis | None = None,
     ) -> "Run":
-        labels = {name: survey.labels[name] for name in self.columns if name in survey.labels}
         meanings = [score_meaning(survey, scale, self.settings) for scale in analysis.measurement.scales]
         return Run(
-            self.saved(data, file_name), analysis, groups, len(survey.data), notes, labels, meanings, survey.notes
+            self.saved(data, file_name),
+            analysis,
+            groups,
+            len(survey.data),
+            notes,
+            survey.labels,
+            meanings,
+            survey.notes,
+            data[self.columns],
+            survey.value_labels,
         )
 
 
@@ -203,6 +209,8 @@ class Run:
     labels: dict[str, str]
     meanings: list[str]  # of a high score on each construct
     reading_notes: list[str]  # on the whole file
+    data: pd.DataFrame  # the chosen rows and columns, before rows with missing answers are left out
+    value_labels: dict[str, dict[float, str]]
 
     @property
     def settings(self) -> Settings:
@@ -210,8 +218,8 @@ class Run:
 
     @property
     def nbytes(self) -> int:
-        """Roughly: the items are held twice over, beside their scores."""
-        return 3 * self.analysis.items.values.nbytes
+        """Roughly: the items are held three times over, beside their scores."""
+        return 4 * self.analysis.items.values.nbytes
 
     @property
     def exclusions(self) -> list[Note]:
@@ -251,17 +259,3 @@ def score_meaning(survey: Survey, scale: Scale, settings: Settings) -> str:
     is_guess = 2 * int(scale.items["reversed"].sum()) == len(scale.items) and not is_keyed
     guess = " As many items run one way as the other, so check that this is what you mean." * is_guess
     return f"High = {answer} on “{shorten(own_part(survey.labels.get(name, name)), 80)}”.{guess}"
-
-
-def fingerprint(data: pd.DataFrame) -> str:
-    """SHA-256 of the values, so that the same table saved in another format is still the same data."""
-    digest = hashlib.sha256()
-    for _, column in data.items():
-        if column.dtype.kind in "iufb":
-            numbers = column.to_numpy(float, na_value=np.nan)
-            # Single precision, because programs round the last digits differently when they save.
-            with np.errstate(over="ignore"):
-                digest.update(np.where(np.isnan(numbers), np.inf, numbers + 0.0).astype("<f4").tobytes())
-        else:
-            digest.update("\x1f".join(map(str, column.astype(object).fillna(""))).encode())
-    return digest.hexdigest()

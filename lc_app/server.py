@@ -20,13 +20,19 @@ from lc_app import visit
 
 ICON = Path(__file__).with_name("icon.svg")
 # What the theme cannot set: a readable width, no export that would write "=…" as a formula, a faded old result,
-# and the hidden field by which a page that reconnects is known.
+# the hidden field by which a page that reconnects is known, and text with enough contrast.
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 84rem; padding-inline: min(3rem, 4vw); }
 [data-testid="stDataFrame"] [data-testid="stElementToolbar"] { display: none; }
 [data-testid="stMain"]:has(.st-key-out-of-date) .st-key-result-body { opacity: 0.45; }
-.st-key-tab-token { display: none; }
+.st-key-tab-token, [data-testid="stElementContainer"]:has(.stHtml script) { display: none; }
+[data-testid="stCaptionContainer"] { opacity: 0.78; }
+[data-testid="stExpander"] summary { opacity: 1; }
+[data-testid="stBaseButton-primary"]:enabled, [data-tag] { background-color: #1B6CA8; }
+.js-plotly-plot .gtitle tspan { font-weight: normal !important; }
 </style>"""
+
+SCRIPT = f"<script>{Path(__file__).with_name('white_figures.js').read_text(encoding='utf-8')}</script>"
 
 first_page_shown = threading.Event()
 

@@ -23,7 +23,7 @@ from lc_core.base import (
     from_keywords,
     p_statement,
 )
-from lc_core.dda import TESTS, DDAResult, FullDDA, full_dda, independence_test
+from lc_core.dda import TESTS, DDAResult, FullDDA, full_dda, independence_test, replicates_for
 from lc_core.item_model import Description, ItemModel, fit_item_model
 from lc_core.robustness import Variant, vary_choices
 from lc_core.scores import Items, Measurement, measure, prepare_items, regress_independent_rows, regress_sample
@@ -62,6 +62,9 @@ class Results:
     def direction(self, family: str, name: str, alpha: float) -> Direction:
         if family == "verdict":
             return Verdict(self.model, alpha).direction
+        if family == "ruling":
+            verdict = Verdict(self.model, alpha)
+            return verdict.leaning if verdict.rules_out_one else Direction.UNDECIDED
         return (self.lc if family == "lc" else self.dda)[name].at(alpha).direction
 
 
@@ -145,11 +148,13 @@ class Analysis:
         return [note.worded(WARNINGS, self.names) for note in self.findings.warnings]
 
     def at(self, alpha: float | None = None, names: Names | None = None) -> "Analysis":
-        """The same numbers, read at another α or with other names."""
+        """The result at another α or with other names. Only an α below .01 takes time: DDA needs more replicates."""
         alpha = self.lc.alpha if alpha is None else alpha
+        lc, settings = self.lc.at(alpha), replace(self.settings, alpha=alpha, names=names or self.names)
         dda = {test: result.at(alpha) for test, result in self.dda.items()}
-        settings = replace(self.settings, alpha=alpha, names=names or self.names)
-        return replace(self, lc=self.lc.at(alpha), dda=dda, settings=settings)
+        if replicates_for(alpha) != replicates_for(self.lc.alpha):
+            dda = apply_methods(self.items, Methods(dda_tests=tuple(dda)), settings, Runner()).dda
+        return replace(self, lc=lc, dda=dda, settings=settings)
 
     def full_dda(self, runner: Runner | None = None) -> FullDDA:
         """DDA's other indicators, on the same resamples as LC."""

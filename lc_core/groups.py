@@ -63,6 +63,13 @@ class GroupAnalysis:
             f"A direction in one group and none in another does not show that the groups differ.{skipped}"
         )
 
+    def conflicts(self, whole: Analysis) -> bool:
+        """A direction that is named for a group or for the whole sample is ruled out for another."""
+        results = [whole, *self.groups.values()]
+        return any(
+            other.verdict.misfits(each.direction) for each in results for other in results if each.direction.sign
+        )
+
     def disagreement(self, whole: Analysis) -> str:
         """How the verdicts of the groups and of the whole sample differ; empty if they do not."""
         results = [("the whole sample", whole), *self.groups.items()]
@@ -72,7 +79,7 @@ class GroupAnalysis:
             return ""
         found = [f"{way.describe(whole.names)} is named for {listing(where[way])}" for way in named]
         against = [name for name, each in results if each.verdict.misfits(named[0])]
-        if len(named) > 1 or against:
+        if self.conflicts(whole):
             told = " and ".join(found) if len(named) > 1 else f"{found[0]}, but is ruled out for {listing(against)}"
             return f"The groups of {shorten(self.column)} disagree: {told}. Do not report one direction for everybody."
         return (

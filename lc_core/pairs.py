@@ -111,8 +111,18 @@ class PairMap:
         return f"{decided} of the {count} pairs {'shows' if decided == 1 else 'show'} a direction"
 
     @property
+    def false_hubs(self) -> dict[str, list[str]]:
+        """Each construct that published LC alone makes the cause of most others, with those others."""
+        return {name: effects for name in self.constructs if (effects := self._unbacked_effects(name))}
+
+    @property
     def warnings(self) -> list[str]:
-        hubs = [text for name in self.constructs if (text := self._as_false_hub(name))]
+        hubs = [
+            f"Published LC makes {name} the cause of {listed(effects, MOST_CONSTRUCTS)}, and the verdict backs "
+            "none of that. "
+            "The shape of a construct's own score can do this whatever it is paired with, so do not read it as a hub."
+            for name, effects in self.false_hubs.items()
+        ]
         return hubs + [
             f"{first} and {second} were not analysed. {why}" for (first, second), why in self.left_out.items()
         ]
@@ -128,7 +138,7 @@ class PairMap:
             )
         return "\n".join([*lines, *self.warnings])
 
-    def _as_false_hub(self, name: str) -> str:
+    def _unbacked_effects(self, name: str) -> list[str]:
         """LC reads direction from the scores' shapes, so one odd score can seem to cause everything."""
         own = [(link.analysis, pair.index(name)) for pair, link in self.links.items() if name in pair]
         signs = [found.lc.direction.sign * (-1) ** side for found, side in own]
@@ -137,13 +147,7 @@ class PairMap:
             for (found, side), sign in zip(own, signs, strict=True)
             if sign > 0 and not found.direction.sign
         ]
-        if -1 in signs or len(unbacked) < 2 or 2 * len(unbacked) <= len(own):
-            return ""
-        return (
-            f"Published LC makes {name} the cause of {listed(unbacked, MOST_CONSTRUCTS)}, and the verdict backs "
-            "none of that. "
-            "The shape of a construct's own score can do this whatever it is paired with, so do not read it as a hub."
-        )
+        return [] if -1 in signs or len(unbacked) < 2 or 2 * len(unbacked) <= len(own) else unbacked
 
 
 def analyse_pairs(

@@ -9,6 +9,7 @@ STEPS = {
     "Bootstrap": ("Is the difference more than chance?", steps.bootstrap),
     "Confounder": ("When a third variable drives both", steps.confounder),
     "Floor effect": ("How a floor effect fakes a direction", steps.floor),
+    "Through the floor": ("How the item model sees through a floor", steps.through_a_floor),
     "Your turn": ("Guess the direction", game.step),
     "In practice": ("When to use it, and how to report it", guide.step),
 }
@@ -21,7 +22,7 @@ def go_to(position: int) -> None:
 
 # The step is in the address too, so that a reload or a shared link opens it.
 name = st.pills(
-    "The idea in eight steps, about 15 minutes",
+    "The idea in nine steps, about 15 minutes",
     names,
     default=names[0],
     format_func=lambda each: f"{names.index(each) + 1} · {each}",
@@ -30,9 +31,12 @@ name = st.pills(
     key="step",
     bind="query-params",
 )
+name = name if name in STEPS else names[0]  # an address can hold anything
 position, (title, draw) = names.index(name), STEPS[name]
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(title, anchor=False)
-    st.button("Back", on_click=go_to, args=(position - 1,), disabled=position == 0)
-    st.button("Next", type="primary", on_click=go_to, args=(position + 1,), disabled=position == len(names) - 1)
+    st.button("Back", key="back", on_click=go_to, args=(position - 1,), disabled=position == 0)
+    st.button(
+        "Next", key="next", type="primary", on_click=go_to, args=(position + 1,), disabled=position == len(names) - 1
+    )
 draw()

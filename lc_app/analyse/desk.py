@@ -4,7 +4,7 @@ import codecs
 from dataclasses import dataclass, field, replace
 
 from lc_app import visit
-from lc_app.analyse.work import Work
+from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.examples import EXAMPLES, Example
 from lc_app.recipe import Recipe, SavedAnalysis
 from lc_core import InputError, ReadOptions
@@ -61,6 +61,7 @@ class Desk:
         """Put it in front. When there are too many, examples go before the user's own files."""
         self.error, self.loaded = "", None
         visit.current().kept.clear()
+        visit.current().forget_all(TAB_JOBS)
         others = [
             each
             for each in self.works

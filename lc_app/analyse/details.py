@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from lc_app.analyse.work import TAB_JOBS
 from lc_app.recipe import Run
 from lc_app.report import tables
 from lc_app.report.sections import Chart, Section
@@ -17,7 +18,7 @@ def section(content: Section, run: Run) -> None:
     analysis = run.analysis
     if content.slow_part:
         work = partial(content.slow_part, analysis)
-        if not in_background(f"analysis: {content.title}", analysis.items, work, "Resampling"):
+        if not in_background(f"{TAB_JOBS} {content.title}", analysis.items, work, "Resampling"):
             return
     for block in content.blocks(run):
         if isinstance(block, Chart):
@@ -38,7 +39,7 @@ def technical(run: Run) -> None:
     if st.session_state.get("cross_checked") == id(analysis.items):
         fitted = analysis.measurement.fitted
         both = in_background(
-            "analysis: dcor", analysis.items, lambda _: dcor_cross_check(fitted), "Loading the dcor package"
+            f"{TAB_JOBS} dcor", analysis.items, lambda _: dcor_cross_check(fitted), "Loading the dcor package"
         )
         if both is not None:
             st.table(both.rename(columns={"ours": "This dashboard", "dcor": "dcor package"}).map("{:.10f}".format))

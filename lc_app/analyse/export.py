@@ -10,6 +10,7 @@ from lc_app import handover
 from lc_app.map_run import MapRun
 from lc_app.recipe import Run
 from lc_app.report.document import document_of
+from lc_app.report.lavaan import lavaan_files
 from lc_app.report.script import python_script
 from lc_app.report.spreadsheets import differences_table, scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.tables import Table
@@ -24,7 +25,7 @@ def section(run: Run | MapRun) -> None:
     with write_up:
         st.markdown("**Write it up**")
         download("Report (HTML)", "latent-causation-report.html", partial(_html, run), type="primary")
-        download("Paragraphs and tables (Word)", "latent-causation.docx", partial(_word, run))
+        download("Manuscript (Word)", "latent-causation.docx", partial(_word, run))
         st.caption("Neither holds any respondent's answers.")
     with numbers:
         st.markdown("**Numbers**")
@@ -36,9 +37,17 @@ def section(run: Run | MapRun) -> None:
         st.markdown("**Repeat it, or plan the next**" if isinstance(run, Run) else "**Repeat it**")
         download(f"Save the {kind} (JSON)", f"{kind}.json", run.saved.to_json)
         download("Python script", f"{kind}.py", partial(python_script, run))
-        if isinstance(run, Run) and st.button("Plan a study from these data"):
-            handover.send("simulate", (model_like(run.analysis), run.analysis.n))
-    for heading, texts in (("Method", document.method), ("Results", document.results)):
+        if isinstance(run, Run):
+            download(
+                "lavaan syntax and data", "lavaan.zip", partial(lavaan_files, run), help="The measurement model, for R"
+            )
+        if isinstance(run, Run) and run.analysis.description and st.button("Plan a study from these data"):
+            handover.send("simulate", (model_like(run.analysis), run.analysis.n, run.analysis.names))
+    for heading, texts in (
+        ("Method", document.method),
+        ("Results", document.results),
+        ("Limitations", document.limitations),
+    ):
         st.markdown(f"**{heading}**")
         st.code("\n\n".join(texts), language=None, wrap_lines=True)
 

@@ -66,14 +66,7 @@ def _scales(survey: Survey, recipe: Recipe) -> dict[str, Scale] | str:
 def _card(work: Work, at: int, name: str) -> None:
     key, items = f"construct-{work.key}-{at}", work.constructs[name]
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        kept(
-            st.text_input,
-            f"Name of construct {at + 1}",
-            f"{key}-name",
-            name,
-            partial(_rename, work, name),
-            max_chars=60,
-        )
+        kept(st.text_input, f"Name of construct {at + 1}", f"{key}-name", name, partial(_rename, work, name))
         kept(
             st.number_input,
             "Time",

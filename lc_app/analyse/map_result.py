@@ -7,7 +7,7 @@ import streamlit as st
 
 from lc_app import visit
 from lc_app.analyse import export, result
-from lc_app.analyse.work import Work
+from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.map_run import MapRun
 from lc_app.report import map_report
 from lc_app.text import markdown
@@ -25,6 +25,7 @@ def section(work: Work, run: MapRun, is_current: bool) -> None:
 
 def _open(work: Work, pair: Names | None) -> None:
     work.open_pair, st.session_state["is_pair_new"] = pair, True
+    visit.current().forget_all(TAB_JOBS)
     # Fresh keys clear the selections, so that the same pair can be clicked again.
     st.session_state["map_clicks"] = st.session_state.get("map_clicks", 0) + 1
 

@@ -31,7 +31,6 @@ def picker(work: Work, side: int) -> None:
         work.typed_names[side],
         partial(work.name_side, side),
         placeholder=("such as Stress", "such as Insomnia")[side],
-        max_chars=60,
     )
     kept(
         st.selectbox,

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from lc_app import visit
-from lc_app.analyse.work import Work
+from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.map_run import MapRun
 from lc_app.recipe import Recipe
 from lc_app.widgets.common import refusal
@@ -15,6 +15,7 @@ from lc_app.widgets.progress import PATIENCE_SECONDS, follow
 from lc_core import InputError
 from lc_core.algorithm import check_settings
 from lc_core.base import DEFAULT_NAMES, Settings
+from lc_core.dda import replicates_for
 
 
 def ask_for_run() -> None:
@@ -28,11 +29,6 @@ def section(work: Work, recipe: Recipe, is_ready: bool, is_asking: bool) -> tupl
         st.info("Answer the question under **1. Data** first.")
         is_ready = False
     tab, key = visit.current(), f"{work.job} {recipe.is_map}"
-    # For one pair, α, the names and the map's constructs need no new run.
-    subject = (
-        work.identity,
-        recipe if recipe.is_map else replace(recipe.at(Settings.alpha, DEFAULT_NAMES), constructs={}, times={}),
-    )
     try:
         check_settings(recipe.settings)
         are_valid = True
@@ -40,10 +36,14 @@ def section(work: Work, recipe: Recipe, is_ready: bool, is_asking: bool) -> tupl
         refusal(error)
         are_valid = False
 
+    # For one pair, the names and the map's constructs need no new run. Nor does α, unless DDA needs more replicates.
+    of_pair = replace(recipe.at(Settings.alpha, DEFAULT_NAMES), constructs={}, times={})
+    subject = work.identity, recipe if recipe.is_map else of_pair, are_valid and replicates_for(recipe.settings.alpha)
     job = tab.jobs.get(key)
     is_under_way = job is not None and job.is_running and job.subject == subject and not job.cancel.is_set()
     pressed = st.button("Run", type="primary", width=200, disabled=not (is_ready and are_valid))
     if (st.session_state.pop("is_run_wanted", False) or pressed) and not is_under_way and is_ready and are_valid:
+        tab.forget_all(TAB_JOBS)
         job = tab.start(
             key, partial(MapRun.of if recipe.is_map else Recipe.run, recipe, work.survey, work.name), subject
         )
@@ -54,6 +54,7 @@ def section(work: Work, recipe: Recipe, is_ready: bool, is_asking: bool) -> tupl
         elif job.result is not None:
             work.results[recipe.is_map], st.session_state["is_result_new"] = (job.subject, job.result), True
             tab.forget(key)
+            tab.forget_all(TAB_JOBS)
         elif job.subject == subject and job.error:
             refusal(job.error)
         elif job.subject == subject:

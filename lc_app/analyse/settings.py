@@ -29,7 +29,7 @@ def section(work: Work, *, is_map: bool = False) -> None:
             "alpha",
             step=0.01,
             format="%g",
-            help=None if is_map else "Changing α needs no new run.",
+            help=None if is_map else "From .01 up, changing α needs no new run.",
         )
         setting(work, st.number_input, "Resamples (B)", "n_boot", step=500, help="The paper uses 1,000.")
         setting(

@@ -11,9 +11,11 @@ from lc_app.examples import Example
 from lc_app.recipe import Recipe
 from lc_core import InputError, ReadOptions, RowFilter, Survey, read_survey
 from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Constructs, Names, Settings, counted
+from lc_core.dependence import STATISTICS
 from lc_core.scores import MIN_ROWS
 
 SIDES = ("xi", "eta")
+TAB_JOBS = "analysis: tab"  # starts the key of each job that serves a tab of the result on show
 
 
 @dataclass(eq=False)
@@ -79,6 +81,8 @@ class Work:
         return self.map_recipe if is_map else self.recipe
 
     def _recipe(self, settings: Settings, is_map: bool) -> Recipe:
+        if not STATISTICS[settings.statistic].p_value_of:  # then its control is off the page
+            settings = replace(settings, p_threshold=Settings.p_threshold)
         items = self.mapped_items if is_map else settings.xi + settings.eta
         # A pair that was saved from a map lost the straight-liners on all of the map's items.
         is_lined = self.rows.drop_same_answer_on and items and settings.n_pairs == 1

@@ -6,8 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lc_app.charts.items import histogram_bars
+from lc_app.charts.names import key_of, short_names, wrapped
 from lc_app.charts.style import BLUE, ORANGE, SERIES, Spec, axis, figure, in_panel, panel_title, panels
-from lc_app.text import chart_text
 from lc_core.base import Floats, Names
 from lc_core.item_model import Description
 
@@ -25,9 +25,11 @@ def shapes_chart(description: Description, scores: Floats, names: Names) -> go.F
             bars | in_panel(side),
             {"x": points, "y": heights, "mode": "lines", "line": line, "hoverinfo": "skip"} | in_panel(side),
         ]
-    titles = [panel_title(side, chart_text(name, 24)) for side, name in enumerate(names)]
+    titles = [panel_title(side, name) for side, name in enumerate(short_names(names))]
     grid = panels([axis("Standard deviations", range=_SHOWN)] * 2, [axis(visible=False)] * 2, xgap=0.12)
-    return figure(traces, 260, margin={"l": 10, "r": 10, "t": 28, "b": 10}, bargap=0.06, annotations=titles, **grid)
+    return figure(
+        traces, 260, key_of(names), margin={"l": 10, "r": 10, "t": 28, "b": 10}, bargap=0.06, annotations=titles, **grid
+    )
 
 
 def curves_chart(description: Description, names: Names) -> go.Figure:
@@ -37,7 +39,7 @@ def curves_chart(description: Description, names: Names) -> go.Figure:
             "y": curve,
             "mode": "lines",
             "line": {"color": colour},
-            "hovertext": chart_text(item),
+            "hovertext": wrapped(str(item), 50),
             "hoverinfo": "text",
         }
         | in_panel(side)
@@ -45,6 +47,6 @@ def curves_chart(description: Description, names: Names) -> go.Figure:
         for (item, curve), colour in zip(construct.curves.items(), cycle(SERIES))
     ]
     ends: Spec = {"range": [-0.03, 1.03], "tickvals": [0, 1], "ticktext": ["lowest", "highest"]}
-    x_axes = [axis(chart_text(name, 24), range=_SHOWN) for name in names]
+    x_axes = [axis(name, range=_SHOWN) for name in short_names(names)]
     grid = panels(x_axes, [axis("Expected answer", **ends), axis(showticklabels=False, **ends)], xgap=0.12)
-    return figure(traces, 260, margin={"l": 10, "r": 10, "t": 10, "b": 10}, **grid)
+    return figure(traces, 260, key_of(names), margin={"l": 10, "r": 10, "t": 10, "b": 10}, **grid)

@@ -3,36 +3,35 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from lc_app.charts.style import COLOURS, GREY, PURPLE, Spec, faded, figure, note
-from lc_app.text import chart_text
+from lc_app.charts.names import Key, is_plain, key_of, most_lines, wrapped
+from lc_app.charts.style import COLOURS, GREY, LINE, PURPLE, Spec, faded, figure, note
 from lc_core import Analysis, Direction, Model
-from lc_core.base import counted, fraction
+from lc_core.base import DEFAULT_NAMES, Names, counted, fraction
 from lc_core.simulation import RESPONSES
 
 Point = tuple[float, float]
 _XI, _ETA, _CONFOUNDER = (-0.55, 0.0), (0.55, 0.0), (0.0, 1.0)
-_DIAMETER = 50
+_DIAMETER, _UNIT = 50, 92  # pixels
+_LONGEST_NAME = 90
 _MOST_ITEMS_DRAWN = 5
 
 
 def result_diagram(analysis: Analysis) -> go.Figure:
     counts = len(analysis.items.xi), len(analysis.items.eta)
-    captions = [
-        f"<b>{chart_text(name, 24)}</b><br>{counted(count, 'item')}"
-        for name, count in zip(analysis.names, counts, strict=True)
-    ]
+    titles, key = _titles(analysis.names)
+    captions = [f"{title}{counted(count, 'item')}" for title, count in zip(titles, counts, strict=True)]
     traces, notes = _constructs(counts, captions)
-    link, arrows = _link(analysis.direction, f"latent r = {fraction(analysis.latent_correlation)}")
+    link, arrows = _link(analysis.direction, f"latent<br>r = {fraction(analysis.latent_correlation)}")
     if not analysis.direction.sign:
         notes.append({**note("<b>?</b>", x=0, y=0, yshift=-16), "font": {"size": 20}})
-    return _canvas(traces + link, notes + arrows, 150, (-1.0, 0.55))
+    return _canvas(traces + link, notes + arrows, (-0.4, 0.55), captions, key)
 
 
-def model_diagram(model: Model) -> go.Figure:
-    sides = model.xi, model.eta
+def model_diagram(model: Model, names: Names = DEFAULT_NAMES) -> go.Figure:
+    sides, (titles, key) = (model.xi, model.eta), _titles(names)
     captions = [
-        f"{side.source}<br>{counted(len(side.loadings), 'item')}<br>{RESPONSES[side.responses].split(', ')[-1].lower()}"
-        for side in sides
+        f"{title}{side.source}<br>{counted(len(side.loadings), 'item')}<br>{_scale_name(side.responses)}"
+        for title, side in zip(titles, sides, strict=True)
     ]
     traces, notes = _constructs((len(model.xi.loadings), len(model.eta.loadings)), captions)
     if model.path:
@@ -47,7 +46,18 @@ def model_diagram(model: Model) -> go.Figure:
                     _arrow(_CONFOUNDER, end, PURPLE),
                     note(fraction(path), x=end[0] / 2, y=0.5, xshift=40 * end[0], yshift=8),
                 ]
-    return _canvas(traces, notes, 230, (-1.2, 1.4))
+    return _canvas(traces, notes, (-0.4, 1.4 if any(paths.values()) else 0.55), captions, key)
+
+
+def _scale_name(responses: str) -> str:
+    return RESPONSES[responses].split(", ")[-1].lower()
+
+
+def _titles(names: Names) -> tuple[list[str], Key]:
+    """To go under the circles, or else a key."""
+    if all(is_plain(name, _LONGEST_NAME) for name in names):
+        return [f"<b>{wrapped(name, 18)}</b><br>" * (name not in DEFAULT_NAMES) for name in names], {}
+    return ["", ""], key_of(names)
 
 
 def _constructs(counts: tuple[int, int], captions: list[str]) -> tuple[list[Spec], list[Spec]]:
@@ -63,7 +73,7 @@ def _constructs(counts: tuple[int, int], captions: list[str]) -> tuple[list[Spec
 
 
 def _link(direction: Direction, label: str) -> tuple[list[Spec], list[Spec]]:
-    caption = note(label, x=0, y=0, yshift=14)
+    caption = note(label, x=0, y=0, yshift=4, yanchor="bottom")
     if not direction.sign:
         return [{"x": [-0.3, 0.3], "y": [0, 0], "mode": "lines", "line": {"color": GREY, "dash": "dot"}}], [caption]
     start, end = (_XI, _ETA)[:: direction.sign]
@@ -82,10 +92,12 @@ def _arrow(start: Point, end: Point, colour: str) -> Spec:
     return ends | gaps | {"text": "", "arrowhead": 2, "arrowwidth": 2, "arrowcolor": colour}
 
 
-def _canvas(traces: list[Spec], notes: list[Spec], height: int, y_range: Point) -> go.Figure:
+def _canvas(traces: list[Spec], notes: list[Spec], y_range: Point, captions: list[str], key: Key) -> go.Figure:
+    y_range = y_range[0] - LINE * most_lines(captions) / _UNIT, y_range[1]
     return figure(
         traces,
-        height,
+        round(_UNIT * (y_range[1] - y_range[0])),
+        key,
         annotations=notes,
         hovermode=False,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},

@@ -7,22 +7,10 @@ from itertools import groupby
 import numpy as np
 import plotly.graph_objects as go
 
-from lc_app.charts.style import (
-    COLOURS,
-    GREY,
-    SYMBOLS,
-    Spec,
-    arrow_text,
-    axis,
-    faded,
-    figure,
-    note,
-    side_labels,
-    upright,
-)
-from lc_app.text import chart_text
+from lc_app.charts.names import Key, arrow_text, key_of, most_lines, told_apart, wrapped
+from lc_app.charts.style import COLOURS, GREY, LINE, SYMBOLS, Spec, axis, faded, figure, note, side_labels, upright
 from lc_core import Analysis, DDAResult, Direction
-from lc_core.base import Floats, Names, number
+from lc_core.base import DEFAULT_NAMES, Floats, Names, number
 from lc_core.dda import COMPONENTS, INDEPENDENCE
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
@@ -30,6 +18,7 @@ from lc_core.robustness import Variant
 from lc_core.scores import SCORINGS
 
 _STANDARDISED = "Difference ÷ its standard error"
+_ROOM_BESIDE_THE_LABELS = 14  # letters of both names
 _FURTHEST = 25  # standard errors; beyond this the rest of the chart would be unreadable
 
 
@@ -53,7 +42,8 @@ def robustness_chart(variants: Sequence[Variant], names: Names) -> go.Figure:
 
 
 def evidence_chart(analysis: Analysis) -> go.Figure:
-    lc, dda = analysis.lc, analysis.full_dda()
+    lc, dda, key = analysis.lc, analysis.full_dda(), key_of(analysis.names, _ROOM_BESIDE_THE_LABELS)
+    names = DEFAULT_NAMES if key else analysis.names
     rows = [
         Row("<b>Latent Causation</b>"),
         _standardised(STATISTICS[lc.statistic].label, lc.difference, lc.ci, lc.differences),
@@ -68,23 +58,22 @@ def evidence_chart(analysis: Analysis) -> go.Figure:
         if component == INDEPENDENCE:
             tests: list[DDAResult] = [*analysis.dda.values(), *dda.tests.values()]
             rows += [Row(test.label, test.direction) for test in tests]
-    verdict = (
-        f"<b>These rows see only the scores.</b><br>The verdict is {arrow_text(analysis.direction, analysis.names)}."
-    )
+    verdict = f"<b>These rows see only the scores.</b><br>The verdict is {arrow_text(analysis.direction, names)}."
     warning = verdict if analysis.comparison else ""
-    return _forest(rows, analysis.names, _STANDARDISED, warning)
+    return _forest(rows, names, _STANDARDISED, warning, key=key)
 
 
 def groups_chart(groups: GroupAnalysis) -> go.Figure:
     """Coloured by the verdict, so an interval clear of zero can stay grey."""
     rows = []
-    for name, each in groups.groups.items():
+    for name, each in zip(told_apart(list(groups.groups), 60), groups.groups.values(), strict=True):
         row = _standardised(
-            f"{chart_text(name, 24)} (n = {each.n:,})", each.lc.difference, each.lc.ci, each.lc.differences
+            wrapped(f"{name} (n = {each.n:,})", 24), each.lc.difference, each.lc.ci, each.lc.differences
         )
-        verdict = f"<br><i>{arrow_text(each.direction, each.names, 16)}</i>"
+        verdict = f"<br><i>{arrow_text(each.direction, each.names)}</i>"
         rows.append(Row(row.label + verdict, each.direction, row.value, row.ci, row.hover))
-    return _forest(rows, next(iter(groups.groups.values())).names, _STANDARDISED, row_height=40)
+    height = 8 + LINE * most_lines(row.label for row in rows)
+    return _forest(rows, next(iter(groups.groups.values())).names, _STANDARDISED, row_height=height)
 
 
 def _standardised(label: str, value: float, ci: tuple[float, float], replicates: Floats) -> Row:
@@ -96,7 +85,9 @@ def _standardised(label: str, value: float, ci: tuple[float, float], replicates:
     )
 
 
-def _forest(rows: Sequence[Row], names: Names, title: str, warning: str = "", row_height: int = 25) -> go.Figure:
+def _forest(
+    rows: Sequence[Row], names: Names, title: str, warning: str = "", row_height: int = 25, key: Key | None = None
+) -> go.Figure:
     reach = max(4.0, *(abs(end) for row in rows for end in (*row.ci, row.value or 0))) * 1.08
     traces: list[Spec] = []
     notes = side_labels(names)
@@ -120,7 +111,7 @@ def _forest(rows: Sequence[Row], names: Names, title: str, warning: str = "", ro
             }
         )
         place = {"x": direction.sign * reach / 50, "xanchor": ("center", "left", "right")[direction.sign]}
-        notes += [note(outcome, colour, y=y, bgcolor=faded(colour, 0.14), **place) for y in own.keys() - sized.keys()]
+        notes += [note(outcome, y=y, bgcolor=faded(colour, 0.14), **place) for y in own.keys() - sized.keys()]
     if warning:
         notes.append(
             note(
@@ -144,6 +135,7 @@ def _forest(rows: Sequence[Row], names: Names, title: str, warning: str = "", ro
     return figure(
         traces,
         top + 60 + row_height * len(rows),
+        key or key_of(names),
         margin={"l": 10, "r": 10, "t": top, "b": 10},
         annotations=notes,
         shapes=[zero],

@@ -3,9 +3,10 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from lc_app.charts.style import GREY, Spec, axis, faded, figure, in_panel, panel_title, panels
-from lc_app.text import chart_text
+from lc_app.charts.names import most_lines, told_apart, wrapped
+from lc_app.charts.style import GREY, LINE, Spec, axis, faded, figure, in_panel, panel_title, panels
 from lc_core.base import Floats
+from lc_core.survey import own_part
 
 _MOST_OPTIONS = 12
 _COLUMNS = 3
@@ -29,9 +30,12 @@ def score_chart(score: Floats) -> go.Figure:
 def items_chart(answers: Floats, names: list[str]) -> go.Figure:
     rows = -(-len(names) // _COLUMNS)
     traces = [histogram_bars(item[~np.isnan(item)], 16) | in_panel(index) for index, item in enumerate(answers)]
-    titles = [panel_title(index, chart_text(name, 22)) for index, name in enumerate(names)]
-    grid = panels([{}] * len(names), [{"visible": False}] * len(names), _COLUMNS, xgap=0.12, ygap=0.5)
-    return figure(traces, 115 * rows + 20, annotations=titles, bargap=0.1, **grid)
+    texts = [wrapped(text, 16) for text in told_apart([own_part(name) for name in names], 45)]
+    titles, room = [panel_title(index, text) for index, text in enumerate(texts)], LINE * most_lines(texts)
+    gap = (room + 40) / (room + 105)
+    grid = panels([{}] * len(names), [{"visible": False}] * len(names), _COLUMNS, xgap=0.12, ygap=gap)
+    margin = {"l": 10, "r": 10, "t": room + 10, "b": 30}
+    return figure(traces, (room + 105) * rows, margin=margin, annotations=titles, bargap=0.1, **grid)
 
 
 def histogram_bars(values: Floats, bins: int) -> Spec:

@@ -1,11 +1,12 @@
 """The map: constructs on a circle, with a line or an arrow for each pair."""
 
-import textwrap
+from string import ascii_uppercase
 
 import numpy as np
 import plotly.graph_objects as go
 
-from lc_app.charts.style import BLUE, GREY, Spec, faded, figure, note
+from lc_app.charts.names import is_plain, wrapped
+from lc_app.charts.style import BLUE, GREY, Spec, coloured, faded, figure, note
 from lc_app.text import chart_text
 from lc_core import PairMap
 from lc_core.base import Floats, fraction
@@ -14,7 +15,7 @@ _NODE = 22  # pixels
 _MOST_LABELLED = 6  # constructs; with more, only decided pairs show their r
 _LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74)  # along a line, in order of preference
 _ROOM = 0.1  # that a label wants on each side
-_NAME_WIDTH = 14
+_NAME_WIDTH, _LONGEST_NAME = 14, 36
 
 
 def map_chart(found: PairMap) -> go.Figure:
@@ -23,7 +24,10 @@ def map_chart(found: PairMap) -> go.Figure:
     angles = np.pi / 2 - 2 * np.pi * np.arange(count) / count
     places = dict(zip(order, np.column_stack([np.cos(angles), np.sin(angles)]), strict=True))
     lines: list[Spec] = []
-    notes = [_name(name, *place) for name, place in places.items()]
+    key = (
+        {} if all(is_plain(name, _LONGEST_NAME) for name in order) else dict(zip(ascii_uppercase, order, strict=False))
+    )
+    notes = [_name(name, *place) for name, place in zip(key or order, places.values(), strict=True)]
     handles: Spec = {"x": [], "y": [], "text": [], "hovertext": []}
     for pair, link in found.links.items():
         analysis, r = link.analysis, link.analysis.latent_correlation
@@ -44,10 +48,10 @@ def map_chart(found: PairMap) -> go.Figure:
         x, y = _clearest_place(start, end, others, np.column_stack([handles["x"], handles["y"]]))
         hover = f"{chart_text(pair[0])} and {chart_text(pair[1])}<br>latent r = {fraction(r)}"
         is_labelled = count <= _MOST_LABELLED or analysis.direction.sign
-        for key, value in zip(handles, (x, y, fraction(r) if is_labelled else "", hover), strict=True):
-            handles[key].append(value)
+        for part, value in zip(handles, (x, y, fraction(r) if is_labelled else "", hover), strict=True):
+            handles[part].append(value)
         if is_labelled:
-            label = note(fraction(r), "#1F2630", x=x, y=y, bgcolor="#F4F5F2", bordercolor=GREY, borderpad=2)
+            label = note(coloured(fraction(r), "#1F2630"), x=x, y=y, bgcolor="#F4F5F2", bordercolor=GREY, borderpad=2)
             notes.append(label)
     nodes = {"x": np.cos(angles), "y": np.sin(angles), "mode": "markers", "hoverinfo": "skip"}
     unchanged = {"marker": {"opacity": 1}}
@@ -60,12 +64,13 @@ def map_chart(found: PairMap) -> go.Figure:
     return figure(
         [*lines, nodes | {"marker": {"size": _NODE, "color": GREY, "opacity": 1}, "unselected": unchanged}, handles],
         430 if count <= _MOST_LABELLED else 580,
+        key,
         # Labels come last, so that no arrow crosses one.
         annotations=sorted(notes, key=lambda each: bool(each["text"])),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         hovermode="closest",
         xaxis={"visible": False, "range": [-1.45, 1.45], "fixedrange": True},
-        yaxis={"visible": False, "range": [float(np.sin(angles).min()) - 0.4, 1.4], "fixedrange": True},
+        yaxis={"visible": False, "range": [float(np.sin(angles).min()) - 0.5, 1.5], "fixedrange": True},
     )
 
 
@@ -81,7 +86,7 @@ def _clearest_place(start: Floats, end: Floats, lines: list[tuple[Floats, Floats
 
 def _name(name: str, x: float, y: float) -> Spec:
     """Above or below its node, where a narrow page still has room."""
-    text = "<br>".join(chart_text(line) for line in textwrap.wrap(name, _NAME_WIDTH, max_lines=4, placeholder="…"))
+    text = wrapped(name, _NAME_WIDTH)
     side = 1 if y > -1e-9 else -1
     where: Spec = {
         "x": x,

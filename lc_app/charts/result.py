@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 import plotly.graph_objects as go
 
+from lc_app.charts.names import arrow_text, key_of, short_names, stacked_arrow, wrapped
 from lc_app.charts.style import (
     BLUE,
     COLOURS,
     GREY,
     ORANGE,
     Spec,
-    arrow_text,
     axis,
     faded,
     figure,
@@ -20,12 +20,11 @@ from lc_app.charts.style import (
     panel_title,
     panels,
     side_labels,
-    stacked_arrow,
     upright,
 )
 from lc_app.text import chart_text
 from lc_core import DDAResult, Direction, LCResult
-from lc_core.base import Floats, Names, confidence, number, p_value
+from lc_core.base import Floats, Names, alpha_text, confidence, number, p_value
 from lc_core.dependence import STATISTICS
 
 MOST_POINTS = 800
@@ -88,6 +87,7 @@ def bootstrap_chart(lc: LCResult, names: Names, shown: int | None = None) -> go.
     return figure(
         [*traces, line],
         300,
+        key_of(names),
         barmode="overlay",
         annotations=notes,
         shapes=[upright(0, dash="dash")],
@@ -103,11 +103,11 @@ def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.F
         predictor, residual = pair / pair.std(axis=1, keepdims=True)
         own = [_points(predictor, residual)] * points + _band(predictor, residual, COLOURS[direction])
         traces += [trace | in_panel(index) for trace in own]
-        titles.append(panel_title(index, f"If {stacked_arrow(direction, names)}", COLOURS[direction]))
-    x_axes = [axis(f"{chart_text(name, 24)} score") for name in names]
-    y_axes = [axis(f"Residual of {chart_text(name, 24)}") for name in names[::-1]]
+        titles.append(panel_title(index, f"If {stacked_arrow(direction, names)}"))
+    x_axes = [axis(name) for name in short_names(names)]
+    y_axes = [axis(f"Residual of {name}") for name in short_names(names)[::-1]]
     y_axes[1]["matches"] = "y"
-    return figure(traces, 340, annotations=titles, **panels(x_axes, y_axes, xgap=0.22))
+    return figure(traces, 340, key_of(names), annotations=titles, **panels(x_axes, y_axes, xgap=0.22))
 
 
 def scatter_chart(scores: Floats, names: Names) -> go.Figure:
@@ -119,8 +119,8 @@ def scatter_chart(scores: Floats, names: Names) -> go.Figure:
         x, y = (along, r * along)[:: direction.sign]
         line = {"mode": "lines", "line": {"color": COLOURS[direction], "width": 2.5}, "hoverinfo": "skip"}
         traces.append({"x": x, "y": y, "name": f"If {arrow_text(direction, names)}"} | line)
-    x_axis, y_axis = (axis(f"{chart_text(name, 30)} score") for name in names)
-    return figure(traces, 340, showlegend=True, xaxis=x_axis, yaxis=y_axis)
+    x_axis, y_axis = (axis(f"{name} score") for name in short_names(names))
+    return figure(traces, 340, key_of(names), showlegend=True, xaxis=x_axis, yaxis=y_axis)
 
 
 def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
@@ -141,16 +141,25 @@ def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
         )
     alpha, left = tests[0].alpha, _SMALLEST_P_SHOWN / 1.6
     rejected = {"type": "rect", "x0": left, "x1": alpha, "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
-    ticks = {"tickvals": [1e-4, 1e-3, 1e-2, 0.1, 1], "ticktext": ["≤ .0001", ".001", ".01", ".1", "1"]}
-    rows: Spec = {"tickvals": list(range(len(tests))), "ticktext": [test.label for test in tests]}
+    ticks = {"tickvals": [1e-4, 1e-3, 1e-2, 0.1, 1], "ticktext": ["≤ .0001", ".001", ".01", ".1", "1"], "tickangle": 0}
+    rows: Spec = {"tickvals": list(range(len(tests))), "ticktext": [wrapped(test.label, 12) for test in tests]}
     return figure(
         traces,
-        240,
+        260,
+        key_of(names),
         showlegend=True,
-        margin={"l": 10, "r": 10, "t": 56, "b": 10},
+        margin={"l": 10, "r": 10, "t": 76, "b": 10},
         shapes=[rejected | {"fillcolor": faded(GREY, 0.13)}, upright(alpha, dash="dash")],
         annotations=[
-            note(f"dependent ◀ α = {alpha:g}", x=np.log10(alpha), xanchor="right", yref="paper", y=1, yanchor="bottom")
+            note(
+                f"shaded: dependent at α = {alpha_text(alpha)}",
+                xref="paper",
+                x=0,
+                xanchor="left",
+                yref="paper",
+                y=1,
+                yanchor="bottom",
+            )
         ],
         xaxis=axis("p-value", type="log", range=[np.log10(left), 0.15], **ticks),
         yaxis=axis(range=[len(tests) - 0.5, -0.5], showgrid=False, **rows),

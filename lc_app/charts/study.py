@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from lc_app.charts.names import arrow_text, key_of, wrapped
 from lc_app.charts.style import (
     BLUE,
     COLOURS,
@@ -24,11 +25,10 @@ from lc_app.charts.style import (
     panels,
     upright,
 )
-from lc_app.text import chart_text
 from lc_core import Direction, Plan
 from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
-from lc_core.simulation import SAMPLE_SIZES, TARGET_POWER, value_label, wilson_interval
+from lc_core.simulation import TARGET_POWER, Value, value_label, wilson_interval
 
 _FAMILIES = {
     "dda": ("DDA", "dot", "square"),
@@ -36,6 +36,8 @@ _FAMILIES = {
     "verdict": ("Verdict", "solid", "diamond"),
 }
 _SHARE = {"tickformat": ".0%", "range": [-0.03, 1.03]}
+_SHARE_TICKS = _SHARE | {"tickvals": [0, 0.25, 0.5, 0.75, 1], "tickangle": 0}
+_MOST_LEVEL_LABELS = 5
 _DIRECTIONS = [Direction.XI_TO_ETA, Direction.ETA_TO_XI]
 _LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
 
@@ -52,7 +54,7 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
     methods = [method_label(*key) for key in table[["method", "statistic"]].drop_duplicates().itertuples(index=False)]
     traces, titles = [], []
     for panel, (model, own) in enumerate(table.groupby("model", sort=False)):
-        titles.append(panel_title(panel, chart_text(model)))
+        titles.append(panel_title(panel, wrapped(str(model), 30)))
         for shift, direction in enumerate(Direction):
             rows = own[own["outcome"] == direction]
             labels = map(method_label, rows["method"], rows["statistic"])
@@ -81,34 +83,37 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
         axis(
             range=[len(methods) - 0.5, -0.5],
             tickvals=list(range(len(methods))),
-            ticktext=methods,
-            showticklabels=not panel,
+            ticktext=[wrapped(label, 16) for label in methods],
             showgrid=False,
         )
-        for panel in range(len(titles))
-    ]
+    ] * len(titles)
     stripes = [
         {
             "type": "rect",
             "xref": "paper",
             "x0": 0,
             "x1": 1,
+            "yref": in_panel(panel)["yaxis"],
             "y0": y - 0.5,
             "y1": y + 0.5,
             "fillcolor": faded(GREY, 0.1),
             "line": {"width": 0},
         }
+        for panel in range(len(titles))
         for y in range(0, len(methods), 2)
     ]
-    x_axes = [axis("Share of data sets", showgrid=True, **_SHARE)] * len(titles)
+    x_axes = [
+        axis("Share of data sets" * (at == len(titles)), showgrid=True, **_SHARE_TICKS)
+        for at in range(1, len(titles) + 1)
+    ]
     return figure(
         traces,
-        150 + 52 * len(methods),
+        110 + (50 + 46 * len(methods)) * len(titles),
         annotations=titles,
         shapes=stripes,
         showlegend=True,
         legend=_LEGEND_BELOW,
-        **panels(x_axes, y_axes, xgap=0.11),
+        **panels(x_axes, y_axes, 1, ygap=0.16),
     )
 
 
@@ -164,7 +169,7 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
         )
         grid = {"type": "heatmap", "z": share, "x": share.columns, "y": share.index, "zmin": 0, "zmax": 1}
         look = {
-            "colorscale": [faded(COLOURS[direction], 0.06), faded(COLOURS[direction], 0.9)],
+            "colorscale": [faded(COLOURS[direction], 0.06), faded(COLOURS[direction], 0.55)],
             "showscale": False,
             "xgap": 2,
             "ygap": 2,
@@ -186,25 +191,35 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
         ]
         y_axes.append(axis(range=[len(share) - 0.5, -0.5], showgrid=False))
         x_axes.append(axis(range=[-0.5, share.shape[1] - 0.5], showgrid=False, tickangle=0))
-        titles.append(panel_title(panel, f"False {direction.describe()}", COLOURS[direction]))
+        titles.append(panel_title(panel, f"False {direction.describe()}"))
     return figure(traces, 700, annotations=titles, **panels(x_axes, y_axes, 1, ygap=0.25))
 
 
 def plan_chart(plan: Plan) -> go.Figure:
-    curve = plan.curve()
-    line = {"x": curve["n"], "y": curve["share"], "line": {"color": BLUE, "width": 3}, "error_y": _errors(curve, BLUE)}
+    claim, lines = plan.model.truth, []
+    for method, label, style in (
+        ("ruling", f"{arrow_text(claim.reversed, plan.names)} is ruled out", {"color": GREY, "dash": "dash"}),
+        ("verdict", f"The verdict is {arrow_text(claim, plan.names)}", {"color": BLUE, "width": 3}),
+    ):
+        curve = plan.curve(method)
+        line = {"x": curve["n"], "y": curve["share"], "line": style, "error_y": _errors(curve, str(style["color"]))}
+        lines.append(
+            line | {"name": label, "mode": "lines+markers", "hovertemplate": "%{y:.0%} at n = %{x}<extra></extra>"}
+        )
     target = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": TARGET_POWER, "y1": TARGET_POWER}
     shapes = [
         target | {"line": {"color": GREY, "dash": "dot"}},
         *([upright(plan.n_needed, dash="dot")] if plan.n_needed else []),
     ]
     return figure(
-        [line | {"mode": "lines+markers", "hovertemplate": "%{y:.0%} at n = %{x}<extra></extra>"}],
-        360,
+        lines,
+        380,
+        key_of(plan.names),
+        showlegend=True,
         shapes=shapes,
         annotations=[note(f"{TARGET_POWER:.0%} power", xref="paper", x=0, xanchor="left", y=TARGET_POWER, yshift=11)],
-        xaxis=axis("Respondents (n)", type="log", tickvals=SAMPLE_SIZES),
-        yaxis=axis("Right verdicts", **_SHARE),
+        xaxis=axis("Respondents (n)", type="log", tickvals=[100, 200, 500, 1000, 2000, 5000]),
+        yaxis=axis("Share of studies", **_SHARE),
     )
 
 
@@ -213,27 +228,34 @@ def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figu
     is_category = not all(isinstance(value, int | float) for table in tables.values() for value in table[x].tolist())
     for panel, table in enumerate(tables.values()):
         for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
-            values = rows[x].map(value_label) if is_category else rows[x]
+            values = rows[x].map(lambda value: _tick(value)) if is_category else rows[x]
             line = {"x": values, "y": rows["share"], "error_y": _errors(rows, faded(style["line"]["color"], 0.45))}
             own = {"showlegend": panel == 0, "hovertemplate": "%{y:.1%} at %{x}"} | (
                 {"mode": "markers"} if is_category else {}
             )
             traces.append(line | style | own | in_panel(panel))
-    y_axes = [
-        axis("" if panel else "Share of data sets", showticklabels=not panel, **_SHARE) for panel in range(len(tables))
-    ]
+    y_axes = [axis("Share of data sets", **_SHARE_TICKS)] * len(tables)
     titles = [panel_title(panel, name) for panel, name in enumerate(tables)]
-    scale = {"type": "log", "tickvals": [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0.9]} if x == "alpha" else {}
-    layout = panels([axis(title, **scale)] * len(tables), y_axes, xgap=0.1)
+    scale = {"type": "log", "tickvals": [0.01, 0.02, 0.05, 0.1, 0.2, 0.5]} if x == "alpha" else {}
+    is_crowded = is_category and next(iter(tables.values()))[x].nunique() > _MOST_LEVEL_LABELS
+    x_axes = [
+        axis(wrapped(title, 36) * (at == len(tables)), tickangle=-30 if is_crowded else 0, **scale)
+        for at in range(1, len(tables) + 1)
+    ]
+    layout = panels(x_axes, y_axes, 1, ygap=0.44 if is_crowded else 0.34)
     return figure(
         traces,
-        470,
+        190 + 200 * len(tables),
         annotations=titles,
         showlegend=True,
         legend=_LEGEND_BELOW,
         scattermode="group" if is_category else "overlay",
         **layout,
     )
+
+
+def _tick(value: Value) -> str:
+    return value_label(value).removeprefix("Likert, ").replace(" ", "<br>").replace("<br>→<br>", " → ")
 
 
 def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from lc_app.text import chart_text
+from lc_app.charts.names import Key, key_lines, stacked_arrow
 from lc_core import Direction
 from lc_core.base import Names
 
@@ -26,18 +26,37 @@ SYMBOLS = {
     Direction.UNDECIDED: "circle",
 }
 Spec = dict[str, Any]
+LINE = 17  # pixels
 
 
-def figure(traces: Sequence[Spec], height: int, **layout: Any) -> go.Figure:
-    base = {
+def figure(traces: Sequence[Spec], height: int, key: Key | None = None, **layout: Any) -> go.Figure:
+    """`key` is written above the chart, and kept in the figure's `meta`."""
+    base: Spec = {
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 52, "b": 10},
         "showlegend": False,
         "legend": {"orientation": "h", "x": 0, "y": 1.0, "yref": "container", "yanchor": "top"},
         "dragmode": False,
         "font": {"size": 13},
-    }
-    return go.Figure(list(traces), base | layout)
+    } | layout
+    if lines := key_lines(key or {}):
+        room = LINE * len(lines) + 8
+        title = {
+            "text": "<br>".join(lines),
+            "x": 0,
+            "xanchor": "left",
+            "y": 1,
+            "yanchor": "top",
+            "pad": {"t": 15, "l": 2},
+        }
+        base |= {
+            "title": title | {"font": {"size": 13}},
+            "meta": {"key": key, "room": room},
+            "height": height + room,
+            "margin": base["margin"] | {"t": base["margin"]["t"] + room},
+            "legend": base["legend"] | {"y": base["legend"]["y"] * height / (height + room)},
+        }
+    return go.Figure(list(traces), base)
 
 
 def toolbar(name: str) -> Spec:
@@ -72,13 +91,18 @@ def in_panel(index: int) -> dict[str, str]:
     return {"xaxis": f"x{number}", "yaxis": f"y{number}"}
 
 
-def panel_title(index: int, text: str, colour: str | None = None) -> Spec:
+def panel_title(index: int, text: str) -> Spec:
     x, y = in_panel(index).values()
-    return note(text, colour, xref=f"{x} domain", x=0.5, yref=f"{y} domain", y=1, yanchor="bottom")
+    return note(text, xref=f"{x} domain", x=0.5, yref=f"{y} domain", y=1, yanchor="bottom")
 
 
-def note(text: str, colour: str | None = None, **position: Any) -> Spec:
-    return {"text": text, "showarrow": False, "font": {"color": colour, "size": 13}} | position
+def note(text: str, **position: Any) -> Spec:
+    """In the theme's own colour: no other is readable both on white and on near-black."""
+    return {"text": text, "showarrow": False, "font": {"size": 13}} | position
+
+
+def coloured(mark: str, colour: str) -> str:
+    return f'<span style="color:{colour}">{mark}</span>'
 
 
 def upright(x: float, colour: str = GREY, dash: str = "solid", width: float = 1.5, panel: int = 0) -> Spec:
@@ -95,22 +119,12 @@ def upright(x: float, colour: str = GREY, dash: str = "solid", width: float = 1.
     }
 
 
-def arrow_text(direction: Direction, names: Names, width: int = 24) -> str:
-    return direction.describe((chart_text(names[0], width), chart_text(names[1], width)))
-
-
-def stacked_arrow(direction: Direction, names: Names) -> str:
-    """On two lines if it is long, for labels that share a chart's width."""
-    text = arrow_text(direction, names)
-    return text.replace(" →", "<br>→") if len(text) > 22 else text
-
-
 def side_labels(names: Names, panel: int = 0) -> list[Spec]:
     """Which direction each side of zero favours."""
     top = {"xref": f"{in_panel(panel)['xaxis']} domain", "yref": "paper", "y": 1, "yanchor": "bottom"}
     return [
-        note(f"◀ {stacked_arrow(Direction.ETA_TO_XI, names)}", ORANGE, x=0, xanchor="left", **top),
-        note(f"{stacked_arrow(Direction.XI_TO_ETA, names)} ▶", BLUE, x=1, xanchor="right", **top),
+        note(f"{coloured('◀', ORANGE)} {stacked_arrow(Direction.ETA_TO_XI, names)}", x=0, xanchor="left", **top),
+        note(f"{stacked_arrow(Direction.XI_TO_ETA, names)} {coloured('▶', BLUE)}", x=1, xanchor="right", **top),
     ]
 
 

@@ -5,21 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import plotly.graph_objects as go
 
-from lc_app.charts.style import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    PURPLE,
-    RED,
-    Spec,
-    arrow_text,
-    axis,
-    faded,
-    figure,
-    note,
-    upright,
-)
+from lc_app.charts.names import arrow_text, key_of, short_names
+from lc_app.charts.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Spec, axis, faded, figure, note, upright
 from lc_app.text import chart_text
 from lc_core import Analysis, Direction
 from lc_core.base import Floats, decimal, fraction
@@ -39,7 +26,7 @@ _ROW = 52  # pixels
 
 
 def explanations_chart(analysis: Analysis) -> go.Figure:
-    verdict, names = analysis.verdict, (chart_text(analysis.names[0], 24), chart_text(analysis.names[1], 24))
+    verdict, names = analysis.verdict, short_names(analysis.names)
     standings = {name: verdict.standing(name) for name in (*EXPLANATIONS, CURVED)}
     gaps = [verdict.gaps[name] for name in standings]
     labels = [
@@ -49,21 +36,28 @@ def explanations_chart(analysis: Analysis) -> go.Figure:
     colours = [faded(_COLOURS[name], 0.35 if each.ruled_out else 0.9) for name, each in standings.items()]
     limit = float(_root(verdict.limit))
     title = note(
-        f"ruled out beyond {decimal(verdict.limit, 0)} ▶", x=limit, xanchor="left", yref="paper", y=1, yanchor="bottom"
+        f"ruled out beyond {decimal(verdict.limit, 0)} ▶",
+        x=limit,
+        xanchor="left" if verdict.limit < max(gaps) / 4 else "center",
+        yref="paper",
+        y=1,
+        yanchor="bottom",
     )
     limits = [verdict.limit] * len(gaps)
-    return _bars(labels, gaps, colours, limits, "Deviance behind the best fit", [title])
+    return _bars(labels, gaps, colours, limits, "Deviance behind the best fit", [title], analysis)
 
 
 def checks_chart(analysis: Analysis) -> go.Figure:
     criteria = analysis.verdict.criteria.values()
     labels = [
-        f"<b>{check.title}</b>: {decimal(each.lead)}, needs {decimal(each.threshold)} or more"
+        f"<b>{check.title}</b>: {decimal(each.lead)}, needs {decimal(each.threshold)}"
         for check, each in zip(analysis.checks, criteria, strict=True)
     ]
     colours = [faded(GREEN if check.status is Status.PASS else RED, 0.85) for check in analysis.checks]
     title = f"Lead of {arrow_text(analysis.verdict.leaning, analysis.names)}"
-    return _bars(labels, [each.lead for each in criteria], colours, [each.threshold for each in criteria], title, [])
+    return _bars(
+        labels, [each.lead for each in criteria], colours, [each.threshold for each in criteria], title, [], analysis
+    )
 
 
 def source_chart(analysis: Analysis) -> go.Figure:
@@ -85,6 +79,7 @@ def source_chart(analysis: Analysis) -> go.Figure:
     return figure(
         [fits | {"marker": {"color": colours, "size": 12}, "hovertext": hover, "hoverinfo": "text"}],
         280,
+        key_of(analysis.names),
         margin={"l": 10, "r": 10, "t": 10, "b": 10},
         shapes=[span | {"fillcolor": faded(PURPLE, 0.2)}],
         xaxis=axis(
@@ -98,7 +93,13 @@ def source_chart(analysis: Analysis) -> go.Figure:
 
 
 def _bars(
-    labels: list[str], values: list[float], colours: list[str], marks: list[float], title: str, notes: list[Spec]
+    labels: list[str],
+    values: list[float],
+    colours: list[str],
+    marks: list[float],
+    title: str,
+    notes: list[Spec],
+    analysis: Analysis,
 ) -> go.Figure:
     """A bar for each value, with its label above it and a mark at its threshold."""
     rows = list(range(len(values)))
@@ -119,6 +120,7 @@ def _bars(
     return figure(
         [bars],
         80 + _ROW * len(rows),
+        key_of(analysis.names),
         margin={"l": 0, "r": 10, "t": 24 if notes else 4, "b": 10},
         hovermode=False,
         annotations=names + notes,

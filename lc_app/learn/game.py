@@ -44,15 +44,11 @@ def step() -> None:
     with picture:
         residuals(analysis, "learn")
     with controls:
+        # The buttons stay, and stay enabled, so that the keyboard's focus does.
         with st.container(horizontal=True):
             for direction in _DIRECTIONS:
-                st.button(
-                    direction.describe(),
-                    on_click=game.answer,
-                    args=(direction,),
-                    disabled=game.guess is not None,
-                    width=120,
-                )
+                st.button(direction.describe(), on_click=game.answer, args=(direction,), width=100)
+            st.button("New data", on_click=game.deal)
         if game.guess is not None:
             is_right = game.guess is game.model.truth
             (st.success if is_right else st.error)(
@@ -60,4 +56,3 @@ def step() -> None:
                 f"The verdict on these data is “{analysis.direction.describe()}”. "
                 f"You have {game.right} of {game.played}."
             )
-            st.button("New data", on_click=game.deal)

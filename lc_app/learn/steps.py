@@ -1,7 +1,8 @@
-"""Six lessons, each with a few sentences, a control or two, and one live chart."""
+"""Seven lessons, each with a few sentences, a control or two, and one live chart."""
 
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -10,11 +11,13 @@ from lc_app.learn.worlds import analysed, causal
 from lc_app.report import sections
 from lc_app.widgets.common import captioned, chart, kept
 from lc_app.widgets.verdict import judgement, residuals
-from lc_core import Analysis, Construct, Direction, Model, Source
-from lc_core.base import confidence, fraction, number
+from lc_core import Construct, Direction, Model, Source
+from lc_core.base import confidence, decimal, fraction, number
+from lc_core.scores import omega
 from lc_core.simulation import PRESETS, RESPONSES
 
 _TYPICAL_DRAW = 4  # a first sample that shows what the text describes
+_LARGE_ENOUGH = 2000  # for the footprint to follow the items more than chance
 _SKEWED = Source("chi2", 2)
 _SHAPES = {
     "very skewed": Source("chi2", 1),
@@ -64,31 +67,45 @@ def footprint() -> None:
     controls, picture = lesson(
         "From now on ξ causes η. Predict η from ξ, and what is left over, the *residual*, is pure noise that has "
         "nothing to do with ξ.\n\nPredict the wrong way round, and the residual still holds a piece of the cause. If "
-        "the cause is not normal, that shows as a pattern. Make the cause more normal, and watch the footprint fade."
+        "the cause is not normal, that shows as a pattern. HSIC (the Hilbert–Schmidt independence criterion) puts a "
+        "number on any "
+        "such pattern: near 0 means none. Make the cause more normal, and watch the footprint fade."
     )
     shape = kept(controls.select_slider, "Shape of the cause", "learn.shape", "very skewed", options=list(_SHAPES))
-    _dependence(analysed(causal(_SHAPES[shape]), 800), controls, picture)
+    analysis = analysed(causal(_SHAPES[shape]), 800)
+    controls.markdown(
+        f"Pattern (HSIC): right way **{analysis.lc.forward:.2f}**, wrong way **{analysis.lc.reverse:.2f}**"
+    )
+    with picture:
+        residuals(analysis, "learn")
 
 
 def items() -> None:
     controls, picture = lesson(
         "Nobody observes stress itself. Each item is the construct plus error, and the error blurs the footprint; it "
-        "even leaves a false one in the true direction.\n\nCombining items into a *score* cancels some of the error. "
-        "Start with one weak item, then add items or improve them."
+        "even leaves a false one in the true direction.\n\nCombining items into a *score* cancels some of the error, "
+        "and the footprint comes back. Start with one weak item, then add items or improve them."
     )
     count = kept(controls.slider, "Items for each construct", "learn.count", 1, min_value=1, max_value=10)
     loading = kept(
         controls.slider, "Loading of each item", "learn.loading", 0.6, min_value=0.4, max_value=0.95, step=0.05
     )
-    _dependence(analysed(causal(_SKEWED, (loading,) * count), 800), controls, picture)
+    analysis = analysed(causal(_SKEWED, (loading,) * count), _LARGE_ENOUGH)
+    error = 1 - omega(np.full(count, loading))
+    controls.markdown(
+        f"Error in each score: **{error:.0%}** of its variance  \n"
+        f"Footprint (wrong way's HSIC less the right way's): **{decimal(analysis.lc.difference)}**"
+    )
+    with picture:
+        residuals(analysis, "learn")
 
 
 def bootstrap() -> None:
     controls, picture = lesson(
-        "Latent Causation (LC) takes the dependence in the reverse direction minus that in the forward one. A "
+        "Latent Causation (LC) takes the HSIC of η → ξ minus that of ξ → η. A "
         "positive difference favours ξ → η, but it might be luck.\n\nSo LC draws respondents at random, with "
         "replacement, and computes the difference again, 1,000 times. If the middle 95% of the differences are all "
-        "on one side of zero, it names that direction."
+        "on one side of zero, it names that direction. Go on to 1,000, then try fewer respondents."
     )
     shown = kept(
         controls.select_slider,
@@ -97,7 +114,7 @@ def bootstrap() -> None:
         1,
         options=[1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000],
     )
-    n = kept(controls.radio, "Respondents", "learn.n", 800, options=[150, 800], horizontal=True)
+    n = kept(controls.radio, "Respondents", "learn.n", 800, options=[60, 150, 800], horizontal=True)
     analysis = analysed(causal(_SKEWED, (0.7, 0.8, 0.9), 0.5), n, n_boot=1000)
     lc = analysis.lc
     with picture:
@@ -112,16 +129,24 @@ def bootstrap() -> None:
         else:
             st.caption(
                 f"The {confidence(lc.alpha)} interval runs from {number(lc.ci[0])} to {number(lc.ci[1])}: "
-                f"{lc.direction.describe()}."
+                + (
+                    f"clear of zero, so LC names {lc.direction.describe()}."
+                    if lc.direction.sign
+                    else "it includes zero, so LC is undecided."
+                )
             )
 
 
 def confounder() -> None:
     controls, picture = lesson(
-        "Now neither causes the other: a hidden variable drives both. Direction Dependence Analysis (DDA) tests each "
-        "direction on its own, and names one whenever just one test happens to reject.\n\nLC tests the *difference*, "
+        "Now neither causes the other: a hidden variable drives both. An older method, Direction Dependence Analysis "
+        "(DDA), tests each direction's residual for a pattern, and names a direction whenever just one of "
+        "the two tests "
+        "finds one.\n\nLC tests the *difference*, "
         "so it is fooled less often. But a skewed confounder that sits close to one construct fools LC too. So "
-        "the verdict also fits a common cause to the answers; that catches most such samples, not all."
+        "this dashboard gives its own *verdict*: it fits both directions and a common cause to the answers, "
+        "and names a "
+        "direction only if that clearly fits best. This catches most such samples, not all."
     )
     position = kept(
         controls.select_slider, "The confounder sits", "learn.position", "close to η", options=list(_POSITIONS)
@@ -150,8 +175,7 @@ def floor() -> None:
     controls, picture = lesson(
         "Here both constructs are normal, so no direction can show. Now let most people tick “not at all” on η's "
         "items, as they do on any symptom checklist.\n\nThe floor makes η's score skewed, and LC takes the skewed "
-        "variable for the cause. The verdict rests on a model of the answers themselves, which tells the floor of the "
-        "items from the shape of the construct, and sees through it."
+        "variable for the cause. The verdict is not fooled; the next step shows why."
     )
     responses = kept(
         controls.radio,
@@ -164,20 +188,31 @@ def floor() -> None:
     even = Construct(responses="even")
     analysis = analysed(Model(xi=even, eta=replace(even, responses=responses)), 800, seed=1)
     with picture:
-        captioned(sections.shapes(analysis), "learn", analysis)
+        captioned(sections.bootstrap(analysis), "learn", analysis)
         _outcomes({"LC": analysis.lc.direction, "Verdict": analysis.direction})
 
 
-def _dependence(analysis: Analysis, controls: DeltaGenerator, picture: DeltaGenerator) -> None:
-    controls.markdown(
-        f"Dependence (HSIC): forward **{analysis.lc.forward:.2f}**, reverse **{analysis.lc.reverse:.2f}**"
+def through_a_floor() -> None:
+    controls, picture = lesson(
+        "Now a skewed ξ really causes η, and η's items can have a floor. A score cannot tell a floor from a skewed "
+        "construct.\n\nThe verdict rests on an *item model*. It gives each item a curve, so that a pile of “not at "
+        "all” is explained by where the item starts to rise. What is left is the shape of the construct itself. Add "
+        "the floor: η's bars pile up at the left, but its line stays much the same."
     )
+    has_floor = kept(controls.toggle, "A floor on η's items", "learn.has_floor", False)
+    items = Construct(loadings=(0.8,) * 6, responses="even")
+    model = Model(
+        xi=replace(items, source=Source("chi2", 4)), eta=replace(items, responses="floor" if has_floor else "even")
+    )
+    analysis = analysed(model, _LARGE_ENOUGH)
+    with controls:
+        _outcomes({"LC": analysis.lc.direction, "Verdict": analysis.direction}, model.truth)
     with picture:
-        residuals(analysis, "learn")
+        captioned(sections.shapes(analysis), "learn", analysis)
+        captioned(sections.curves(analysis), "learn", analysis)
 
 
-def _outcomes(found: dict[str, Direction]) -> None:
-    """For data in which no direction can be found."""
+def _outcomes(found: dict[str, Direction], truth: Direction = Direction.UNDECIDED) -> None:
     for column, (method, direction) in zip(st.columns(len(found)), found.items(), strict=True):
-        badge = judgement(direction if direction.sign else Direction.UNDECIDED, Direction.UNDECIDED)
+        badge = judgement(direction if direction.sign else Direction.UNDECIDED, truth)
         column.markdown(f":small[{method}]  \n**{direction.describe()}** {badge.replace('wrong', 'fooled')}")

@@ -4,12 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from plotly.graph_objects import Figure
-
-from lc_app.charts.diagram import result_diagram
 from lc_app.map_run import MapRun
 from lc_app.recipe import Run
-from lc_app.report import map_report, paragraphs, sections
+from lc_app.report import map_report, sections
+from lc_app.report.manuscript import many
+from lc_app.report.manuscript.figures import ManuscriptFigure, figures
+from lc_app.report.manuscript.limitations import limitations
+from lc_app.report.manuscript.method import method, scales_of
+from lc_app.report.manuscript.references import Reference, cited_in
+from lc_app.report.manuscript.results import results
+from lc_app.report.manuscript.sample import appendix
 from lc_app.report.sections import Block
 from lc_app.report.tables import Table, settings_table
 from lc_core.base import listed
@@ -22,12 +26,17 @@ class Document:
     headline: str
     answer: str
     warnings: list[str]
-    diagram: Callable[[], Figure] | None
     sections: Callable[[], dict[str, list[Block]]]  # slow: it runs what the result left for later
-    labels: dict[str, str]
+    settings: Table
     method: list[str]
     results: list[str]
-    settings: Table
+    limitations: list[str]
+    figures: list[ManuscriptFigure]
+    appendix: Table
+
+    @property
+    def references(self) -> list[Reference]:
+        return cited_in(self.method)
 
     def tables(self) -> list[Table]:
         return [block for blocks in self.sections().values() for block in blocks if isinstance(block, Table)]
@@ -41,12 +50,13 @@ def document_of(run: Run | MapRun) -> Document:
             run.found.headline,
             " ".join(map_report.answer(run)),
             run.warnings,
-            None,
             partial(map_report.sections, run),
-            {name: label for each in run.runs.values() for name, label in each.labels.items()},
-            map_report.method(run),
-            map_report.results(run),
             settings_table(run),
+            many.method(run),
+            many.results(run),
+            limitations(list(run.runs.values())),
+            many.figures(run),
+            appendix(many.scales_of(run)),
         )
     return Document(
         listed(run.analysis.names),
@@ -54,10 +64,11 @@ def document_of(run: Run | MapRun) -> Document:
         run.analysis.headline,
         f"{run.analysis.reason} {run.disagreement}".strip(),
         run.warnings,
-        partial(result_diagram, run.analysis),
         partial(sections.reported, run),
-        run.labels,
-        paragraphs.method(run),
-        paragraphs.results(run),
         settings_table(run),
+        method(run),
+        results(run),
+        limitations([run]),
+        figures(run.analysis),
+        appendix(scales_of(run)),
     )

@@ -7,13 +7,11 @@ from typing import Any
 
 from lc_app.charts.map import map_chart
 from lc_app.map_run import MapRun
-from lc_app.report import design_paragraphs, paragraphs
 from lc_app.report.sections import Block, Chart
 from lc_app.report.tables import Table, exclusions_table, ruled_out_text, table_of
 from lc_core import Analysis
-from lc_core.base import Names, confidence, counted, fraction, listed
+from lc_core.base import Names, confidence, fraction, listed
 from lc_core.pairs import NEGLIGIBLE, Link
-from lc_core.scores import SCORINGS
 from lc_core.survey import EXCLUSIONS
 
 _WHY_UNDECIDED = {
@@ -47,7 +45,7 @@ def diagram(run: MapRun) -> Chart:
     caption = (
         "An arrow is a direction; a plain line is an undecided pair. A dotted line has a direction, but is "
         "not shown to "
-        "be direct. The thicker a line, the stronger the latent correlation."
+        "be direct. Numbers and widths give the latent correlations."
     )
     return Chart("map", "The constructs and their links", caption, partial(map_chart, run.found))
 
@@ -117,53 +115,3 @@ def sections(run: MapRun) -> dict[str, list[Block]]:
 
 def _whole_answer(analysis: Analysis) -> str:
     return " ".join([f"{analysis.headline}.", analysis.reason, *analysis.warnings])
-
-
-def method(run: MapRun) -> list[str]:
-    recipe, runs = run.saved.recipe, list(run.runs.values())
-    first, sizes = runs[0], sorted({each.analysis.n for each in runs})
-    done = dict.fromkeys(text for each in runs for text in paragraphs.handling(each))
-    excluded = paragraphs.excluded(note for note in first.handling if note.kind in EXCLUSIONS)
-    measured = listed((f"{name} ({counted(len(items), 'item')})" for name, items in recipe.constructs.items()), 12)
-    n = " to ".join(f"{size:,}" for size in dict.fromkeys([sizes[0], sizes[-1]]))
-    sample = (
-        f"The file held {first.rows_in_file:,} responses{f'; we excluded {excluded}' * bool(excluded)}. We measured "
-        f"{measured}, and scored each as {SCORINGS[recipe.settings.scoring].description}. Each pair was analysed with "
-        f"the responses that had enough answers on it (n = {n})."
-    )
-    timed = " A direction from a later to an earlier measurement was never accepted." * (
-        len(set(recipe.times.values())) > 1
-    )
-    links = (
-        "For each pair with a direction, we then estimated the latent correlation with each other construct held "
-        f"constant, allowing for its measurement error.{timed}"
-    )
-    modelled = next((each.analysis for each in runs if each.analysis.model), None)
-    return [
-        " ".join([*done, sample, *design_paragraphs.held_and_clustered(first.analysis)]),
-        f"For each pair we compared the two directions {paragraphs.published_method(recipe.settings)}",
-        *(
-            [f"{paragraphs.item_model(modelled)} {design_paragraphs.suspects_method(modelled)} {links}"]
-            if modelled
-            else []
-        ),
-    ]
-
-
-def results(run: MapRun) -> list[str]:
-    links = run.found.links.values()
-    named = [
-        f"{link.analysis.direction.describe(link.analysis.names)} (latent r = "
-        f"{fraction(link.analysis.latent_correlation)})"
-        for link in links
-        if link.analysis.direction.sign
-    ]
-    neither = sum(link.analysis.findings.answer.kind == "neither" for link in links)
-    by_lc = sum(bool(link.analysis.lc.direction.sign) for link in links)
-    found = f"The data favoured {listed(named, 66)}." if named else "The data favoured a direction in no pair."
-    summary = (
-        f"{found} A linear effect was ruled out in both directions in {neither} of the {len(links)} pairs. "
-        "The published "
-        f"algorithm, without correction, named a direction in {by_lc}."
-    )
-    return [" ".join([summary, *(link.survival for link in links if link.survival), *run.found.warnings])]

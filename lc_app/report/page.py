@@ -11,8 +11,8 @@ from plotly.offline import get_plotlyjs
 from lc_app.charts.style import toolbar
 from lc_app.map_run import MapRun
 from lc_app.recipe import Run
-from lc_app.report import paragraphs
 from lc_app.report.document import document_of
+from lc_app.report.manuscript.prose import with_italics
 
 _WIDTH = 680  # fits A4 and Letter
 
@@ -25,8 +25,7 @@ def html_report(run: Run | MapRun) -> str:
         .from_string(template)
         .render(
             document=document,
-            paragraphs=paragraphs,
-            diagram=document.diagram and _embed("diagram", document.diagram()),
+            with_italics=with_italics,
             draw=lambda chart: _embed(chart.key, (chart.build_without_respondents or chart.build)()),
             plotly=Markup(get_plotlyjs()),
             today=date.today().isoformat(),

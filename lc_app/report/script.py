@@ -21,7 +21,13 @@ def python_script(run: Run | MapRun) -> str:
         if name in _ALWAYS_SHOWN or value != getattr(Settings(), name)
     )
     imports = "from lc_core import Condition\n" * bool(recipe.rows.conditions)
-    script = f'''"""Repeats an analysis from the Latent Causation dashboard. Run it in the folder of the data file."""
+    script = f'''"""Repeats an analysis from the Latent Causation dashboard.
+
+Put this script beside the data file. Install Latent Causation once, with `pip install .` in its folder. Then open a
+terminal in the data file's folder, and type:
+
+    python {"map" if recipe.is_map else "analysis"}.py
+"""
 
 import sys
 
@@ -32,6 +38,8 @@ sys.stdout.reconfigure(encoding="utf-8")
 survey = lc.read_survey({saved.file_name!r}, options=lc.ReadOptions({reading}))
 rows = lc.RowFilter({rows})
 data, notes = survey.select_rows(rows)
+if lc.fingerprint(data[{recipe.columns!r}]) != {saved.fingerprint!r}:
+    print("These are not the data that the analysis was made with, so the numbers may differ.", file=sys.stderr)
 settings = dict(
 {settings})
 '''

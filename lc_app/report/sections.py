@@ -8,7 +8,9 @@ from functools import partial
 from plotly.graph_objects import Figure
 
 from lc_app.charts.constructs import curves_chart, shapes_chart
+from lc_app.charts.diagram import result_diagram
 from lc_app.charts.forest import evidence_chart, groups_chart, robustness_chart
+from lc_app.charts.items import items_chart, score_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
 from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
 from lc_app.recipe import Run
@@ -40,6 +42,20 @@ class Section:
     slow_part: Callable[[Analysis, Runner], object] | None = None  # for the dashboard to run in the background
     is_tab: bool = True  # of the dashboard, which shows the others above the tabs
     applies: Callable[[Run], object] = lambda run: True
+
+
+def diagram(analysis: Analysis) -> Chart:
+    link = (
+        "The arrow is the direction that the data favour."
+        if analysis.direction.sign
+        else "The dotted line is a relation whose direction is undecided."
+    )
+    held = ", controlling for the covariates" * bool(analysis.items.covariates)
+    caption = (
+        f"Circles are constructs, and squares stand for their items. {link} The number is their latent "
+        f"correlation{held}."
+    )
+    return Chart("diagram", "The result as a path diagram", caption, partial(result_diagram, analysis))
 
 
 def bootstrap(analysis: Analysis) -> Chart:
@@ -101,6 +117,15 @@ def shapes(analysis: Analysis) -> Chart:
     return Chart("shapes", "Is it the construct that is skewed, or only the answers?", caption, build)
 
 
+def curves(analysis: Analysis) -> Chart:
+    assert analysis.description is not None
+    caption = (
+        "A line for each item. One that stays flat at the left has a floor: it cannot tell low from very low. "
+        "A falling line is a reversed item."
+    )
+    return Chart("curves", "Item curves", caption, partial(curves_chart, analysis.description, analysis.names))
+
+
 def dda_tests(analysis: Analysis) -> Chart:
     caption = (
         "Direction Dependence Analysis tests each direction once. It names a direction when only the other is "
@@ -124,11 +149,7 @@ def _model(run: Run) -> Iterator[Block]:
     analysis, model = run.analysis, run.analysis.model
     assert model is not None and model.description is not None
     yield shapes(analysis)
-    caption = (
-        "A line for each item. One that stays flat at the left has a floor: it cannot tell low from very low. "
-        "A falling line is a reversed item."
-    )
-    yield Chart("curves", "Item curves", caption, partial(curves_chart, model.description, analysis.names))
+    yield curves(analysis)
     caption = (
         "Each point is a fit with one source behind both constructs; at the ends the source is a construct itself. "
         f"The sources that fit best lie inside the shaded stretch. One with a path above "
@@ -193,9 +214,17 @@ def _measurement(run: Run) -> Iterator[Block]:
     yield from (f"{name}: {meaning}" for name, meaning in zip(names, run.meanings, strict=True))
     yield tables.scales_table(measurement, names)
     yield tables.items_table(measurement, names)
+    items = run.analysis.items
+    for side, name in enumerate(names):
+        yield Chart(
+            f"score-{side}", f"The score of {name}", "Standardised.", partial(score_chart, measurement.scores[side])
+        )
+        build = partial(items_chart, items.answers[items.sides[side]], list((items.xi, items.eta)[side]))
+        yield Chart(f"items-{side}", f"The items of {name}", "The share of each answer, before reversing.", build)
 
 
 SECTIONS = (
+    Section("The result", lambda run: iter([diagram(run.analysis)]), is_tab=False),
     Section("Latent Causation, as published", _published, is_tab=False),
     Section("The verdict", _verdict, is_tab=False, applies=_has_model),
     Section("Item model", _model, applies=_has_model),

@@ -1,6 +1,6 @@
 """Every table of a result, as numbers for spreadsheets and as APA text for everything else."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -21,7 +21,7 @@ from lc_core.groups import GroupAnalysis
 from lc_core.item_model import Description
 from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
 from lc_core.scores import SCORINGS, Measurement
-from lc_core.survey import exclusion_table
+from lc_core.survey import exclusion_table, own_part
 from lc_core.verdict import DIRECTIONS, explanation_phrase, explanation_title, order_clause, suspect_name
 
 _FORMATS: dict[str, Callable[[Any], str]] = {
@@ -32,6 +32,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
     **dict.fromkeys(["n", "Items", "Missing", "Left out", "Remaining"], "{:,}".format),
 }
+_CORRELATION = partial(fraction, digits=3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +40,18 @@ class Table:
     title: str
     numbers: pd.DataFrame
     note: str = ""
+    # For each row, where they are correlations or p-values: the format of its Forward and Reverse.
+    row_formats: Sequence[Callable[[float], str]] = ()
 
     def formatted(self) -> pd.DataFrame:
-        def text(column: str, value: Any) -> str:
+        def text(column: str, row: int, value: Any) -> str:
             if isinstance(value, str):
                 return value
-            return "—" if pd.isna(value) else _FORMATS.get(column, number)(value)
+            own = self.row_formats[row] if self.row_formats and column in ("Forward", "Reverse") else number
+            return "—" if pd.isna(value) else _FORMATS.get(column, own)(value)
 
         return pd.DataFrame(
-            {name: [text(str(name), value) for value in column] for name, column in self.numbers.items()}
+            {name: [text(str(name), *each) for each in enumerate(column)] for name, column in self.numbers.items()}
         )
 
 
@@ -103,7 +107,7 @@ def items_table(measurement: Measurement, names: Names) -> Table:
     rows = (
         (
             name,
-            f"{item}{' (R)' if row['reversed'] else ''}",
+            f"{own_part(str(item))}{' (R)' if row['reversed'] else ''}",
             *row[["loading", "mean", "sd", "floor", "ceiling", "missing"]],
         )
         for name, scale in zip(names, measurement.scales, strict=True)
@@ -120,8 +124,15 @@ def lc_table(results: Iterable[LCResult], names: Names) -> Table:
         for lc in results
     )
     columns = ["Statistic", "Forward", "Reverse", "Difference", "LL", "UL", "Points to"]
-    note = f"The published algorithm, on the scores. {_interval_note(results[0].alpha, names)}"
-    return table_of("Latent Causation", columns, rows, note)
+    note = (
+        "The published algorithm, on the scores. Forward is the dependence under "
+        f"{Direction.XI_TO_ETA.describe(names)}. {_interval_note(results[0].alpha, names)}"
+    )
+    formats = [
+        p_value if STATISTICS[lc.statistic].p_value_of else number if lc.statistic == "hsic" else _CORRELATION
+        for lc in results
+    ]
+    return replace(table_of("Latent Causation", columns, rows, note), row_formats=formats)
 
 
 def checks_table(analysis: Analysis) -> Table:
@@ -165,7 +176,7 @@ def estimates_table(analysis: Analysis) -> Table:
 
 def loadings_table(description: Description, names: Names) -> Table:
     rows = (
-        (name, str(item), loading)
+        (name, own_part(str(item)), loading)
         for name, construct in zip(names, description.constructs, strict=True)
         for item, loading in construct.loadings.items()
     )
@@ -211,11 +222,15 @@ def dda_tables(analysis: Analysis) -> list[Table]:
             f"{_interval_note(analysis.lc.alpha, names)} "
             "The residuals' skewness and kurtosis differences assume a normal true error.",
         ),
-        table_of(
-            "DDA Tests of Homoscedasticity and Non-Linear Correlation",
-            ["Test", "Forward", "p forward", "Reverse", "p reverse", "Outcome"],
-            tests,
-            f"Breusch–Pagan statistics are χ²(1); the others are correlations.{cluster_note(analysis)}",
+        replace(
+            table_of(
+                "DDA Tests of Homoscedasticity and Non-Linear Correlation",
+                ["Test", "Forward", "p forward", "Reverse", "p reverse", "Outcome"],
+                tests,
+                f"Forward is {Direction.XI_TO_ETA.describe(names)}. Breusch–Pagan statistics are χ²(1); the others "
+                f"are correlations.{cluster_note(analysis)}",
+            ),
+            row_formats=[number if key.startswith("breusch") else _CORRELATION for key in dda.tests],
         ),
         table_of(
             "DDA Tests of Normality",

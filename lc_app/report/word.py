@@ -1,4 +1,4 @@
-"""The Method and Results paragraphs and the tables, as a Word file in APA 7 style."""
+"""The manuscript with its tables and figures, as a Word file in APA 7 style."""
 
 import io
 import re
@@ -14,8 +14,10 @@ from docx.text.paragraph import Paragraph
 
 from lc_app.map_run import MapRun
 from lc_app.recipe import Run
-from lc_app.report import paragraphs
 from lc_app.report.document import document_of
+from lc_app.report.drawing import WIDTH_INCHES, png
+from lc_app.report.manuscript.figures import ManuscriptFigure
+from lc_app.report.manuscript.prose import with_italics
 from lc_app.report.tables import Table
 from lc_app.text import printable
 
@@ -31,18 +33,23 @@ def word_report(run: Run | MapRun) -> bytes:
     normal.font.name, normal.font.size = "Times New Roman", Pt(12)
     normal.paragraph_format.line_spacing, normal.paragraph_format.space_after = 2, Pt(0)
     report = document_of(run)
-    tables = report.tables()
-    results = [*report.results, f"Tables 1 to {len(tables)} give the results in full."]
-    for heading, texts in (("Method", report.method), ("Results", results)):
+    figures, tables = report.figures, report.tables()
+    shown = " ".join(f"Figure {number} shows {each.subject}." for number, each in enumerate(figures, 1))
+    results = [*report.results, f"{shown} Tables 1 to {len(tables)} give the results in full."]
+    for heading, texts in (("Method", report.method), ("Results", results), ("Limitations", report.limitations)):
         _heading(document, heading)
         for text in texts:
-            _paragraph(document, paragraphs.with_italics(text)).paragraph_format.first_line_indent = _INDENT
+            _paragraph(document, with_italics(text)).paragraph_format.first_line_indent = _INDENT
     _heading(document, "References").paragraph_format.page_break_before = True
-    for authors, title, rest in paragraphs.REFERENCES:
+    for authors, title, rest in report.references:
         layout = _paragraph(document, [(authors, False), (title, True), (rest, False)]).paragraph_format
         layout.left_indent, layout.first_line_indent = _INDENT, -_INDENT
     for number, table in enumerate(tables, 1):
-        _table(document, number, table)
+        _table(document, f"Table {number}", table)
+    for number, figure in enumerate(figures, 1):
+        _figure(document, f"Figure {number}", figure)
+    _heading(document, "Appendix").paragraph_format.page_break_before = True
+    _table(document, "Table A1", report.appendix, starts_page=False)
     content = io.BytesIO()
     document.save(content)
     return content.getvalue()
@@ -66,10 +73,30 @@ def _heading(document: WordFile, text: str) -> Paragraph:
     return paragraph
 
 
-def _table(document: WordFile, number: int, table: Table) -> None:
-    label = _heading(document, f"Table {number}")
-    label.alignment, label.paragraph_format.page_break_before = WD_ALIGN_PARAGRAPH.LEFT, True
-    _paragraph(document, [(table.title, True)]).paragraph_format.keep_with_next = True
+def _caption(document: WordFile, label: str, title: str, starts_page: bool = True) -> None:
+    number = _heading(document, label)
+    number.alignment, number.paragraph_format.page_break_before = WD_ALIGN_PARAGRAPH.LEFT, starts_page
+    _paragraph(document, [(title, True)]).paragraph_format.keep_with_next = True
+
+
+def _note(document: WordFile, text: str) -> None:
+    if text:
+        _paragraph(document, [("Note. ", True), *with_italics(text)]).paragraph_format.space_before = Pt(6)
+
+
+def _figure(document: WordFile, label: str, content: ManuscriptFigure) -> None:
+    _caption(document, label, content.title)
+    figure = content.build()
+    picture = document.add_picture(io.BytesIO(png(figure)), Inches(WIDTH_INCHES))
+    picture._inline.docPr.set("descr", printable(content.title))
+    key = "".join(
+        f"{letter} = {name}. " for letter, name in (figure.layout.meta["key"] if figure.layout.meta else {}).items()
+    )
+    _note(document, key + content.note)
+
+
+def _table(document: WordFile, label: str, table: Table, starts_page: bool = True) -> None:
+    _caption(document, label, table.title, starts_page)
     texts = table.formatted()
     rows = [list(texts.columns), *texts.to_numpy().tolist()]
     grid = document.add_table(len(rows), texts.shape[1])
@@ -82,6 +109,8 @@ def _table(document: WordFile, number: int, table: Table) -> None:
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
     for index, (row, values) in enumerate(zip(grid.rows, rows, strict=True)):
+        # A row stays on one page, and the header comes again on each.
+        row._tr.get_or_add_trPr().extend(map(OxmlElement, ["w:cantSplit", *["w:tblHeader"] * (index == 0)]))
         for column, (cell, value) in enumerate(zip(row.cells, values, strict=True)):
             pieces = [value] if index else _SYMBOL_IN_HEADING.split(value)
             paragraph = _write(cell.paragraphs[0], [(piece, at == 1) for at, piece in enumerate(pieces)], 10)
@@ -91,10 +120,7 @@ def _table(document: WordFile, number: int, table: Table) -> None:
                 layout.alignment = WD_ALIGN_PARAGRAPH.CENTER
             cell.width = widths[column]
             _rule(cell, ["top", "bottom"] if index == 0 else ["bottom"] if index == len(rows) - 1 else [])
-    if table.note:
-        _paragraph(
-            document, [("Note. ", True), *paragraphs.with_italics(table.note)]
-        ).paragraph_format.space_before = Pt(6)
+    _note(document, table.note)
 
 
 def _rule(cell: _Cell, sides: list[str]) -> None:

@@ -13,6 +13,7 @@ from lc_app.simulate.model_state import (
     SAMPLE_SIZES,
     get_model,
     key,
+    names,
     put_model,
     take_pilot,
     usual_options,
@@ -22,10 +23,12 @@ from lc_app.widgets.common import chart, kept, panel, refusal
 from lc_core import Direction, InputError, Model
 from lc_core.simulation import (
     DISTRIBUTIONS,
+    FITTED,
     LIKERT_SHARES,
     MAX_DF,
     MAX_OPTIONS,
     MAX_SIMULATED_ITEMS,
+    MOST_SHARE,
     PRESETS,
     RESPONSES,
     Conditions,
@@ -70,6 +73,7 @@ def section() -> Conditions | None:
             with construct:
                 _source(side, f"Distribution of {letter}'s own part")
                 _items(side)
+                _flaws(side)
     if more := panel("Confounder and curve", "model_confounder"):
         with more:
             for name, label in (("confounder_to_xi", "Path from U to ξ"), ("confounder_to_eta", "Path from U to η")):
@@ -81,9 +85,12 @@ def section() -> Conditions | None:
                 "curve",
                 min_value=-1.5,
                 max_value=1.5,
-                step=0.1,
+                step=0.05,
                 help="0 is a straight line.",
             )
+    if people := panel("Second group and response styles", "model_people"):
+        with people:
+            _people()
     st.button("Reset to the preset", type="tertiary", on_click=lambda: put_model(_preset()))
     with diagram:
         try:
@@ -91,7 +98,7 @@ def section() -> Conditions | None:
         except InputError as error:
             refusal(error)
             return None
-        chart("model", model, lambda: model_diagram(model), "Path diagram of the model")
+        chart("model", (model, names()), lambda: model_diagram(model, names()), "Path diagram of the model")
     return Conditions(model, n, _RESAMPLES)
 
 
@@ -118,7 +125,7 @@ def _source(name: str, label: str) -> None:
         label,
         name,
         "distribution",
-        options=list(DISTRIBUTIONS),
+        options=[each for each in DISTRIBUTIONS if each != FITTED or any(value(name, "shape"))],
         format_func=lambda each: DISTRIBUTIONS[each].label,
         on_change=usual_df,
     )
@@ -135,6 +142,38 @@ def _source(name: str, label: str) -> None:
         )
     if chosen in ("chi2", "lognormal"):
         _control(st.checkbox, "Skewed to the left", name, "mirrored")
+
+
+def _slider(label: str, name: tuple[str, ...], low: float, high: float, step: float, explanation: str) -> None:
+    _control(st.slider, label, *name, min_value=low, max_value=high, step=step, help=explanation)
+
+
+def _people() -> None:
+    _slider(
+        "Share in a second group", ("second_group",), 0.0, MOST_SHARE, 0.01, "Such as patients, pooled with controls."
+    )
+    if value("second_group"):
+        for side, letter in (("xi", "ξ"), ("eta", "η")):
+            _slider(f"Its shift on {letter}", (f"shift_{side}",), -5.0, 5.0, 0.1, "In standard deviations.")
+    _slider(
+        "Share of straight-liners", ("straight_liners",), 0.0, MOST_SHARE, 0.01, "They give one answer to every item."
+    )
+    _slider(
+        "Extreme responding", ("extremity",), 0.0, 1.0, 0.05, "How much people differ in using the ends of the scale."
+    )
+
+
+def _flaws(side: str) -> None:
+    _source(f"{side}_errors", "Distribution of the items' errors")
+    _slider(
+        "Errors grow with the construct", (side, "growing_errors"), -1.0, 1.0, 0.05, "0 is the same error for everyone."
+    )
+    _slider(
+        "Bend of the scale", (side, "bend"), -1.5, 1.5, 0.1, "Above 0, the items stretch the high end of the construct."
+    )
+    _slider(
+        "Share with only the lowest answers", (side, "zeros"), 0.0, MOST_SHARE, 0.01, "Whatever they are really like."
+    )
 
 
 def _items(side: str) -> None:

@@ -12,13 +12,15 @@ from lc_app.simulate.builder import model_label
 from lc_app.simulate.one import NEEDS_A_MODEL, truth_text
 from lc_app.widgets.common import kept, refusal
 from lc_core import InputError, Study
+from lc_core.base import shorten
 from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
 from lc_core.simulation import PARAMETERS, Conditions, Value, value_label
 
 _ALPHA = "alpha"
 _SWEEPS = {name: each.label for name, each in PARAMETERS.items()} | {_ALPHA: "Significance level α"}
-_USUAL = {name: each.usual for name, each in PARAMETERS.items()} | {_ALPHA: (0.01, 0.05, 0.1, 0.2)}
+_USUAL_ALPHAS = (0.01, 0.05, 0.1, 0.2)
+_THOUSANDS = re.compile(r"[1-4]?\d[,.'’]\d{3}|50[,.'’]000")  # up to the largest n
 
 
 def section(conditions: Conditions | None) -> None:
@@ -73,14 +75,20 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
         format_func=_SWEEPS.get,
         placeholder="None",
     )
+    label = model_label(conditions.model)
+    if sweep in PARAMETERS:
+        conditions, changes = PARAMETERS[sweep].made_to_matter(conditions)
+        if changes:
+            label = "Your model"
+            st.caption(f"So that it makes a difference, this study sets: {'; '.join(changes)}.")
     with right:
-        values = _values(sweep) if sweep else ()
+        values = _values(sweep, conditions) if sweep else ()
     drawing: studies.Drawing = shares_chart
     if sweep:
         drawing = partial(sweep_chart, x=_ALPHA if sweep == _ALPHA else "value", title=_SWEEPS[sweep])
     if sweep == _ALPHA:
         sweep, values, alphas = None, (), values
-    models = {model_label(conditions.model): conditions.model}
+    models = {label: conditions.model}
     return Study(
         models,
         conditions.n,
@@ -96,18 +104,25 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
     ), drawing
 
 
-def _values(sweep: str) -> tuple[Value, ...]:
-    usual = _USUAL[sweep]
+def _values(sweep: str, conditions: Conditions) -> tuple[Value, ...]:
+    usual = _USUAL_ALPHAS if sweep == _ALPHA else PARAMETERS[sweep].usual_for(conditions) or PARAMETERS[sweep].usual
+    key = f"many.values.{sweep}.{len(usual)}"
     if isinstance(usual[0], str):
-        return tuple(
-            kept(st.multiselect, "Values", f"many.values.{sweep}", list(usual), options=usual, format_func=value_label)
-        )
-    text = kept(st.text_input, "Values, separated by spaces", f"many.values.{sweep}", " ".join(map(str, usual)))
-    # "200,300" is two values but "0,3" is one; a comma between digits is a decimal mark only for fractions.
-    is_whole = isinstance(usual[0], int)
-    words = re.split(r"[\s;,]+" if is_whole or "." in text else r"[\s;]+", text.replace("−", "-"))
-    try:
-        numbers = [float(word.strip(",").replace(",", ".")) for word in words if word.strip(",")]
-    except ValueError:
-        raise InputError(f"The values must be numbers with spaces between them, as in {usual[0]} {usual[1]}.") from None
+        return tuple(kept(st.multiselect, "Values", key, list(usual), options=usual, format_func=value_label))
+    text = kept(st.text_input, "Values, separated by spaces", key, " ".join(map(str, usual)))
+    return parse_values(text, is_whole=isinstance(usual[0], int))
+
+
+def parse_values(text: str, *, is_whole: bool) -> tuple[Value, ...]:
+    """“1,000” is one value, “200,300” two, and “0,3” one: a comma is a decimal mark only among fractions."""
+    numbers = []
+    for word in re.split(r"[\s;]+", text.replace("−", "-")):
+        word = word.strip(",")
+        if is_whole and _THOUSANDS.fullmatch(word):
+            word = re.sub(r"\D", "", word)
+        for part in filter(None, word.split(",") if is_whole or "." in word else [word.replace(",", ".")]):
+            try:
+                numbers.append(float(part))
+            except ValueError:
+                raise InputError(f"“{shorten(word)}” is not a number. Put spaces between the values.") from None
     return tuple(int(number) if is_whole and number.is_integer() else number for number in numbers)

@@ -5,9 +5,22 @@ from typing import Any
 import streamlit as st
 
 from lc_core import Construct, Model, Source
-from lc_core.simulation import LIKERT_SHARES
+from lc_core.base import DEFAULT_NAMES, Names
+from lc_core.simulation import FITTED, LIKERT_SHARES
 
-PATHS = ("path", "direction", "curve", "confounder_to_xi", "confounder_to_eta")
+_NUMBERS = (
+    "path",
+    "direction",
+    "curve",
+    "confounder_to_xi",
+    "confounder_to_eta",
+    "second_group",
+    "shift_xi",
+    "shift_eta",
+    "straight_liners",
+    "extremity",
+)
+_FLAWS = ("bend", "growing_errors", "zeros")
 SAMPLE_SIZES = (50, 100, 200, 300, 400, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000)
 OWN_DATA = "own data"
 
@@ -21,11 +34,12 @@ def value(*parts: str) -> Any:
 
 
 def put_model(model: Model) -> None:
-    values = {key(name): getattr(model, name) for name in PATHS} | _source_values("confounder", model.confounder)
+    values = {key(name): getattr(model, name) for name in _NUMBERS} | _source_values("confounder", model.confounder)
     for side in ("xi", "eta"):
         construct: Construct = getattr(model, side)
         sizes = [abs(loading) for loading in construct.loadings]
-        values |= _source_values(side, construct.source) | {
+        values |= _source_values(side, construct.source) | _source_values(f"{side}_errors", construct.errors)
+        values |= {key(side, name): getattr(construct, name) for name in _FLAWS} | {
             key(side, "loadings"): construct.loadings,
             key(side, "count"): len(sizes),
             key(side, "range"): (min(sizes), max(sizes)),
@@ -44,21 +58,34 @@ def get_model() -> Model:
             responses := value(side, "responses"),
             None if value(side, "options") == usual_options(responses) else value(side, "options"),
             value(side, "shares") if responses == "custom" else (),
+            _source(f"{side}_errors"),
+            *(value(side, name) for name in _FLAWS),
         )
         for side in ("xi", "eta")
     }
     return Model(
-        **{name: value(name) for name in PATHS}, confounder=_source("confounder"), xi=sides["xi"], eta=sides["eta"]
+        **{name: value(name) for name in _NUMBERS}, confounder=_source("confounder"), xi=sides["xi"], eta=sides["eta"]
     )
 
 
-def take_pilot(model: Model, n: int) -> None:
+def take_pilot(model: Model, n: int, names: Names) -> None:
     """Open the planning tab with a model from the user's own data."""
     put_model(model)
     nearest = min(SAMPLE_SIZES, key=lambda size: abs(size - n))
     st.session_state.update(
-        {key("preset"): OWN_DATA, key("own"): model, key("n"): nearest, "simulate_tab": "Plan a study"}
+        {
+            key("preset"): OWN_DATA,
+            key("own"): model,
+            key("names"): names,
+            key("n"): nearest,
+            "simulate_tab": "Plan a study",
+        }
     )
+
+
+def names() -> Names:
+    """The pilot's, while the model starts from it."""
+    return value("names") if value("preset") == OWN_DATA else DEFAULT_NAMES
 
 
 def usual_options(responses: str) -> int:
@@ -70,8 +97,10 @@ def _source_values(name: str, source: Source) -> dict[str, Any]:
         key(name, "distribution"): source.distribution,
         key(name, "df"): float(source.df),
         key(name, "mirrored"): source.mirrored,
+        key(name, "shape"): source.shape,
     }
 
 
 def _source(name: str) -> Source:
-    return Source(value(name, "distribution"), value(name, "df"), value(name, "mirrored"))
+    shape = value(name, "shape") if value(name, "distribution") == FITTED else Source.shape
+    return Source(value(name, "distribution"), value(name, "df"), value(name, "mirrored"), shape)

@@ -8,12 +8,13 @@ from lc_app import handover
 from lc_app.charts.result import scatter_chart
 from lc_app.examples import Example
 from lc_app.report.spreadsheets import to_csv
+from lc_app.simulate.model_state import names
 from lc_app.text import markdown
 from lc_app.widgets.common import chart, download
 from lc_app.widgets.progress import in_background
 from lc_app.widgets.verdict import checks, explanations, judgement, published_lc, residuals
 from lc_core import Analysis, Model, analyse, simulate
-from lc_core.base import Runner, Settings
+from lc_core.base import DEFAULT_NAMES, Names, Runner, Settings
 from lc_core.simulation import Conditions
 
 NEEDS_A_MODEL = "Correct the model first."
@@ -30,19 +31,23 @@ def section(conditions: Conditions | None) -> None:
         download("Download the data", "simulated.csv", content)
         if st.button("Send to Analyse"):
             xi, eta = model.columns
-            notice = f"Simulated data, not real people. Truth: {truth_text(model)}."
+            notice = f"Simulated data, not real people. Truth: {truth_text(model, names())}."
             handover.send(
-                "analyse", Example("Simulated", notice, "simulated.csv", Settings(tuple(xi), tuple(eta)), content)
+                "analyse",
+                Example("Simulated", notice, "simulated.csv", Settings(tuple(xi), tuple(eta), names()), content),
             )
-    analysis = in_background("one", (conditions, seed), partial(_analyse, conditions, seed), "Analysing")
+    analysis = in_background(
+        "one", (conditions, seed, names()), partial(_analyse, conditions, seed, names()), "Analysing"
+    )
     if analysis is None:
         return
     with st.container(border=True):
-        truth, verdict = st.columns(2)
-        truth.markdown(f"Truth\n#### {truth_text(model)}", anchors=False)
-        verdict.markdown(
-            f"Verdict\n#### {analysis.direction.describe()} {judgement(analysis.direction, model.truth)}", anchors=False
-        )
+        truth, *methods = st.columns(3)
+        truth.markdown(f"Truth\n#### {markdown(truth_text(model, names()))}", anchors=False)
+        found = {"Published LC": analysis.lc.direction, "Verdict": analysis.direction}
+        for column, (title, direction) in zip(methods, found.items(), strict=True):
+            outcome = markdown(direction.describe(analysis.names))
+            column.markdown(f"{title}\n#### {outcome} {judgement(direction, model.truth)}", anchors=False)
         st.caption(f"**{markdown(analysis.headline)}.** {markdown(analysis.reason)}")
     left, right = st.columns(2)
     with left:
@@ -61,10 +66,12 @@ def section(conditions: Conditions | None) -> None:
     residuals(analysis, "one")
 
 
-def truth_text(model: Model) -> str:
-    is_confounded = bool(model.confounder_to_xi and model.confounder_to_eta)
+def truth_text(model: Model, names: Names = DEFAULT_NAMES) -> str:
+    is_confounded = bool(model.confounder_to_xi and model.confounder_to_eta) or all(
+        (model.second_group, model.shift_xi, model.shift_eta)
+    )
     if model.truth.sign:
-        return model.truth.describe() + (", plus a common cause" if is_confounded else "")
+        return model.truth.describe(names) + (", plus a common cause" if is_confounded else "")
     return "only a common cause" if is_confounded else "no relation"
 
 
@@ -72,8 +79,13 @@ def _as_csv(conditions: Conditions, seed: int) -> bytes:
     return to_csv(simulate(conditions.model, conditions.n, seed))
 
 
-def _analyse(conditions: Conditions, seed: int, runner: Runner) -> Analysis:
+def _analyse(conditions: Conditions, seed: int, names: Names, runner: Runner) -> Analysis:
     data = simulate(conditions.model, conditions.n, seed)
     return analyse(
-        data, *conditions.model.columns, n_boot=conditions.n_boot, progress=runner.progress, cancel=runner.cancel
+        data,
+        *conditions.model.columns,
+        n_boot=conditions.n_boot,
+        names=names,
+        progress=runner.progress,
+        cancel=runner.cancel,
     )

@@ -15,6 +15,10 @@ def _table_1_chart(table: pd.DataFrame) -> go.Figure:
     return shares_chart(beside_table_1(table))
 
 
+_CELLS = (
+    "**Key.** The confounder's paths to ξ and η: 0a .875 and .56; 0b .80 and .61; 0 .70 and .70; 0c .61 and .80; "
+    "0d .56 and .875. It is uniform or χ²(1). Cells 0b and 0c are our own midpoints."
+)
 _CHARTS = {
     "table1": _table_1_chart,
     "power": power_chart,
@@ -37,6 +41,10 @@ def section() -> None:
     )
     experiment = EXPERIMENTS[name]
     st.markdown(experiment.description)
+    if name != "table1":
+        st.caption("The paper's own figures for this experiment are not available here, so the chart shows ours alone.")
+    if name == "confounders":
+        st.caption(_CELLS)
     sizes = {"Quick": experiment.quick, "Full": experiment.full}
     captions = [f"{study.replications:,} data sets a cell, B = {study.n_boot:,}" for study in sizes.values()]
     study = sizes[

@@ -1,14 +1,15 @@
 """How many respondents do I need?"""
 
+import pandas as pd
 import streamlit as st
 
 from lc_app import visit
 from lc_app.charts.study import plan_chart
 from lc_app.duration import expected_seconds
 from lc_app.report.spreadsheets import to_csv
-from lc_app.simulate.model_state import OWN_DATA, value
+from lc_app.simulate.model_state import OWN_DATA, names, value
 from lc_app.simulate.one import NEEDS_A_MODEL
-from lc_app.text import duration
+from lc_app.text import duration, markdown
 from lc_app.widgets.common import chart, download, refusal
 from lc_app.widgets.progress import follow
 from lc_core import InputError, Plan
@@ -19,29 +20,39 @@ _FROM_SCRATCH = (
     "page and press **Plan a study from these data**."
 )
 _FROM_PILOT = (
-    "The model copies your items, and **assumes that the direction that fitted better is true**, whatever the verdict "
-    "was. Its path and its distributions are those of the constructs behind the answers, so they differ from the "
-    "scores' own. Change whatever your theory says otherwise."
+    "The model is the item model that was fitted to your pilot, and **assumes that {} is true**, whatever the verdict "
+    "was. A small pilot can make the shapes look less normal than they are, and the n too small. Change whatever your "
+    "theory says otherwise."
 )
 
 
 def section(conditions: Conditions | None) -> None:
     st.header("How many respondents do I need?", anchor=False)
-    st.markdown(_FROM_PILOT if value("preset") == OWN_DATA else _FROM_SCRATCH)
     if conditions is None:
         st.info(NEEDS_A_MODEL)
         return
+    claim = markdown(conditions.model.truth.describe(names()))
+    st.markdown(_FROM_PILOT.format(claim) if value("preset") == OWN_DATA and conditions.model.path else _FROM_SCRATCH)
     try:
-        wanted = Plan(conditions.model)
+        wanted = Plan(conditions.model, names=names())
     except InputError as error:
         refusal(error)
         return
     tab = visit.current()
+    earlier, job = tab.store.get("plan"), tab.jobs.get("plan")
+    is_begun = (
+        earlier is not None
+        and (earlier.model, earlier.names) == (wanted.model, wanted.names)
+        and not earlier.is_complete
+    )
+    is_under_way = is_begun and job is not None and job.is_running
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Find the sample size", type="primary"):
-            tab.store["plan"] = wanted
-            tab.start("plan", wanted.run, wanted)
-        st.caption(f"At most {duration(sum(expected_seconds(tally.study) for tally in wanted.tallies))}.")
+        label = "Continue" if is_begun and not is_under_way else "Find the sample size"
+        if st.button(label, key="plan-start", type="primary", disabled=is_under_way) and not is_under_way:
+            tab.store["plan"] = earlier if is_begun else wanted
+            tab.start("plan", tab.store["plan"].run, wanted)
+            st.rerun()
+        st.caption(f"Up to {duration(sum(expected_seconds(tally.study) for tally in wanted.tallies))}.")
     if (job := tab.jobs.get("plan")) is None:
         return
     plan: Plan = tab.store["plan"]
@@ -57,10 +68,11 @@ def section(conditions: Conditions | None) -> None:
         return
     if job.error:
         refusal(job.error)
-    st.markdown(f"#### {plan}", anchors=False)
+    st.markdown(f"#### {markdown(plan.headline)}", anchors=False)
+    st.markdown("\n\n".join(map(markdown, plan.details)))
     so_far()
     st.caption(
         f"{plan.replications} simulated studies at each size, at α = .05. "
         "Bars are 95% Monte Carlo intervals. Count complete responses; the answer is only as good as the model."
     )
-    download("Curve (CSV)", "power-curve.csv", lambda: to_csv(plan.curve()))
+    download("Curve (CSV)", "power-curve.csv", lambda: to_csv(pd.concat([plan.curve(), plan.curve("ruling")])))

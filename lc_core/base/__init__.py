@@ -23,7 +23,7 @@ from lc_core.base.settings import (
     check_keywords,
     from_keywords,
 )
-from lc_core.base.stored import dump_stored, load_stored
+from lc_core.base.stored import added_in, dump_stored, load_stored
 from lc_core.base.validation import (
     MAX_ROWS,
     MAX_SEED,

@@ -1,7 +1,7 @@
 """Small versioned JSON files: studies and saved analyses."""
 
 import json
-from dataclasses import asdict
+from dataclasses import field, fields, is_dataclass
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -12,8 +12,27 @@ Content = TypeVar("Content")
 MAX_STORED_BYTES = 5_000_000
 
 
+def added_in(version: int, default: Content) -> Content:
+    """A field that is written only if it is in use. Content that has no use for it keeps its version and its exact
+    text, by which a progress file recognises its study."""
+    return field(default=default, metadata={"version": version})
+
+
 def dump_stored(content: Any, kind: str, version: int) -> str:
-    document = {"format": f"latent-causation {kind}", "version": version, kind: asdict(content)}
+    """`version` is the lowest; fields from `added_in` raise it."""
+    versions = [version]
+
+    def plain(value: Any) -> Any:
+        if is_dataclass(value):
+            written = [each for each in fields(value) if not each.metadata or getattr(value, each.name) != each.default]
+            versions.extend(each.metadata["version"] for each in written if each.metadata)
+            return {each.name: plain(getattr(value, each.name)) for each in written}
+        if isinstance(value, dict):
+            return {key: plain(each) for key, each in value.items()}
+        return list(map(plain, value)) if isinstance(value, tuple | list) else value
+
+    body = plain(content)
+    document = {"format": f"latent-causation {kind}", "version": max(versions), kind: body}
     return json.dumps(document, indent=2, ensure_ascii=False, default=lambda number: number.item()) + "\n"
 
 

@@ -39,6 +39,8 @@ def check_names(names: object) -> None:
 def check_alpha(alpha: float) -> None:
     if not isinstance(alpha, Real) or not 0 < alpha < 1:
         raise InputError(f"α (alpha) must lie between 0 and 1, not {alpha}. The usual value is 0.05.")
+    if alpha < 2 / MAX_RESAMPLES:
+        raise InputError(f"α (alpha) must be at least {2 / MAX_RESAMPLES:.5f}, the least that resampling can resolve.")
 
 
 def resamples_needed(alpha: float) -> int:
@@ -48,8 +50,6 @@ def resamples_needed(alpha: float) -> int:
 
 def check_bootstrap(alpha: float, n_boot: int) -> None:
     check_alpha(alpha)
-    if alpha < 2 / MAX_RESAMPLES:
-        raise InputError(f"α (alpha) must be at least {2 / MAX_RESAMPLES:.5f}, the least that a bootstrap can resolve.")
     check_whole_number("The number of resamples B", n_boot, 1, MAX_RESAMPLES)
     if n_boot < resamples_needed(alpha):
         raise InputError(

@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -33,9 +34,12 @@ def counted(count: int, noun: str) -> str:
 
 
 def number(value: float) -> str:
-    """Three significant digits, with a true minus sign."""
-    text = f"{value:,.0f}" if abs(value) >= 99.95 else f"{value + 0.0:#.3g}" if value else "0"
-    return text.replace("-", "−")
+    """Three significant digits, but at most six decimals and no exponent; with a true minus sign."""
+    if not value or not math.isfinite(value):
+        return f"{value + 0.0:.0f}"
+    if abs(value) < 1e-6:
+        return "< 0.000001" if value > 0 else "> −0.000001"
+    return decimal(value, min(max(2 - int(f"{value:.2e}".partition("e")[2]), 0), 6))
 
 
 def decimal(value: float, digits: int = 1) -> str:
@@ -67,9 +71,3 @@ def alpha_text(alpha: float) -> str:
 
 def confidence(alpha: float) -> str:
     return f"{100 * (1 - alpha):.4g}%"
-
-
-def sentence(clause: str, keep: tuple[str, ...] = ()) -> str:
-    """Add the capital and the full stop, but leave a name in `keep` as its owner wrote it."""
-    starts_with_name = clause.startswith(tuple(f"{name} " for name in keep))
-    return f"{clause if starts_with_name else clause[:1].upper() + clause[1:]}."

@@ -1,5 +1,6 @@
 """DDA's independence component: test each direction's residual against its predictor, once."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Unpack
@@ -22,7 +23,7 @@ from lc_core.base import (
 from lc_core.dependence import count_as_large, hsic_p, hsic_terms, median_bandwidths, unweighted_pairs
 from lc_core.scores import prepare_items, regress_independent_rows, regress_sample, replicate
 
-REPLICATES = 500
+_FEWEST_REPLICATES, _REPLICATES_BEYOND_ALPHA = 500, 5
 _PERMUTATIONS_IN_A_TASK = 50
 
 
@@ -45,21 +46,27 @@ class DDAResult:
         return replace(self, alpha=alpha)
 
 
-def _dcor(fitted: Floats, seed: int, runner: Runner) -> Floats:
+def replicates_for(alpha: float) -> int:
+    """A p-value cannot be smaller than one over the number of replicates, so a small α takes more."""
+    tasks = math.ceil(_REPLICATES_BEYOND_ALPHA / alpha / _PERMUTATIONS_IN_A_TASK - 1e-9)
+    return max(_FEWEST_REPLICATES, tasks * _PERMUTATIONS_IN_A_TASK)
+
+
+def _dcor(fitted: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
     pairs = unweighted_pairs(fitted)
 
     def count(task: int) -> Floats:
         return count_as_large(pairs, random_stream(seed, "dda dcor", task), _PERMUTATIONS_IN_A_TASK)
 
-    counts = runner.map(count, range(REPLICATES // _PERMUTATIONS_IN_A_TASK))
-    return (1 + np.sum(counts, axis=0)) / (1 + REPLICATES)
+    counts = runner.map(count, range(replicates // _PERMUTATIONS_IN_A_TASK))
+    return (1 + np.sum(counts, axis=0)) / (1 + replicates)
 
 
-def _hsic_gamma(fitted: Floats, seed: int, runner: Runner) -> Floats:
+def _hsic_gamma(fitted: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
     return hsic_p(unweighted_pairs(fitted), random_stream(seed, "dda gamma"))
 
 
-def _hsic_bootstrap(fitted: Floats, seed: int, runner: Runner) -> Floats:
+def _hsic_bootstrap(fitted: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
     """Sen & Sen (2014): draw predictors and residuals apart, refit, and keep the sample's bandwidths."""
     n = fitted.shape[-1]
     pairs = unweighted_pairs(fitted)
@@ -76,11 +83,11 @@ def _hsic_bootstrap(fitted: Floats, seed: int, runner: Runner) -> Floats:
         statistics = hsic_terms(unweighted_pairs(drawn.reshape(-1, 2, n)), bandwidths.repeat(size, axis=0))[0]
         return statistics.reshape(2, size).T
 
-    null = replicate(under_independence, REPLICATES, n, seed, "dda bootstrap", runner)
-    return (1 + (null >= hsic_terms(pairs, bandwidths)[0]).sum(axis=0)) / (1 + REPLICATES)
+    null = replicate(under_independence, replicates, n, seed, "dda bootstrap", runner)
+    return (1 + (null >= hsic_terms(pairs, bandwidths)[0]).sum(axis=0)) / (1 + replicates)
 
 
-TESTS: dict[str, tuple[str, Callable[[Floats, int, Runner], Floats]]] = {
+TESTS: dict[str, tuple[str, Callable[[Floats, int, int, Runner], Floats]]] = {
     "dcor": ("Distance correlation", _dcor),
     "hsic_gamma": ("HSIC, gamma", _hsic_gamma),
     "hsic_bootstrap": ("HSIC, bootstrap", _hsic_bootstrap),
@@ -89,7 +96,9 @@ TESTS: dict[str, tuple[str, Callable[[Floats, int, Runner], Floats]]] = {
 
 def independence_test(fitted: Floats, test: str, settings: Settings, runner: Runner) -> DDAResult:
     label, p_values = TESTS[test]
-    return DDAResult(test, label, settings.alpha, *p_values(fitted, settings.seed, runner).tolist())
+    return DDAResult(
+        test, label, settings.alpha, *p_values(fitted, replicates_for(settings.alpha), settings.seed, runner).tolist()
+    )
 
 
 def dda_independence(

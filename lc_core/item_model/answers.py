@@ -44,8 +44,8 @@ class Answers:
     def discounted(self, factor: float) -> "Answers":
         return replace(self, rows=self.rows._replace(weights=self.rows.weights / factor))
 
-    def design_effect(self, of_rows: Floats) -> float:
-        return design_effect(of_rows[self.places], self.clusters)
+    def design_effect(self, of_rows: Floats, errors: float = 0) -> float:
+        return design_effect(of_rows[self.places], self.clusters, errors)
 
     def side(self, which: int) -> int:
         """From ξ (0) or η (1) to the first or second construct here, and back."""

@@ -12,6 +12,7 @@ from lc_core.item_model.explanations import NORMAL
 from lc_core.item_model.fitting import Fit, Fitter
 from lc_core.item_model.grid import grid_points
 from lc_core.item_model.objective import Objective
+from lc_core.item_model.structure import FAR, SOURCE
 
 _LEAST_RISE = 1e-4
 
@@ -40,12 +41,21 @@ class LatentConstruct:
 
 
 @dataclass(frozen=True, eq=False)
+class CausalFit:
+    """One direction as fitted, for simulating it. Pairs are (ξ, η)."""
+
+    shapes: tuple[tuple[float, float], ...]  # (skew, tails) of the cause, and of the effect's own part
+    loadings: tuple[pd.Series, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Description:
     """Shapes and curves come from the best fit. Loadings and the correlation assume normal constructs, as SEM does."""
 
     correlation: Estimate  # given the covariates
     effects: tuple[Estimate, ...]  # if ξ is the cause, and if η is
     constructs: tuple[LatentConstruct, ...]
+    causes: tuple[CausalFit, ...]  # as `effects`
 
 
 def describe(fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner) -> Description:
@@ -59,7 +69,12 @@ def describe(fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...
     constructs = (
         _construct(fitter.objective, best, side, slopes * deviations[side], names) for side in map(answers.side, (0, 1))
     )
-    return Description(correlation, tuple(effects), tuple(constructs))
+    return Description(
+        correlation,
+        tuple(effects),
+        tuple(constructs),
+        tuple(_causal_fit(fitter.objective, fit, names) for fit in causes),
+    )
 
 
 def correlation_of(answers: Answers, runner: Runner) -> Estimate | None:
@@ -67,6 +82,16 @@ def correlation_of(answers: Answers, runner: Runner) -> Estimate | None:
     plain = _without_liners(answers)
     normal = plain.fit(NORMAL, runner)
     return _link(plain, normal, runner) if normal.has_converged else None
+
+
+def _causal_fit(objective: Objective, fit: Fit, names: tuple[str, ...]) -> CausalFit:
+    answers, shapes, loadings = objective.answers, [], []
+    slopes, deviations = fit.shared[answers.starts[:-1]], np.sqrt(objective.variances(fit.shared))
+    for side in map(answers.side, (0, 1)):
+        skew, tails = fit.structural[SOURCE if side == fit.explanation.near else FAR :][:2]
+        shapes.append((float(answers.signs[side] * skew), float(tails)))
+        loadings.append(_construct(objective, fit, side, slopes * deviations[side], names).loadings)
+    return CausalFit(tuple(shapes), tuple(loadings))
 
 
 def _without_liners(answers: Answers) -> Fitter:

@@ -116,12 +116,15 @@ def _coded(items: Items, runner: Runner) -> Answers:
 def _discounted_for_clusters(answers: Answers, runner: Runner) -> Answers:
     """By the largest design effect among the log-likelihood ratios of the better direction to its rivals.
 
+    Each is taken one standard error high, since it rests on the few clusters that carry the shapes.
     The rows are weighted and fitted again, because dividing the deviances would shrink the priors with them.
     """
     fits = sorted(fit_explanations(Fitter(Objective(answers)), runner), key=lambda fit: fit.deviance)
     cause, reverse = (fit for fit in fits if fit.explanation.kind is Kind.CAUSE)
     rivals = [next(fit for fit in fits if fit.explanation.kind in kinds) for kinds in (_SOURCES, (Kind.COPULA,))]
-    return answers.discounted(max(answers.design_effect(cause.row_logs - fit.row_logs) for fit in (reverse, *rivals)))
+    return answers.discounted(
+        max(answers.design_effect(cause.row_logs - fit.row_logs, errors=1) for fit in (reverse, *rivals))
+    )
 
 
 def _has_two_states(objective: Objective, cause: Fit) -> bool:

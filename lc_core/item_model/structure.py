@@ -58,6 +58,13 @@ def _shape(skew: float, tails: float, nodes: Floats, weights: Floats) -> tuple[F
     return table[0], table[1:]
 
 
+def shaped(normal: Floats, skew: float, tails: float) -> Floats:
+    """Normal values, brought into that shape."""
+    nodes = np.linspace(-_NODE_REACH, _NODE_REACH, 201)
+    weights = np.exp(-nodes * nodes / 2)
+    return np.interp(normal, nodes, _shape(float(skew), float(tails), nodes, weights / weights.sum())[0])
+
+
 @kernel
 def _node_pairs(link: float, is_copula: bool, nodes: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """The weight of each near node with each far node, and its derivative by atanh(link)."""

@@ -8,5 +8,5 @@ from lc_core.scores.measurement import WEAK_LOADING, Measurement, Scale, describ
 from lc_core.scores.missing import MIN_ROWS
 from lc_core.scores.regression import regress, regress_independent_rows, regress_sample
 from lc_core.scores.resampling import bootstrap, interval_errors, percentile_interval, replicate
-from lc_core.scores.scoring import SCORINGS, factor_loadings, first_component
+from lc_core.scores.scoring import SCORINGS, factor_loadings, first_component, omega
 from lc_core.scores.shape import Shape, shape_of

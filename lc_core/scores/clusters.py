@@ -19,13 +19,17 @@ def number_clusters(column: pd.Series) -> Ints:
     return clusters
 
 
-def design_effect(contributions: Floats, clusters: Ints | None) -> float:
-    """By how much the clusters multiply the variance of the rows' summed contributions; at least 1."""
+def design_effect(contributions: Floats, clusters: Ints | None, errors: float = 0) -> float:
+    """By how much the clusters multiply the variance of the rows' summed contributions; at least 1.
+
+    `errors` adds so many of the estimate's standard errors, up to what identical rows in each cluster would give.
+    """
     if clusters is None:
         return 1.0
-    centred = contributions - contributions.mean()
-    sums = np.bincount(clusters, centred)
-    return max(float(sums @ sums / (len(sums) - 1) * len(sums) / max(centred @ centred, 1e-300)), 1.0)
+    centred, sizes = contributions - contributions.mean(), np.bincount(clusters)
+    squares = np.bincount(clusters, centred) ** 2 * len(sizes) / (len(sizes) - 1) / max(centred @ centred, 1e-300)
+    raised = min(squares.sum() + errors * squares.std() * np.sqrt(len(sizes)), sizes @ sizes / sizes.sum())
+    return max(float(squares.sum()), float(raised), 1.0)
 
 
 def one_row_each(clusters: Ints, rng: np.random.Generator) -> Ints:

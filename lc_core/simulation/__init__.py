@@ -1,12 +1,20 @@
 """Simulated surveys, Monte Carlo studies and sample-size planning."""
 
 from lc_core.simulation.matching import model_like
-from lc_core.simulation.model import LIKERT_SHARES, MAX_OPTIONS, MAX_SIMULATED_ITEMS, RESPONSES, Construct, Model
+from lc_core.simulation.model import (
+    LIKERT_SHARES,
+    MAX_OPTIONS,
+    MAX_SIMULATED_ITEMS,
+    MOST_SHARE,
+    RESPONSES,
+    Construct,
+    Model,
+)
 from lc_core.simulation.outcomes import OUTCOMES, Tally, wilson_interval
 from lc_core.simulation.paper import EXPERIMENTS, PUBLISHED_DATA_SETS, beside_table_1
 from lc_core.simulation.parameters import PARAMETERS, Conditions, Value, value_label
 from lc_core.simulation.planning import SAMPLE_SIZES, TARGET_POWER, Plan
 from lc_core.simulation.presets import PRESETS, simulate
 from lc_core.simulation.running import fill_tally, run_study
-from lc_core.simulation.sources import DISTRIBUTIONS, MAX_DF, Source
+from lc_core.simulation.sources import DISTRIBUTIONS, FITTED, MAX_DF, Source
 from lc_core.simulation.study import Study

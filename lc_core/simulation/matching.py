@@ -5,31 +5,30 @@ from dataclasses import replace
 import numpy as np
 
 from lc_core.analysis import Analysis
-from lc_core.base import Direction, Floats, random_stream
-from lc_core.scores import Shape, shape_of
+from lc_core.base import Direction, Floats, InputError
 from lc_core.simulation.model import MAX_OPTIONS, MAX_SIMULATED_ITEMS, Construct, Model
-from lc_core.simulation.sources import Source
+from lc_core.simulation.sources import FITTED, Source
 
-_CANDIDATES = [
-    *map(Source, ("normal", "uniform", "laplace")),
-    Source("t", 10),
-    *(Source("chi2", df, mirrored) for df in (1, 2, 4, 8, 16, 40) for mirrored in (False, True)),
-]
-_TRIAL_N = 8000
+_LARGEST_PATH, _LOADINGS = 0.95, (0.1, 0.99)
 
 
 def model_like(analysis: Analysis) -> Model:
-    """A model with the data's correlation, loadings, answer distributions and skew.
+    """The item model as it was fitted to a pilot: its path, shapes, loadings and answer distributions.
 
     Parameters
     ----------
     analysis : Analysis
-        Of a pilot. The direction to which it leans is taken to be true.
+        Of a pilot. The direction that its design allows, or else the one that fits better, is taken to be true.
 
     Returns
     -------
     Model
         For `simulate`, `run_study` or `Plan`.
+
+    Raises
+    ------
+    InputError
+        If the pilot has no item model.
 
     Examples
     --------
@@ -37,20 +36,24 @@ def model_like(analysis: Analysis) -> Model:
     >>> round(lc.model_like(pilot).path, 1)
     0.5
     """
-    items, described = analysis.items, analysis.description
-    direction = analysis.verdict.leaning if described else Direction.from_interval(*[analysis.lc.difference or 1] * 2)
-    found = (
-        [each.loadings for each in described.constructs]
-        if described
-        else [each.items["loading"] for each in analysis.measurement.scales]
+    items, described, verdict = analysis.items, analysis.description, analysis.verdict
+    if described is None:
+        raise InputError(
+            "Planning starts from the item model, which needs two or more items a construct and a fit that converged."
+        )
+    direction = verdict.impossible.reversed if verdict.impossible else verdict.leaning
+    fit, path = (
+        described.causes[direction is Direction.ETA_TO_XI],
+        described.effects[direction is Direction.ETA_TO_XI].value,
     )
-    loadings, path = [each.abs().clip(0.1, 1).to_numpy() for each in found], analysis.latent_correlation
-    constructs = [_construct(items.values[own], each) for own, each in zip(items.sides, loadings, strict=True)]
-    cause = 0 if direction.sign > 0 else 1
-    observed = analysis.measurement.scales[cause].shape
-    trials = [replace(constructs[cause], source=source) for source in _CANDIDATES]
-    constructs[cause] = min(trials, key=lambda trial: _mismatch(trial, observed))
-    return Model(round(float(np.clip(path, -0.95, 0.95)), 2), direction.value, xi=constructs[0], eta=constructs[1])
+    xi, eta = (
+        replace(
+            _construct(items.values[own], loadings.abs().clip(*_LOADINGS).to_numpy()),
+            source=Source(FITTED, shape=(round(skew, 3), round(tails, 3))),
+        )
+        for own, loadings, (skew, tails) in zip(items.sides, fit.loadings, fit.shapes, strict=True)
+    )
+    return Model(round(float(np.clip(path, -_LARGEST_PATH, _LARGEST_PATH)), 2), direction.value, xi=xi, eta=eta)
 
 
 def _construct(items: Floats, loadings: Floats) -> Construct:
@@ -62,11 +65,3 @@ def _construct(items: Floats, loadings: Floats) -> Construct:
         return Construct(loadings=rounded)
     shares = tuple(tuple((each.cumsum()[:-1] / each.sum()).round(4).tolist()) for each in counts)
     return Construct(loadings=rounded, responses="custom", shares=shares)
-
-
-def _mismatch(construct: Construct, observed: Shape) -> float:
-    """Simulating the items keeps the skew that their floors give apart from the construct's own."""
-    rng = random_stream(0, "matching")
-    items = np.array(construct.draw_items(construct.source.draw(rng, _TRIAL_N), rng))
-    shape = shape_of((items / items.std(axis=1, keepdims=True).clip(1e-12)).sum(axis=0))
-    return (shape.skewness - observed.skewness) ** 2 / 6 + (shape.kurtosis - observed.kurtosis) ** 2 / 24

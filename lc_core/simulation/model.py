@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from lc_core.base import Direction, Floats, InputError, check_choice, check_number, check_whole_number
+from lc_core.base import Direction, Floats, InputError, added_in, check_choice, check_number, check_whole_number
 from lc_core.simulation.sources import Source
 
 MAX_SIMULATED_ITEMS = 30
 MAX_OPTIONS = 11
+MOST_SHARE = 0.5
 _LEAST_OWN_VARIANCE = 0.005
+_LOWEST = -4.0  # standard deviations; below every threshold
 
 # Cumulative shares of answers that a normal construct would give.
 LIKERT_SHARES = {
@@ -38,11 +40,18 @@ class Construct:
     responses: str = "continuous"
     options: int | None = None  # of a Likert item; None keeps the number in LIKERT_SHARES
     shares: tuple[tuple[float, ...], ...] = ()  # for "custom": cumulative shares, item by item
+    errors: Source = added_in(2, Source())  # of the items
+    bend: float = added_in(2, 0.0)  # the items measure the standardised exp(bend · construct)
+    growing_errors: float = added_in(2, 0.0)  # their errors grow as exp(this · construct)
+    zeros: float = added_in(2, 0.0)  # the share who give the lowest answers whatever they are like
 
     def __post_init__(self) -> None:
         check_whole_number("The number of items", len(self.loadings), 1, MAX_SIMULATED_ITEMS)
         for loading in self.loadings:
             check_number("A loading", loading, -1, 1)
+        check_number("The bend of a scale", self.bend, -1.5, 1.5)
+        check_number("The growth of the items' errors", self.growing_errors, -1, 1)
+        check_number("The share who give the lowest answers", self.zeros, 0, MOST_SHARE)
         check_choice("response scale", self.responses, RESPONSES)
         if self.options is not None:
             check_whole_number("The number of answer options", self.options, 2, MAX_OPTIONS)
@@ -51,10 +60,14 @@ class Construct:
         for share in (share for item in self.shares for share in item):
             check_number("A cumulative share of answers", share, 0, 1)
 
-    def draw_items(self, latent: Floats, rng: np.random.Generator) -> list[Floats]:
-        items = []
+    def draw_items(self, latent: Floats, rng: np.random.Generator, stretch: Floats | float = 1.0) -> list[Floats]:
+        """`stretch` is each person's tendency to extreme answers."""
+        items, latent = [], _bent(latent, self.bend)
+        growth = np.exp(self.growing_errors * (latent - self.growing_errors))
+        is_zero = rng.random(len(latent)) < self.zeros if self.zeros else False
         for index, loading in enumerate(self.loadings):
-            item = abs(loading) * latent + np.sqrt(1 - loading**2) * rng.standard_normal(len(latent))
+            item = abs(loading) * latent + np.sqrt(1 - loading**2) * growth * self.errors.draw(rng, len(latent))
+            item = np.where(is_zero, min(item.min(), _LOWEST), item * stretch)
             if self.responses in ("continuous", "stretched"):
                 item = np.exp(item / 2) if self.responses == "stretched" else item
                 items.append(-item if loading < 0 else item)
@@ -88,6 +101,12 @@ class Model:
     confounder: Source = field(default_factory=Source)
     xi: Construct = field(default_factory=Construct)
     eta: Construct = field(default_factory=Construct)
+    # A second group, such as patients, that is higher on the constructs by so many standard deviations.
+    second_group: float = added_in(2, 0.0)
+    shift_xi: float = added_in(2, 0.0)
+    shift_eta: float = added_in(2, 0.0)
+    straight_liners: float = added_in(2, 0.0)  # the share who give one answer throughout
+    extremity: float = added_in(2, 0.0)  # the deviation of the log of each person's stretch of all answers
 
     def __post_init__(self) -> None:
         check_choice("causal direction", self.direction, (Direction.XI_TO_ETA, Direction.ETA_TO_XI))
@@ -95,6 +114,11 @@ class Model:
         check_number("The curve", self.curve, -1.5, 1.5)
         check_number("The confounder's path to ξ", self.confounder_to_xi, -0.99, 0.99)
         check_number("The confounder's path to η", self.confounder_to_eta, -0.99, 0.99)
+        check_number("The share in the second group", self.second_group, 0, MOST_SHARE)
+        for shift in (self.shift_xi, self.shift_eta):
+            check_number("The second group's shift", shift, -5, 5)
+        check_number("The share of straight-liners", self.straight_liners, 0, MOST_SHARE)
+        check_number("Extreme responding", self.extremity, 0, 1)
         to_cause, to_effect = self._confounder_paths
         explained = self.path**2 + to_effect**2 + 2 * self.path * to_cause * to_effect
         if explained > 1 - _LEAST_OWN_VARIANCE:
@@ -127,14 +151,34 @@ class Model:
         cause = carried = to_cause * confounder + np.sqrt(1 - to_cause**2) * first.source.draw(rng, n)
         shared = to_cause
         if self.curve:
-            bent = np.sign(self.curve) * np.exp(self.curve * cause - np.max(self.curve * cause))
-            carried = (bent - bent.mean()) / bent.std()
+            carried = _bent(cause, self.curve)
             shared = float(np.mean(carried * confounder))
         own = max(1 - self.path**2 - to_effect**2 - 2 * self.path * to_effect * shared, _LEAST_OWN_VARIANCE)
         effect = self.path * carried + to_effect * confounder + np.sqrt(own) * second.source.draw(rng, n)
+        if self.second_group:
+            is_second = rng.random(n) < self.second_group
+            on_cause, on_effect = (self.shift_xi, self.shift_eta)[:: 1 if is_forward else -1]
+            cause = _standard(cause + on_cause * is_second)
+            effect = _standard(effect + (on_effect + self.path * on_cause) * is_second)
         return (cause, effect) if is_forward else (effect, cause)
 
     def draw(self, n: int, rng: np.random.Generator) -> pd.DataFrame:
-        xi, eta = self.draw_constructs(n, rng)
-        items = self.xi.draw_items(xi, rng) + self.eta.draw_items(eta, rng)
-        return pd.DataFrame(np.column_stack(items), columns=[name for side in self.columns for name in side])
+        return self.draw_answers(*self.draw_constructs(n, rng), rng)
+
+    def draw_answers(self, xi: Floats, eta: Floats, rng: np.random.Generator) -> pd.DataFrame:
+        # Nothing is drawn for a feature that is off, so that a stored study keeps its random numbers.
+        stretch = rng.lognormal(0, self.extremity, len(xi)) if self.extremity else 1.0
+        answers = np.column_stack(self.xi.draw_items(xi, rng, stretch) + self.eta.draw_items(eta, rng, stretch))
+        if self.straight_liners:
+            is_liner = rng.random(len(xi)) < self.straight_liners
+            on_every_scale = np.arange(np.ceil(answers.min(axis=0).max()), answers.max(axis=0).min() + 0.5)
+            answers[is_liner] = rng.choice(on_every_scale if len(on_every_scale) else [1.0], (is_liner.sum(), 1))
+        return pd.DataFrame(answers, columns=[name for side in self.columns for name in side])
+
+
+def _standard(values: Floats) -> Floats:
+    return (values - values.mean()) / values.std()
+
+
+def _bent(values: Floats, rate: float) -> Floats:
+    return _standard(np.sign(rate) * np.exp(rate * values - np.max(rate * values))) if rate else values

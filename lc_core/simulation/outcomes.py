@@ -22,8 +22,12 @@ def judge_data_set(study: Study, cell: int, replication: int, runner: Runner, kn
     # Cells of one sweep share their random numbers, which makes its curve smooth.
     rng = random_stream(study.seed, f"study {label}", replication)
     xi, eta = map(tuple, conditions.model.columns)
-    settings = Settings(xi, eta, alpha=max(study.alphas), n_boot=conditions.n_boot, seed=int(rng.integers(2**32)))
-    methods = Methods(verdict=True) if known else Methods(study.statistics, study.dda_tests, bool(study.verdicts))
+    settings = Settings(xi, eta, alpha=min(study.alphas), n_boot=conditions.n_boot, seed=int(rng.integers(2**32)))
+    methods = (
+        Methods(verdict=True)
+        if known
+        else Methods(study.statistics, study.dda_tests, bool(study.verdicts or study.rulings))
+    )
     try:
         found = apply_methods(
             prepare_items(conditions.model.draw(conditions.n, rng), settings), methods, settings, runner

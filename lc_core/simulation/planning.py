@@ -1,73 +1,157 @@
 """How many respondents does the verdict need?"""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 
-from lc_core.base import InputError, Runner
+from lc_core.base import DEFAULT_NAMES, Cancelled, InputError, Names, Runner
 from lc_core.simulation.model import Model
+from lc_core.simulation.obstacles import OBSTACLES, Obstacle
 from lc_core.simulation.outcomes import Tally
 from lc_core.simulation.running import fill_tally
 from lc_core.simulation.study import Study
 
 TARGET_POWER = 0.8
 SAMPLE_SIZES = (100, 200, 350, 500, 750, 1000, 1500, 2500, 5000)
+_TRIALS_OF_A_REMEDY = 20
 
 
 @dataclass
 class Plan:
-    """A power curve that is filled from small n upwards, until the target is clearly passed."""
+    """Power curves that are filled from small n upwards, until the verdict clearly passes the target.
+
+    After a cancelled `run`, another goes on from there.
+    """
 
     model: Model
     replications: int = 100
     seed: int = 0
+    names: Names = DEFAULT_NAMES
     tallies: list[Tally] = field(init=False, repr=False)
     is_complete: bool = field(init=False, default=False)
+    # If no size is enough: the fewest obstacles without which the largest would be. Empty if none were found.
+    obstacles: list[Obstacle] = field(init=False, default_factory=list, repr=False)
+    _trials: dict[Model, Tally] = field(init=False, default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if not self.model.truth.sign:
             raise InputError("In this model neither construct causes the other. Give it a causal path to plan for.")
-        settings = {"statistics": (), "dda_tests": (), "seed": self.seed}
-        self.tallies = [Tally(Study({"model": self.model}, n, self.replications, **settings)) for n in SAMPLE_SIZES]  # type: ignore[arg-type]
+        self.tallies = [self._tally(self.model, n, self.replications) for n in SAMPLE_SIZES]
 
     def run(self, runner: Runner | None = None) -> "Plan":
         runner = runner or Runner()
-        ends = np.cumsum((0, *SAMPLE_SIZES)) / sum(SAMPLE_SIZES)
-        for tally, start, end in zip(self.tallies, ends, ends[1:], strict=False):
-            fill_tally(tally, runner.part(start, end))
-            if len(tally.done) < self.replications:
-                return self
-            if self.curve()["ci_low"].iloc[-1] >= TARGET_POWER:
-                break
-        self.is_complete = True
+        ends = 0.8 * np.cumsum((0, *SAMPLE_SIZES)) / sum(SAMPLE_SIZES)
+        with suppress(Cancelled):
+            for tally, start, end in zip(self.tallies, ends, ends[1:], strict=False):
+                if _filled(tally, runner.part(start, end))["ci_low"] >= TARGET_POWER:
+                    break
+            if self.n_needed is None:
+                self.obstacles = self._find_obstacles(runner.part(0.8, 1))
+            self.is_complete = True
         return self
 
-    def curve(self) -> pd.DataFrame:
-        """The share of right verdicts at each n so far, in the columns of a study's table."""
+    def curve(self, method: str = "verdict") -> pd.DataFrame:
+        """At each n so far: the share of right verdicts, or with "ruling" that of studies that rule out the reverse."""
         table = pd.concat([tally.table() for tally in self.tallies if tally.done] or [self.tallies[0].table()])
-        return table[table["outcome"] == table["truth"]].reset_index(drop=True)
+        return table[(table["outcome"] == table["truth"]) & (table["method"] == method)].reset_index(drop=True)
 
     @property
     def n_needed(self) -> int | None:
-        """Where the curve passes the target for good, rounded up to 50; None if it does not."""
-        curve = self.curve()
-        n, power = curve["n"].to_numpy(), curve["share"].to_numpy()
-        if not len(n) or power[-1] < TARGET_POWER:
-            return None
-        short = np.flatnonzero(power < TARGET_POWER)
-        if not len(short):
-            return int(n[0])
-        around = slice(short[-1], short[-1] + 2)
-        return int(np.ceil(np.exp(np.interp(TARGET_POWER, power[around], np.log(n[around]))) / 50 - 1e-9) * 50)
+        """For the right verdict; None if no size is enough."""
+        return _crossing(self.curve())
 
-    def __str__(self) -> str:
+    @property
+    def n_to_rule_out(self) -> int | None:
+        """The reverse direction."""
+        return _crossing(self.curve("ruling"))
+
+    @property
+    def headline(self) -> str:
         if not self.is_complete:
             return "The curve is not complete."
+        claim = self.model.truth.describe(self.names)
         if self.n_needed is None:
             return (
                 f"No practical sample reaches {TARGET_POWER:.0%} power: with {SAMPLE_SIZES[-1]:,} respondents the "
-                f"verdict is right in {self.curve()['share'].iloc[-1]:.0%} of studies. Better items would help more "
-                "than more people."
+                f"verdict is {claim} in {self.curve()['share'].iloc[-1]:.0%} of studies."
             )
-        return f"About {self.n_needed:,} respondents give the right verdict in {TARGET_POWER:.0%} of studies."
+        return f"About {self.n_needed:,} respondents give the verdict {claim} in {TARGET_POWER:.0%} of studies."
+
+    @property
+    def details(self) -> list[str]:
+        if not self.is_complete:
+            return []
+        reverse, n = self.model.truth.reversed.describe(self.names), self.n_to_rule_out
+        ruling = (
+            f"About {n:,} are enough to rule out {reverse} that often."
+            if n
+            else f"Nor is any enough to rule out just {reverse}."
+        )
+        if self.n_needed:
+            return [ruling]
+        if not self.obstacles:
+            return [ruling, "No change to the items or the sample that was tried helps enough. Consider an experiment."]
+        reached = _right(self._trials[_without(self.model, self.obstacles)])["share"]
+        return [
+            ruling,
+            *(each.worded(self.model, self.names) for each in reversed(self.obstacles)),
+            f"Without {'that' if len(self.obstacles) == 1 else 'these'} obstacle{'s' * (len(self.obstacles) > 1)}, the "
+            f"verdict was right in {reached:.0%} of simulated studies with {SAMPLE_SIZES[-1]:,} respondents.",
+        ]
+
+    def __str__(self) -> str:
+        return " ".join([self.headline, *self.details])
+
+    def _tally(self, model: Model, n: int, replications: int) -> Tally:
+        return Tally(
+            Study({"model": model}, n, replications, statistics=(), dda_tests=(), seed=self.seed, rulings=True)
+        )
+
+    def _find_obstacles(self, runner: Runner) -> list[Obstacle]:
+        """Take them all out, then put back each one that the verdict can live with."""
+        removed = [each for each in OBSTACLES if each.removed(self.model) != self.model]
+        stages = iter(runner.split(len(removed) + 1))
+
+        def is_enough(obstacles: list[Obstacle]) -> bool:
+            if not obstacles:
+                return False
+            model, count = _without(self.model, obstacles), min(self.replications, _TRIALS_OF_A_REMEDY)
+            tally = self._trials.setdefault(model, self._tally(model, SAMPLE_SIZES[-1], count))
+            return bool(_filled(tally, next(stages))["share"] >= TARGET_POWER)
+
+        if not is_enough(removed):
+            return []
+        for obstacle in list(removed):
+            if is_enough(fewer := [each for each in removed if each is not obstacle]):
+                removed = fewer
+        return removed
+
+
+def _without(model: Model, obstacles: list[Obstacle]) -> Model:
+    return reduce(lambda changed, obstacle: obstacle.removed(changed), obstacles, model)
+
+
+def _filled(tally: Tally, runner: Runner) -> pd.Series:
+    fill_tally(tally, runner)
+    if len(tally.done) < tally.study.size:
+        raise Cancelled
+    return _right(tally)
+
+
+def _right(tally: Tally) -> pd.Series:
+    return tally.table().query("method == 'verdict' and outcome == truth").iloc[0]
+
+
+def _crossing(curve: pd.DataFrame) -> int | None:
+    """Where the curve passes the target for good, rounded up to 50."""
+    n, power = curve["n"].to_numpy(), curve["share"].to_numpy()
+    if not len(n) or power[-1] < TARGET_POWER:
+        return None
+    short = np.flatnonzero(power < TARGET_POWER)
+    if not len(short):
+        return int(n[0])
+    around = slice(short[-1], short[-1] + 2)
+    return int(np.ceil(np.exp(np.interp(TARGET_POWER, power[around], np.log(n[around]))) / 50 - 1e-9) * 50)

@@ -8,6 +8,7 @@ from lc_core.base import MAX_ROWS, check_choice, check_seed, check_whole_number,
 from lc_core.scores import MIN_ROWS
 from lc_core.simulation.model import Construct, Model
 from lc_core.simulation.sources import Source
+from lc_core.simulation.worlds import CAUSAL, MIMICS, TRAPS
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,15 @@ PRESETS = {
     "normal": Preset("All normal: no direction can show", Model()),
     "floor": Preset("Floor effect on η", Model(xi=Construct(responses="even"), eta=Construct(responses="floor"))),
     "curved": Preset("Curved: ξ causes η, but not linearly", Model(path=0.7, curve=0.7)),
+    **{
+        f"{key}: {name}": Preset(f"{title}: {name}", model)
+        for key, title, worlds in (
+            ("cause", "True cause", CAUSAL),
+            ("trap", "Trap", TRAPS),
+            ("mimic", "Looks reversed", MIMICS),
+        )
+        for name, model in worlds.items()
+    },
 }
 
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lc_core.base import Floats, InputError, check_choice, check_number
+from lc_core.base import Floats, InputError, added_in, check_choice, check_number
+from lc_core.item_model import shaped
 
 _LOG_VARIANCE = 0.25
+FITTED = "fitted"
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,14 @@ DISTRIBUTIONS = {
     "chi2": Distribution("χ²", lambda rng, df, n: (rng.chisquare(df, n) - df) / np.sqrt(2 * df), 0.1),
     "t": Distribution("t", lambda rng, df, n: rng.standard_t(df, n) * np.sqrt(1 - 2 / df), 3),
     "laplace": Distribution("Laplace", lambda rng, df, n: rng.laplace(0, np.sqrt(0.5), n)),
+    "logistic": Distribution("Logistic", lambda rng, df, n: rng.logistic(0, np.sqrt(3) / np.pi, n)),
     "lognormal": Distribution(
         "Lognormal",
         lambda rng, df, n: (
             (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1) / np.sqrt(np.expm1(_LOG_VARIANCE))
         ),
     ),
+    FITTED: Distribution("As fitted", lambda rng, df, n: rng.standard_normal(n)),
 }
 MAX_DF = 1000
 
@@ -38,16 +42,20 @@ class Source:
     distribution: str = "normal"
     df: float = 4.0  # for χ² and t
     mirrored: bool = False  # skewed to the left
+    shape: tuple[float, float] = added_in(2, (0.0, 0.0))  # for "fitted": the item model's skew and tails
 
     def __post_init__(self) -> None:
         check_choice("distribution", self.distribution, DISTRIBUTIONS)
         shape = DISTRIBUTIONS[self.distribution]
         check_number(f"The degrees of freedom of {shape.label}", self.df, shape.min_df or 0, MAX_DF)
+        for value in self.shape:
+            check_number("A fitted shape's skew and tails", value, -20, 20)
         if not isinstance(self.mirrored, bool):
             raise InputError(f"“mirrored” must be true or false, not {self.mirrored}.")
 
     def draw(self, rng: np.random.Generator, n: int) -> Floats:
-        return DISTRIBUTIONS[self.distribution].draw(rng, self.df, n) * (-1 if self.mirrored else 1)
+        values = DISTRIBUTIONS[self.distribution].draw(rng, self.df, n)
+        return (shaped(values, *self.shape) if self.distribution == FITTED else values) * (-1 if self.mirrored else 1)
 
     def __str__(self) -> str:
         shape = DISTRIBUTIONS[self.distribution]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from lc_core.base import (
     InputError,
+    added_in,
     check_bootstrap,
     check_choice,
     check_seed,
@@ -18,7 +19,7 @@ from lc_core.scores import MIN_ROWS
 from lc_core.simulation.model import Model
 from lc_core.simulation.parameters import PARAMETERS, Conditions, Value
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_N = 50_000
 MAX_REPLICATIONS = 10_000
 MAX_CELLS = 100
@@ -46,6 +47,9 @@ class Study:
     seed: int = 0
     sweep: str | None = None  # a key of PARAMETERS
     values: tuple[Value, ...] = ()
+    rulings: bool = added_in(
+        2, False
+    )  # also count, as the method "ruling", the direction that is left when one is ruled out
 
     def __post_init__(self) -> None:
         if not self.methods:
@@ -81,13 +85,20 @@ class Study:
         plain = [Cell(label, None, Conditions(model, self.n, self.n_boot)) for label, model in self.models.items()]
         if self.sweep is None:
             return plain
-        apply = PARAMETERS[self.sweep].apply
-        return [Cell(cell.label, value, apply(cell.conditions, value)) for cell in plain for value in self.values]
+        parameter = PARAMETERS[self.sweep]
+        return [
+            Cell(cell.label, value, parameter.apply(cell.conditions, value)) for cell in plain for value in self.values
+        ]
 
     @property
     def methods(self) -> list[tuple[str, str]]:
-        """("dda", "lc" or "verdict", and its test or statistic), in the order of a data set's outcomes."""
-        families = {"dda": self.dda_tests, "lc": self.statistics, "verdict": self.verdicts}
+        """("dda", "lc", "verdict" or "ruling", and its test or statistic), in the order of a data set's outcomes."""
+        families = {
+            "dda": self.dda_tests,
+            "lc": self.statistics,
+            "verdict": self.verdicts,
+            "ruling": ("",) * self.rulings,
+        }
         return [(family, name) for family, names in families.items() for name in names]
 
     @property
@@ -95,7 +106,7 @@ class Study:
         return len(self.cells) * self.replications
 
     def to_json(self) -> str:
-        return dump_stored(self, "study", FORMAT_VERSION)
+        return dump_stored(self, "study", 1)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Study":

@@ -56,8 +56,12 @@ def _code(code: float, columns: list[str], cells: int) -> str:
 
 
 def condition_text(column: str, comparison: str, values: list[str]) -> str:
+    return f"{wanted_text(comparison, values)} in {shorten(column)}"
+
+
+def wanted_text(comparison: str, values: list[str]) -> str:
     wanted = listed((f"“{shorten(value)}”" for value in values), joint="or") if comparison in "!=" else values[0]
-    return f"{_COMPARISONS[comparison]}{wanted} in {shorten(column)}"
+    return f"{_COMPARISONS[comparison]}{wanted}"
 
 
 def _header(layout: str, row: int, unused: int) -> str:

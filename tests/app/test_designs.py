@@ -49,7 +49,7 @@ def test_a_map_is_saved_reported_and_repeated(tmp_path, capsys):
     ]
     assert printed(capsys, "map", file, "--load", store) == found
     text = " ".join(each.text for each in docx.Document(report).paragraphs)
-    assert "Bonferroni correction for 3 pairs" in text and "Workload → Insomnia is not shown to be direct" in text
+    assert "Bonferroni correction for 3 pairs" in text and "was not retained after controlling for Stress" in text
 
     run = MapRun.of(SavedAnalysis.from_json(store.read_bytes()).recipe, lc.read_survey(file), file.name)
     script = subprocess.run([sys.executable, "-c", python_script(run)], cwd=tmp_path, capture_output=True, check=True)
@@ -125,5 +125,8 @@ def test_every_export_says_why_a_group_was_left_out(causal):
     tables = {table.title: table.formatted() for table in document.tables()}
     why = "Only 20 usable rows; a group needs 50."
     assert tables["Results by site"].iloc[1][["Group", "n", "Verdict"]].tolist() == ["south", "20", f"Left out. {why}"]
-    assert why in document.results[-1] and len(tables["Latent Causation Under Other Choices"]) == 12
-    assert all(words in " ".join(document.method) for words in ("in 120 clusters", "η → ξ was never accepted"))
+    assert (
+        "“south” (n = 20) was too small" in document.results[-1]
+        and len(tables["Latent Causation Under Other Choices"]) == 12
+    )
+    assert all(words in " ".join(document.method) for words in ("in 120 clusters", "treated η → ξ as impossible"))

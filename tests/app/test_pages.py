@@ -1,6 +1,7 @@
 """The pages without a browser: every branch draws, and state survives."""
 
 import gc
+import re
 import weakref
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,10 @@ from streamlit.testing.v1 import AppTest
 
 import lc_core as lc
 from lc_app import visit
+from lc_app.analyse.work import TAB_JOBS
 from lc_app.examples import EXAMPLES
+from lc_app.simulate.many import parse_values
+from lc_core.simulation import PARAMETERS, Conditions
 from lc_core.simulation.paper import EXPERIMENTS
 from lc_core.simulation.presets import PRESETS
 
@@ -130,8 +134,9 @@ def test_a_saved_analysis_loads_before_its_data():
 
 
 def test_every_preset_arrives_unchanged_in_the_builder():
-    panels = {f"panel-model_{key}": True for key in ("xi", "eta", "confounder")}
+    panels = {f"panel-model_{key}": True for key in ("xi", "eta", "confounder", "people")}
     page = opened("simulate", **panels)
+    show(page, **{"model.n": 50})
     for name, preset in PRESETS.items():
         page.selectbox(key="model.preset").set_value(name)
         assert show(page, **panels).session_state["visit"].jobs["one"].subject[0].model == preset.model
@@ -151,8 +156,8 @@ def test_the_papers_experiments_draw(name, monkeypatch):
 
 def test_every_lesson_draws_a_chart_and_the_game_keeps_score():
     page = opened("learn")
-    for _ in range(6):
-        assert len(page.get("plotly_chart")) == 1
+    for _ in range(7):
+        assert page.get("plotly_chart")
         press(page, "Next")
     press(page, page.session_state["learn.game"].model.truth.describe())
     assert "You have 1 of 1" in page.success[0].value
@@ -167,6 +172,46 @@ def test_the_lessons_show_what_their_text_says():
     assert badges(show(page, **{"learn.is_skewed": True}))[1:] == [True, False]
     assert badges(show(page, step="Floor effect")) == [False, False]
     assert badges(show(page, **{"learn.responses": "floor"})) == [True, False]
+    assert badges(show(page, step="Through the floor", **{"learn.has_floor": True})) == [True, False]
+
+    def error_and_footprint(count):
+        text = show(page, step="Items", **{"learn.count": count}).markdown[1].value
+        return [float(each.replace("−", "-")) for each in re.findall(r"\*\*(−?[\d.]+)", text)]
+
+    errors, footprints = zip(*map(error_and_footprint, (1, 3, 10)), strict=True)
+    assert list(errors) == [64, 37, 15] and list(footprints) == sorted(footprints)
+    for n, words in ((60, "includes zero"), (800, "clear of zero")):
+        assert words in show(page, step="Bootstrap", **{"learn.shown": 1000, "learn.n": n}).caption[0].value
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_every_sweep_accepts_its_own_values(name):
+    for preset in ("model1", "model0a_chi2", "trap: curve"):
+        conditions = PARAMETERS[name].made_to_matter(Conditions(PRESETS[preset].model, 500, 1000))[0]
+        values = PARAMETERS[name].usual_for(conditions)
+        assert len(lc.Study({preset: conditions.model}, sweep=name, values=values).cells) > 1
+
+
+def test_swept_values_as_people_type_them():
+    assert parse_values("500 1,000 2.000; 200,300", is_whole=True) == (500, 1000, 2000, 200, 300)
+    assert parse_values("0,3 −0.5, .1,.2", is_whole=False) == (0.3, -0.5, 0.1, 0.2)
+    with pytest.raises(lc.InputError, match="“1k” is not a number"):
+        parse_values("500 1k", is_whole=True)
+    with pytest.raises(lc.InputError, match=r"value 1\.2 does not work"):
+        lc.Study({"mine": lc.Model()}, sweep="path", values=(0.3, 1.2))
+
+
+def test_a_threshold_that_is_off_the_page_does_not_apply():
+    page = choose(press(opened("analyse"), "A true cause"), statistic="hsic_p", p_threshold=7.0)
+    assert page.error
+    assert not choose(page, statistic="hsic").error and work(page).recipe.settings.p_threshold == 0
+
+
+def test_a_new_result_stops_the_jobs_of_the_old_ones_tabs():
+    page = press(press(opened("analyse"), "A true cause"), "Run")
+    job = page.session_state["visit"].start(f"{TAB_JOBS} slow", lambda runner: runner.cancel.wait(60), None)
+    press(choose(page, seed=1), "Run")
+    assert job.cancel.is_set()
 
 
 def test_earlier_files_stay_one_click_away_until_all_are_closed():

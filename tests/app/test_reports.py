@@ -2,6 +2,7 @@ import io
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import docx
 import numpy as np
@@ -16,14 +17,15 @@ from lc_app.charts.diagram import result_diagram
 from lc_app.charts.verdict import checks_chart, explanations_chart
 from lc_app.examples import EXAMPLES
 from lc_app.recipe import Recipe
-from lc_app.report import paragraphs
 from lc_app.report.document import document_of
+from lc_app.report.lavaan import lavaan_model
 from lc_app.report.page import html_report
 from lc_app.report.script import python_script
+from lc_app.report.sections import Chart
 from lc_app.report.spreadsheets import scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.tables import Table
 from lc_app.report.word import word_report
-from lc_core.base import Settings
+from lc_core.base import Settings, number
 
 NASTY = ("=1+1 </script><img src=x>", '"""\\ $x$ %{y} \x07{{7*7}}')
 
@@ -59,11 +61,13 @@ def test_the_report_keeps_text_as_text_and_holds_no_respondent(run):
 def test_the_word_file_has_the_paragraphs_and_every_table(run):
     document = docx.Document(io.BytesIO(word_report(run)))
     texts = [paragraph.text for paragraph in document.paragraphs]
-    assert {"Method", "Results", "References", "Table 9"} <= set(texts)
-    assert paragraphs.results(run)[0].replace("\x07", " ") in texts
-    assert [len(table.rows) - 1 for table in document.tables] == [
-        len(each.numbers) for each in document_of(run).tables()
-    ]
+    assert {"Method", "Results", "Limitations", "References", "Table 9", "Figure 3", "Appendix"} <= set(texts)
+    assert document_of(run).results[0].replace("\x07", " ") in texts
+    tables = [*document_of(run).tables(), document_of(run).appendix]
+    assert [len(table.rows) - 1 for table in document.tables] == [len(each.numbers) for each in tables]
+    assert all(row._tr.xpath("w:trPr/w:cantSplit") for table in document.tables for row in table.rows)
+    assert all(len(table._tbl.xpath(".//w:tblHeader")) == 1 for table in document.tables)
+    assert len(document.inline_shapes) == 3 and any(text.startswith("Note. ξ = =1+1 </script>") for text in texts)
 
 
 def test_spreadsheets_hold_no_formula(run):
@@ -85,13 +89,17 @@ def test_the_script_repeats_the_analysis(data, run, tmp_path):
     (tmp_path / "analysis.py").write_text(python_script(filtered), encoding="utf-8")
     printed = subprocess.check_output([sys.executable, "analysis.py"], cwd=tmp_path, encoding="utf-8")
     assert printed.startswith(str(filtered.analysis)) and "n = 600" in printed
+    for changed in (data, data.assign(y1=data.y1[::-1].to_numpy())):
+        changed.to_csv(tmp_path / "survey's.csv", index=False)
+        errors = subprocess.run([sys.executable, "analysis.py"], cwd=tmp_path, capture_output=True, check=True).stderr
+        assert (b"not the data" in errors) == (changed is not data)
 
 
 @pytest.mark.parametrize(
     ("model", "phrase"),
     [
-        ("skewed", "The data therefore favour Stress → Sleep"),
-        ("reversed", "The data therefore favour Sleep → Stress"),
+        ("skewed", "the data therefore favour Stress → Sleep"),
+        ("reversed", "the data therefore favour Sleep → Stress"),
         ("floor", "Neither construct departed detectably from normality"),
         ("model0_chi2", "ruled out in both directions"),
         ("model0d", "The linear model Stress → Sleep was thus ruled out"),
@@ -102,7 +110,7 @@ def test_the_wording_fits_each_outcome(model, phrase):
         lc.simulate(model, 1500, seed=3),
         Settings(("x1", "x2", "x3"), ("y1", "y2", "y3"), ("Stress", "Sleep"), n_boot=100),
     )
-    text = " ".join(paragraphs.method(run) + paragraphs.results(run))
+    text = " ".join(document_of(run).method + document_of(run).results)
     assert phrase in text and ("therefore favour" in text) == bool(run.analysis.direction.sign)
     assert not re.search(r"\b(prov(e|es|ed|en)|proof|nan|None)\b", text)
 
@@ -113,7 +121,7 @@ def test_the_paragraphs_give_the_numbers_of_the_data(causal):
     run = run_on(
         data, Settings(("x1", "x2", "x3"), ("y1", "y2", "y3"), ("Stress", "Sleep"), alpha=0.1, n_boot=200, seed=4)
     )
-    text, rows = " ".join(paragraphs.method(run) + paragraphs.results(run)), data.dropna()
+    text, rows = " ".join(document_of(run).method + document_of(run).results), data.dropna()
     published = lc.latent_causation(rows, *lc.Model().columns, alpha=0.1, n_boot=200, seed=4)
     gamma = lc.dda_independence(rows, *lc.Model().columns)
 
@@ -123,27 +131,33 @@ def test_the_paragraphs_give_the_numbers_of_the_data(causal):
         ]
 
     assert (
-        "N = 1,193 responses of 1,200 (we excluded 7 with missing answers on y2)" in text and "B = 200, seed 4" in text
+        "1,200 cases. We excluded 7 with missing answers on Sleep, leaving N = 1,193" in text
+        and "B = 200, seed 4" in text
     )
     items = rows[["x1", "x2", "x3"]]
     alpha = 1.5 * (1 - items.var().sum() / items.sum(axis=1).var())
-    assert numbers(r"Stress with 3 items \(Cronbach's α = #") == pytest.approx([alpha], abs=0.005)
+    assert numbers(r"Stress with three items [^.]*. Cronbach's α was #") == pytest.approx([alpha], abs=0.005)
     r = np.corrcoef(plain.score(items.to_numpy()), plain.score(rows[["y1", "y2", "y3"]].to_numpy()))[0, 1]
     assert numbers("r = #") == pytest.approx([abs(r)], abs=0.005)
-    assert numbers(r"difference was #, 90% CI \[#, #\]") == pytest.approx(
+    assert numbers(r"difference in dependence was #, 90% CI \[#, #\]") == pytest.approx(
         [published.difference, *published.ci], rel=0.005
     )
-    gaps = [run.analysis.explanations[name].gap for name in ("xi->eta", "eta->xi", "common cause")]
-    assert numbers("# for Stress → Sleep, # for Sleep → Stress, # for a common cause") == pytest.approx(gaps, abs=0.05)
-    for estimate in (r"latent correlation was #, 90% CI \[#, #\]", r"effect was #, 90% CI \[#, #\]"):
+    for name, words in (("eta->xi", "Sleep → Stress"), ("common cause", "the common cause")):
+        assert numbers(f"# for {words}") == pytest.approx([run.analysis.explanations[name].gap], abs=0.05)
+    for estimate in (
+        r"latent correlation between Stress and Sleep was #, 90% CI \[#, #\]",
+        r"effect of #, 90% CI \[#, #\]",
+    ):
         value, low, high = numbers(estimate)
         assert low < value < high and low < 0.49 < high and high - low < 0.12
-    assert numbers(r"gamma approximation [^(]*\(forward p [=<] #") == pytest.approx([gamma.p_forward], abs=0.001)
+    assert numbers(r"for Stress → Sleep, [^→]*gamma approximation \(p [=<] #") == pytest.approx(
+        [gamma.p_forward], abs=0.001
+    )
 
 
 def test_the_method_paragraph_says_when_there_are_only_previews(causal):
     run = run_on(causal.head(100).assign(Status="Survey Preview"), Settings(("x1", "x2"), ("y1", "y2"), n_boot=40))
-    assert "These are not real respondents" in paragraphs.method(run)[0]
+    assert "These are not real respondents" in document_of(run).method[0]
 
 
 def test_the_rest_of_dda_is_computed_once_for_all_downloads(data, monkeypatch):
@@ -160,8 +174,8 @@ def test_the_rest_of_dda_is_computed_once_for_all_downloads(data, monkeypatch):
 
 def test_a_single_item_gets_a_whole_report(causal):
     run = run_on(causal, Settings(("x1",), ("y1", "y2"), n_boot=40))
-    assert "With a single item for ξ" in html_report(run) and "graded probit" not in " ".join(paragraphs.method(run))
-    assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(document_of(run).tables())
+    assert "With a single item for ξ" in html_report(run) and "graded probit" not in " ".join(document_of(run).method)
+    assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(document_of(run).tables()) + 1
 
 
 @pytest.mark.parametrize("model", ["skewed", "model0d_chi2", "normal"])
@@ -174,3 +188,64 @@ def test_the_charts_show_the_rule_that_decided(model):
         drawn = [end > mark.x0 for end, mark in zip(figure.data[0].x, figure.layout.shapes, strict=True)]
         assert drawn[:4] == past_the_mark
     assert f"latent r = {analysis.latent_correlation:.2f}".replace("0.", ".") in result_diagram(analysis).to_json()
+
+
+def test_the_manuscript_speaks_of_constructs_and_keeps_the_items_for_the_appendix():
+    survey = lc.read_survey(Path(__file__).parents[1] / "awkward" / "long_headers.csv")
+    settings = Settings(*map(tuple, survey.scales.values()), ("Stress", "Sleep"), n_boot=100)
+    document = document_of(Recipe(settings).run(survey))
+    text = " ".join(document.method + document.results + document.limitations)
+    assert (
+        "Stress with four items (e.g., “I felt nervous and stressed”), with answers from 1 (Strongly disagree) to 7"
+        in text
+    )
+    assert not re.search(r"…|In the last month|Somewhat|forward|\de[−+-]\d", text)
+    assert "Thus, all three tests rejected both models" in text and "not been peer reviewed" in text
+    assert document.appendix.numbers["Coding"].str.contains("3 = Somewhat disagree").sum() == 2
+    cited = {(author, year) for author, year in re.findall(r"([A-Z]\w+)(?: et al\.| & \w+), (\d{4}|n\.d\.)", text)}
+    assert len(cited) == 6 and all(
+        any(each[0].startswith(author) and f"({year})" in each[0] for each in document.references)
+        for author, year in cited
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(6.69e-06, "0.000007"), (-3e-40, "> −0.000001"), (0.0999999, "0.100"), (1234.5, "1,234")]
+)
+def test_numbers_have_no_exponent(value, text):
+    assert number(value) == text
+
+
+def test_correlations_have_no_leading_zero(causal):
+    run = run_on(causal.head(200), Settings(("x1", "x2"), ("y1", "y2"), statistic="spearman", n_boot=40))
+    tables = {each.title: each.formatted() for each in document_of(run).tables()}
+    cells = [
+        *tables["Latent Causation"]["Forward"],
+        *tables["DDA Tests of Homoscedasticity and Non-Linear Correlation"]["Reverse"][2:],
+    ]
+    assert all(re.fullmatch(r"−?\.\d{3}", cell) for cell in cells)
+
+
+def test_lavaan_gets_the_analysed_rows_under_plain_names(causal):
+    data = causal.assign(x2=-causal.x2, arm=["a'", "b\\"] * 600).rename(columns={"x1": "x'; system('x')"})
+    data.loc[:9, "y1"] = None
+    syntax, items = lavaan_model(
+        run_on(
+            data, Settings((data.columns[0], "x2", "x3"), ("y1", "y2"), ("A\nB", "C"), n_boot=40, covariates=("arm",))
+        )
+    )
+    code = [line.strip() for line in syntax.splitlines() if not line.startswith("#")]
+    assert (
+        code[2:6] == ["xi =~ xi_1 + xi_2 + xi_3", "eta =~ eta_1 + eta_2", "xi + eta ~ c1", "xi ~~ eta"]
+        and len(code) == 9
+    )
+    assert items.shape == (1190, 6) and items.xi_2.corr(items.xi_1) > 0.4 and "system" not in "".join(code)
+
+
+def test_long_names_never_read_the_same_in_a_chart(causal):
+    names = "Adolescent internalizing symptoms", "Adolescent externalizing symptoms"
+    run = run_on(causal.head(300), Settings(("x1", "x2"), ("y1", "y2"), names, n_boot=40))
+    charts = [block for blocks in document_of(run).sections().values() for block in blocks if isinstance(block, Chart)]
+    for chart in (each for each in charts if not each.key.startswith(("score", "items"))):
+        text = re.sub(r"\\u003cbr\\u003e", " ", chart.build().to_json())
+        assert all(name in text for name in names) and "…" not in text, chart.key

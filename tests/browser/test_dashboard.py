@@ -56,7 +56,7 @@ def test_from_upload_to_charts_and_downloads(page, causal, tmp_path):
     downloaded(page, button(page, "Report (HTML)")).save_as(tmp_path / "report.html")
     report = page.context.new_page()
     report.goto((tmp_path / "report.html").as_uri())
-    expect(report.locator(".js-plotly-plot")).to_have_count(10)
+    expect(report.locator(".js-plotly-plot")).to_have_count(15)
     report.close()
 
     button(page, "Plan a study from these data").click()
@@ -119,6 +119,9 @@ def test_answers_in_another_language_are_asked_about_before_a_run(page):
 
 
 def test_simulate_by_deep_link_then_send_to_analyse(page):
+    page.goto("/")
+    button(page, "A true cause").click()
+    type_in(page, "α", "0.2")
     page.goto("/simulate")
     pick(page, "Start from", ["Floor effect"])
     expect(page.get_by_text("at the lowest option").first).to_be_visible()
@@ -127,6 +130,7 @@ def test_simulate_by_deep_link_then_send_to_analyse(page):
         6,
     )
     button(page, "Send to Analyse").click()
+    expect(page.get_by_label("α", exact=True)).to_have_value("0.05")
     button(page, "Run").click()
     expect(answer(page)).to_contain_text("Undecided")
 
@@ -150,12 +154,44 @@ def test_a_study_fills_in_and_goes_on_through_a_reload(page):
 
 def test_learn_makes_no_outside_request(page):
     page.goto("/learn")
-    for _ in range(7):
-        expect(page.locator(".js-plotly-plot")).to_have_count(1)
+    for _ in range(8):
+        expect(page.locator(".js-plotly-plot").first).to_be_visible()
         button(page, "Next").click()
         settle(page)
     page.get_by_text("Try it on your own data").click()
     expect(button(page, "A true cause")).to_be_visible()
+
+
+def test_learn_by_keyboard(page):
+    page.goto("/learn?step=")
+    expect(page.get_by_text("A correlation has no direction")).to_be_visible()
+    page.get_by_role("slider").focus()
+    for key in ("ArrowLeft", "ArrowRight") * 4:
+        for _ in range(20):  # a held key repeats
+            page.keyboard.down(key)
+            page.wait_for_timeout(30)
+        page.keyboard.up(key)
+    settle(page)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_text("Your turn").click()
+    button(page, "ξ → η").press("Enter")
+    expect(page.get_by_text(re.compile(r"You have \d of 1"))).to_be_visible()
+    expect(button(page, "ξ → η")).to_be_focused()
+
+
+def test_a_click_on_the_map_opens_that_pair(page):
+    page.goto("/map")
+    button(page, "Five constructs").click()
+    type_in(page, "Resamples (B)", "100")
+    button(page, "Run").click()
+    label = page.locator(".st-key-map .annotation-text", has_text=".37")
+    expect(label).to_be_in_viewport()
+    page.wait_for_timeout(500)
+    label.click(force=True, delay=100)
+    expect(answer(page)).to_contain_text("Workload → Insomnia")
+    visit(page, "Analyse")
+    pick(page, "A whole scale for η", ["Loneliness"])
+    expect(page.get_by_label("Name of η")).to_have_value("Loneliness")
 
 
 def test_visitors_share_nothing(page, other_page, causal):

@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 import lc_core as lc
-from benchmarks.studies import idle_columns, ratings
-from benchmarks.worlds import DESIGNS, TRAPS, VERY_SKEWED
+from benchmarks.studies import VERY_SKEWED, idle_columns, ratings
 
 XI, ETA = ["x1", "x2", "x3"], ["y1", "y2", "y3"]
 X, Y, Z = ([f"{side}{at}" for at in range(1, 6)] for side in "xyz")
@@ -111,7 +110,11 @@ def test_copies_of_rows_add_nothing_once_they_are_clusters(statistic):
 
 def test_clusters_of_unequal_size_with_gaps():
     rng = np.random.default_rng(0)
-    data = replace(TRAPS["floor"], repeats=6).draw(900, DESIGNS["short"][1], rng).assign(person=np.arange(900) // 6)
+    data = (
+        lc.Model()
+        .draw_answers(*np.repeat(lc.Model().draw_constructs(150, rng), 6, axis=1), rng)
+        .assign(person=np.arange(900) // 6)
+    )
     data = data.sample(500, random_state=0).astype(float)
     data.iloc[:7, -1] = np.nan
     found = lc.analyse(data, XI, ETA, cluster="person", statistic="dcor_p", n_boot=40)

@@ -192,3 +192,9 @@ def test_a_mistyped_keyword_of_groups_and_studies():
         lc.analyse_groups(GOOD, XI, ETA, "site", nboot=40)
     with pytest.raises(TypeError, match=r"^run_study\(\) .*'replications'"):
         lc.run_study(replication=3)
+
+
+def test_a_small_alpha_gets_enough_replicates_to_reject(causal):
+    fresh = lc.analyse(causal, XI, ETA, alpha=0.001, n_boot=2000)
+    assert all(test.p_reverse < 0.001 for test in fresh.dda.values())
+    assert fresh.at(0.05).dda == lc.analyse(causal, XI, ETA, n_boot=40).dda

@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 import lc_core as lc
+from lc_core.base import Runner
 from lc_core.simulation.outcomes import wilson_interval
 from lc_core.simulation.paper import EXPERIMENTS, beside_table_1
 from lc_core.simulation.parameters import PARAMETERS, Conditions
@@ -47,7 +48,7 @@ def test_an_impossible_model_says_which_paths_to_lower():
 @pytest.mark.parametrize("name", PARAMETERS)
 def test_every_parameter_can_be_swept(name):
     skewed = lc.Construct(lc.Source("chi2"), responses="even")
-    start = Conditions(lc.Model(0.3, "xi->eta", 0, 0.2, 0.2, skewed.source, skewed, skewed), 100, 100)
+    start = Conditions(lc.Model(0.3, "xi->eta", 0, 0.2, 0.2, skewed.source, skewed, skewed, 0.2, 0, 1), 100, 100)
     conditions = [PARAMETERS[name].apply(start, value) for value in PARAMETERS[name].usual]
     drawn = {(lc.simulate(each.model, each.n).to_numpy().tobytes(), each.n_boot) for each in conditions}
     assert len(drawn) == len(conditions)
@@ -123,16 +124,57 @@ def test_planning(monkeypatch):
     monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (100, 900))
     strong = lc.Plan(lc.Model(0.6, xi=lc.Construct(lc.Source("uniform"), (0.9,) * 4)), replications=12).run()
     assert 100 < strong.n_needed <= 900 and f"About {strong.n_needed}" in str(strong)
-    hopeless = lc.Plan(lc.Model(), replications=6).run()
-    assert hopeless.n_needed is None and str(hopeless).startswith("No practical sample")
+    assert strong.n_to_rule_out <= strong.n_needed and "enough to rule out η → ξ" in str(strong)
     with pytest.raises(lc.InputError, match="neither construct causes"):
         lc.Plan(PRESETS["model0"].model)
+
+
+@pytest.mark.parametrize(
+    ("model", "named"),
+    [
+        (
+            lc.Model(xi=lc.Construct(loadings=(0.9,) * 4), eta=lc.Construct(loadings=(0.9,) * 4)),
+            "Both constructs are normal",
+        ),
+        (lc.Model(0.6, xi=lc.Construct(lc.Source("chi2", 2), (0.9,))), "A single item gets no verdict"),
+        (lc.Model(0.6, curve=1.0, xi=lc.Construct(lc.Source("uniform"), (0.9,) * 4)), "The effect is curved"),
+    ],
+)
+def test_a_hopeless_plan_names_its_obstacle(model, named, monkeypatch):
+    monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (2500,))
+    plan = lc.Plan(model, replications=5).run()
+    assert plan.n_needed is None and len(plan.obstacles) == 1 and named in str(plan)
+
+
+def test_a_cancelled_plan_goes_on(monkeypatch):
+    monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (100, 900))
+    model, stop = lc.Model(0.6, xi=lc.Construct(lc.Source("uniform"), (0.9,) * 4)), threading.Event()
+    plan = lc.Plan(model, replications=8).run(Runner(lambda done: stop.set(), stop))
+    assert not plan.is_complete and plan.tallies[0].done
+    assert plan.run().curve().equals(lc.Plan(model, replications=8).run().curve())
+
+
+def test_response_styles_and_a_second_group():
+    liners = lc.simulate("trap: straight-liners", 20_000).nunique(axis=1).eq(1).mean()
+    assert liners - lc.simulate("trap: floor", 20_000).nunique(axis=1).eq(1).mean() == pytest.approx(0.05, abs=0.01)
+    assert lc.simulate("trap: extra zeros", 20_000).y1.eq(1).mean() == pytest.approx(0.2 + 0.8 * 0.25, abs=0.01)
+    xi, eta = PRESETS["mimic: patients pooled with controls"].model.draw_constructs(200_000, np.random.default_rng(0))
+    between = 0.25 * 0.75
+    assert np.mean(xi * eta) == pytest.approx(
+        (0.3 + between * 0.5 * 2.65) / np.sqrt((1 + between * 0.5**2) * (1 + between * 2.65**2)), abs=0.01
+    )
 
 
 def test_a_model_like_the_data():
     truth = lc.Model(-0.5, "eta->xi", xi=lc.Construct(responses="even"), eta=lc.Construct(lc.Source("chi2", 2)))
     data = lc.simulate(truth, 4000)
     model = lc.model_like(lc.analyse(data, *truth.columns, n_boot=40))
-    assert (model.direction, model.eta.source) == ("eta->xi", truth.eta.source)
+    cause, residual = (side.source.draw(np.random.default_rng(0), 200_000) for side in (model.eta, model.xi))
+    assert model.direction == "eta->xi" and [cause.std(), residual.std()] == pytest.approx([1, 1], abs=0.02)
+    assert [np.mean(cause**3), np.mean(residual**3)] == pytest.approx([2, 0], abs=0.5)
+    assert (
+        lc.Study.from_json(text := lc.Study({"pilot": model}).to_json()).models["pilot"] == model
+        and '"version": 2' in text
+    )
     assert [model.path, *model.xi.loadings] == pytest.approx([-0.5, 0.7, 0.8, 0.9], abs=0.05)
     assert lc.simulate(model, 4000).x1.mean() == pytest.approx(data.x1.mean(), abs=0.01)

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import lc_core as lc
-from benchmarks.worlds import CAUSAL, DESIGNS, TRAPS
+from benchmarks.verdict import DESIGNS, with_items
 from lc_core.simulation.presets import PRESETS
+from lc_core.simulation.worlds import CAUSAL, TRAPS
 from lc_core.verdict import Verdict
 
 XI, ETA = lc.Model().columns
@@ -24,7 +25,7 @@ def measured(xi, eta, rng):
 
 
 def in_world(world, n=1000, seed=0, **settings):
-    data = world.draw(n, DESIGNS["long"][1], np.random.default_rng(seed))
+    data = with_items(world, DESIGNS["long"][1]).draw(n, np.random.default_rng(seed))
     return analysed(data, list(data.filter(like="x")), list(data.filter(like="y")), **settings)
 
 

@@ -1,0 +1,125 @@
+"""Method, Results and the figure for a map of many constructs."""
+
+from lc_app.map_run import MapRun
+from lc_app.recipe import Run
+from lc_app.report import map_report
+from lc_app.report.manuscript import method as pair_method
+from lc_app.report.manuscript import sample
+from lc_app.report.manuscript.figures import ManuscriptFigure
+from lc_app.report.manuscript.prose import joined, series, spelled, with_interval
+from lc_core.base import confidence, decimal, fraction, number
+from lc_core.pairs import NEGLIGIBLE, Link
+from lc_core.scores import Scale
+from lc_core.survey import EXCLUSIONS
+
+
+def scales_of(run: MapRun) -> dict[str, tuple[Run, Scale]]:
+    found = {name: each for own in reversed(run.runs.values()) for name, each in pair_method.scales_of(own).items()}
+    return {name: found[name] for name in run.found.constructs if name in found}
+
+
+def method(run: MapRun) -> list[str]:
+    recipe, runs = run.saved.recipe, list(run.runs.values())
+    first, sizes = runs[0], sorted({each.analysis.n for each in runs})
+    per_pair = (
+        f" Each pair was analysed with the cases that had enough answers on it (n = {sizes[0]:,} to {sizes[-1]:,})."
+    )
+    outcome = f"N = {len(first.data):,} cases." + per_pair * (sizes != [len(first.data)])
+    modelled = next((each for each in runs if each.analysis.model), first)
+    question = (
+        f"For each of the {len(runs) + len(run.found.left_out)} pairs of constructs, we asked whether the data favour "
+        "an effect in one direction or the other."
+    )
+    timed = "A direction from a later to an earlier measurement was treated as impossible." * (
+        len(set(recipe.times.values())) > 1
+    )
+    links = (
+        "For each accepted direction, we estimated the latent correlation while controlling for each other "
+        "construct in "
+        "turn, allowing for its measurement error. We retained the link if every such correlation kept "
+        "its sign, was "
+        f"at least {fraction(NEGLIGIBLE)} in size, and had a confidence interval that excluded zero."
+    )
+    paragraphs = [
+        sample.sample(first, (note for note in first.handling if note.kind in EXCLUSIONS), outcome),
+        joined(sample.measures(scales_of(run)), sample.held_constant(first)),
+        joined(question, pair_method.rationale(recipe.settings), timed),
+        joined(
+            pair_method.item_model(modelled.analysis),
+            pair_method.suspects(modelled, were_screened=True),
+            links * bool(modelled.analysis.model),
+        ),
+        joined(pair_method.published(recipe.settings), "Its intervals were not corrected for the number of pairs."),
+        pair_method.clustering(first),
+    ]
+    return list(filter(None, paragraphs))
+
+
+def results(run: MapRun) -> list[str]:
+    links = list(run.found.links.values())
+    decided = [link for link in links if link.analysis.direction.sign]
+    kinds = [link.analysis.findings.answer.kind for link in links if not link.analysis.direction.sign]
+    counts = {
+        "a linear effect was ruled out in both directions": kinds.count("neither"),
+        "just one direction was ruled out": kinds.count("one ruled out"),
+        "the result was withheld because of another variable": kinds.count("withheld"),
+        "only the impossible direction fitted": kinds.count("against the order"),
+    }
+    counts["neither direction was ruled out"] = len(kinds) - sum(counts.values())
+    others = series(f"{what} in {spelled(count, 'pair')}" for what, count in counts.items() if count)
+    by_lc = [link.analysis for link in links if link.analysis.lc.direction.sign]
+    pointed = series(
+        f"{each.lc.direction.describe(each.names)} ({confidence(each.lc.alpha)} CI of the difference in its favour "
+        f"[{', '.join(map(number, sorted(each.lc.direction.sign * end for end in each.lc.ci)))}])"
+        for each in by_lc
+    )
+    agreeing = sum(each.lc.direction is each.direction for each in by_lc)
+    published = (
+        f"The LC algorithm pointed to {pointed}. The item model supported "
+        f"{spelled(agreeing) if agreeing else 'none'} of these."
+        if by_lc
+        else "The LC algorithm named a direction in no pair."
+    )
+    hubs = (
+        f"It made {name} the cause of {series(effects)}, which the item model did not support; the shape of a single "
+        "score can produce such a pattern."
+        for name, effects in run.found.false_hubs.items()
+    )
+    return [
+        joined(
+            f"The data favoured a direction in {spelled(len(decided)) if decided else 'none'} of the "
+            f"{len(links)} pairs.",
+            *map(_link, decided),
+            f"{'Otherwise, ' * bool(decided)}{others if decided else others.capitalize()}." * bool(kinds),
+            *(f"We could not analyse {first} with {second}." for first, second in run.found.left_out),
+        ),
+        joined(published, *hubs),
+    ]
+
+
+def figures(run: MapRun) -> list[ManuscriptFigure]:
+    chart = map_report.diagram(run)
+    return [
+        ManuscriptFigure("Links Between the Constructs", "the links between the constructs", chart.caption, chart.build)
+    ]
+
+
+def _link(link: Link) -> str:
+    found = link.analysis
+    lead = decimal(found.verdict.criteria["common_cause"].lead)
+    start = (
+        f"The link {found.direction.describe(found.names)} (latent r = "
+        f"{with_interval(found.findings.correlation, found)}; "
+        f"deviance {lead} below the common cause's)"
+    )
+    left = {name: each for name, each in link.held.items() if each}
+    if link.explained_by:
+        given = series((f"{name} (r = {with_interval(left[name], found)})" for name in link.explained_by), "or")
+        return f"{start} was not retained after controlling for {given}, as is expected under mediation or confounding."
+    if not link.is_direct:
+        return f"{start} could not be tested against every other construct."
+    weakest = min(left, key=lambda name: abs(left[name].value))
+    return (
+        f"{start} was retained; its smallest partial correlation, controlling for {weakest}, was "
+        f"{with_interval(left[weakest], found)}."
+    )

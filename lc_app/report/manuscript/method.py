@@ -1,0 +1,184 @@
+"""Method: the analyses."""
+
+import numpy as np
+
+from lc_app.recipe import Run
+from lc_app.report.manuscript import sample
+from lc_app.report.manuscript.prose import joined, series, variable
+from lc_app.report.manuscript.references import (
+    GRETTON,
+    POLLARIS,
+    POLLARIS_CODE,
+    SAMEJIMA,
+    SEN,
+    SOFTWARE,
+    SZEKELY,
+    WIEDERMANN,
+)
+from lc_core import Analysis, __version__
+from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal
+from lc_core.dda import replicates_for
+from lc_core.dependence import STATISTICS
+from lc_core.groups import MIN_GROUP_SIZE
+from lc_core.item_model import MOST_OPTIONS
+from lc_core.scores import Scale
+from lc_core.suspects import MOST_TRIALS
+from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, order_clause
+
+_HSIC = f"the Hilbert–Schmidt independence criterion (HSIC; {GRETTON})"
+_MEASURES = {
+    "hsic": _HSIC,
+    "hsic_p": f"the p value of {_HSIC}",
+    "dcor": f"distance correlation ({SZEKELY})",
+    "dcor_p": f"the permutation p value of distance correlation ({SZEKELY})",
+    "spearman": "the absolute Spearman correlation",
+}
+
+
+def scales_of(run: Run) -> dict[str, tuple[Run, Scale]]:
+    return {name: (run, scale) for name, scale in zip(run.analysis.names, run.analysis.measurement.scales, strict=True)}
+
+
+def method(run: Run) -> list[str]:
+    analysis, (xi, eta), clusters = run.analysis, run.settings.names, run.analysis.items.clusters
+    size = f"N = {analysis.n:,} cases" + ("" if clusters is None else f" in {clusters.max() + 1:,} clusters")
+    question = (
+        f"We asked whether the data favour an effect of {xi} on {eta} ({xi} → {eta}) or the reverse ({eta} → {xi})."
+    )
+    paragraphs = [
+        sample.sample(run, run.exclusions, f"{size}."),
+        joined(sample.measures(scales_of(run)), sample.held_constant(run)),
+        joined(question, rationale(run.settings), _known_order(analysis)),
+        joined(item_model(analysis), suspects(run, were_screened=analysis.verdict.rules_out_one)),
+        joined(published(run.settings), dda(run.settings)),
+        joined(clustering(run), _groups(run)),
+    ]
+    return list(filter(None, paragraphs))
+
+
+def rationale(settings: Settings) -> str:
+    return (
+        "The two can be told apart if the effect is linear, there is no unmeasured common cause, and the cause or the "
+        "residual is not normally distributed: only in the true model is the predictor then independent of "
+        "the residual. "
+        f"We used the Latent Causation software (Version {__version__}; {SOFTWARE}) and a significance level of "
+        f"{alpha_text(settings.alpha)}."
+    )
+
+
+def item_model(analysis: Analysis) -> str:
+    if analysis.model is None:
+        return (
+            "The software's own verdict needs two or more items for each construct, so we report only the "
+            "analyses of scores."
+        )
+    verdict, limit = analysis.verdict, decimal(analysis.verdict.limit, 0)
+    is_cut = any(len(np.unique(item[~np.isnan(item)])) > MOST_OPTIONS for item in analysis.items.answers)
+    return joined(
+        "Our conclusion rests on a model of the item responses, because scores carry the floors and ceilings of their "
+        "items. This item model and its decision rule belong to the software, whose manual specifies them; "
+        "they are not "
+        "part of the published algorithm and have not been peer reviewed. Each item was a graded probit response "
+        f"({SAMEJIMA}) to its construct, with its own loading and thresholds.",
+        f"Items with more than {MOST_OPTIONS} values were first cut into ordered classes at even steps of their "
+        "normal scores." * is_cut,
+        "We compared (a, b) a linear effect in each direction, (c) a common cause, (d) a curved or "
+        "heteroscedastic effect in "
+        "either direction, and (e) a model without direction, in which normal constructs are monotonically "
+        "distorted (a "
+        "Gaussian copula). The latent distributions had free skewness and tails. Fit was the penalised "
+        "deviance: −2 times "
+        "the log-likelihood with normal priors added. A model was ruled out if its deviance exceeded the "
+        "smallest by more "
+        f"than {limit}. A direction was accepted if it was not ruled out and its deviance was at least "
+        f"{limit} below the "
+        f"reverse model's, {decimal(verdict.margin)} below the common cause's, and {decimal(verdict.scale_margin)} "
+        "below that of "
+        "the model without direction. The last two margins are squared normal quantiles for one-sided tests at "
+        f"{alpha_text(level := min(verdict.alpha, LOOSEST_ALPHA))} and {alpha_text(2 * level)}"
+        + f", with a Bonferroni correction for {verdict.n_pairs} pairs" * (verdict.n_pairs > 1)
+        + ".",
+        f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}." * verdict.is_scaled,
+    )
+
+
+def suspects(run: Run, *, were_screened: bool) -> str:
+    count, cleared = (
+        len(run.analysis.settings.suspects),
+        run.saved.recipe.not_suspects if run.settings.n_pairs == 1 else (),
+    )
+    return joined(
+        bool(count and were_screened)
+        * (
+            f"We screened the data set's other variables and scales ({count:,}) as possible common causes. For "
+            "an otherwise "
+            f"accepted direction, we refitted the models with each one as a covariate (at most {MOST_TRIALS}) that "
+            "explained at "
+            "least 1% of the presumed cause's variance, and significantly so; the direction was withheld if it "
+            "then failed "
+            "a criterion. Where the reverse was ruled out but no direction accepted, we did the same with categorical "
+            "variables that explained at least 10%."
+        ),
+        f"We did not treat {series((variable(name, run.labels) for name in cleared), 'or')} as a possible common "
+        "cause, but as a "
+        "consequence or another measure of one of the constructs." * bool(cleared),
+    )
+
+
+def published(settings: Settings) -> str:
+    measure = _MEASURES.get(settings.statistic, STATISTICS[settings.statistic].label)
+    has_threshold = bool(settings.p_threshold and STATISTICS[settings.statistic].p_value_of)
+    return joined(
+        f"On the scores, we ran the published Latent Causation (LC) algorithm ({POLLARIS}; for the original code, see "
+        f"{POLLARIS_CODE}). It regresses each score on the other and measures the dependence between predictor and "
+        f"residual, here with {measure}. The difference between the two models was bootstrapped "
+        f"(B = {settings.n_boot:,}, seed {settings.seed}), with the scores recomputed in each resample. LC names a "
+        f"direction if the {confidence(settings.alpha)} percentile interval excludes zero.",
+        "HSIC is reported as n times the biased estimate." * (settings.statistic == "hsic"),
+        f"Differences smaller than {settings.p_threshold:g} counted as zero." * has_threshold,
+    )
+
+
+def dda(settings: Settings) -> str:
+    family, count = STATISTICS[settings.statistic].p_value_of or settings.statistic, replicates_for(settings.alpha)
+    dcor = "distance correlation (" + f"{SZEKELY}; " * (family != "dcor") + f"{count:,} permutations)"
+    return (
+        "We also report three tests from the independence component of Direction Dependence Analysis (DDA; "
+        f"{WIEDERMANN}), "
+        f"which test each model separately: {dcor}, {'HSIC' if family == 'hsic' else _HSIC} with a gamma "
+        "approximation, and "
+        f"HSIC with a bootstrap ({SEN}; {count:,} resamples). The smallest p value that resampling could give was "
+        f"{alpha_text(float(f'{1 / (count + 1):.1g}'))}. DDA's other components are given in the tables."
+    )
+
+
+def clustering(run: Run) -> str:
+    if run.settings.cluster is None:
+        return ""
+    return (
+        f"Cases were clustered by {variable(run.settings.cluster, run.labels)}. The bootstrap therefore "
+        "resampled whole "
+        "clusters, the item model weighted each case by the inverse of the design effect of its likelihood ratios, and "
+        "DDA's tests used one case drawn at random from each cluster."
+    )
+
+
+def _known_order(analysis: Analysis) -> str:
+    order, names = analysis.settings.known_order, analysis.names
+    return (
+        f"Because {order_clause(order, names)}, we treated {KNOWN_ORDERS[order].describe(names)} as impossible, and "
+        "fitted it only as a check."
+        if order
+        else ""
+    )
+
+
+def _groups(run: Run) -> str:
+    if run.groups is None:
+        return ""
+    return (
+        f"We repeated the analysis within each {'third' if run.settings.thirds else 'level'} of "
+        f"{variable(run.groups.column, run.labels)} that had at least {MIN_GROUP_SIZE} cases, without "
+        "correcting for the "
+        "number of groups."
+    )

@@ -1,0 +1,46 @@
+"""Small pieces of an author's English."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from lc_core import Analysis
+from lc_core.base import confidence, fraction, listed
+from lc_core.item_model import Estimate
+from lc_core.survey import own_part
+
+_SYMBOLS = re.compile(r"(\b[NnrpB]\b(?= [=<>]))")
+_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_LONGEST_QUOTE = 160
+
+
+def with_italics(text: str) -> list[tuple[str, bool]]:
+    """The text in pieces, with True for the statistical symbols that APA sets in italics."""
+    return [(piece, index % 2 == 1) for index, piece in enumerate(_SYMBOLS.split(text))]
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def series(parts: Iterable[str], joint: str = "and") -> str:
+    """All of them, with APA's comma before the last."""
+    texts = list(parts)
+    return f"{', '.join(texts[:-1])}, {joint} {texts[-1]}" if len(texts) > 2 else listed(texts, joint=joint)
+
+
+def spelled(count: int, noun: str = "") -> str:
+    """APA writes numbers below ten as words."""
+    word = _WORDS[count] if count < len(_WORDS) else f"{count:,}"
+    return f"{word} {noun}{'s' * (count != 1)}" if noun else word
+
+
+def variable(name: str, labels: Mapping[str, str]) -> str:
+    """A column by its question, if it has one."""
+    text = own_part(labels.get(name, name))
+    text = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE].rpartition(' ')[0]} …"
+    return f"“{text}”" if " " in text else text
+
+
+def with_interval(estimate: Estimate, analysis: Analysis) -> str:
+    low, high = map(fraction, estimate.interval(analysis.lc.alpha))
+    return f"{fraction(estimate.value)}, {confidence(analysis.lc.alpha)} CI [{low}, {high}]"

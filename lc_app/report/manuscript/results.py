@@ -1,0 +1,299 @@
+"""Results."""
+
+from lc_app.recipe import Run
+from lc_app.report.manuscript.prose import joined, series, spelled, variable, with_interval
+from lc_core import Analysis, Direction
+from lc_core.base import Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
+from lc_core.groups import MIN_GROUP_SIZE
+from lc_core.item_model import COMMON_CAUSE, CURVED, NO_DIRECTION
+from lc_core.verdict import DIRECTIONS, EXPLANATIONS, Verdict, order_clause
+
+_MODELS = {COMMON_CAUSE: "the common cause", NO_DIRECTION: "the model without direction", CURVED: "the curved effect"}
+_TESTS = {
+    "dcor": "distance correlation",
+    "hsic_gamma": "HSIC with gamma approximation",
+    "hsic_bootstrap": "HSIC with bootstrap",
+}
+_NO_EVIDENCE = "This is not evidence that the two constructs are causally unrelated."
+# Each takes the run and the names first.
+_CONCLUSIONS: Wording = {
+    "favoured": lambda run, names, claim, **_: joined(
+        f"{claim.describe(names)} met every criterion, and the reverse was ruled out. Of the two directions, the data "
+        "therefore favour "
+        f"{claim.describe(names)}, with a standardised effect of "
+        f"{with_interval(run.analysis.description.effects[claim.sign < 0], run.analysis)}.",
+        _still_possible(run.analysis),
+    ),
+    "one ruled out": lambda run, names, claim, **_: (
+        f"The linear model {claim.reversed.describe(names)} was thus ruled out. However, {claim.describe(names)} "
+        f"{_shortfall(run.analysis.verdict, names)}, so we did not accept a direction."
+    ),
+    "withheld": lambda run, names, claim, suspects, is_named: joined(
+        f"{claim.describe(names)} met every criterion."
+        if is_named
+        else f"{claim.reversed.describe(names)} was thus ruled out.",
+        *(_given(run, suspect, is_named) for suspect in suspects),
+        "We therefore drew no conclusion about the direction.",
+    ),
+    "against the order": lambda run, names, claim, order: (
+        f"Of the two linear models, only {claim.describe(names)} fitted, although {order_clause(order, names)}. The "
+        "model's assumptions thus failed in these data, and we drew no conclusion about the direction."
+    ),
+    "neither": lambda run, names, better: (
+        "A linear effect alone was thus ruled out in both directions, whereas "
+        f"{series(_MODELS[name] for name in better)} "
+        f"remained possible. {_NO_EVIDENCE}"
+    ),
+    "too little": lambda run, names, **_: (
+        f"The item model ruled out neither direction{_by_design(run.analysis)}. {_NO_EVIDENCE}"
+    ),
+    "normal": lambda run, names: (
+        "Neither direction was ruled out. Neither construct departed detectably from normality once the "
+        "response scales "
+        f"were allowed for, and between normal constructs a direction cannot be identified. {_NO_EVIDENCE}"
+    ),
+    "unrelated": lambda run, names, **_: (
+        "Neither direction was ruled out, as is expected without a detectable relation."
+    ),
+    "single item": lambda run, names, sides: (
+        f"With a single item for {series(names[side] for side in sides)}, measurement error cannot be told from a "
+        "common cause. We therefore fitted no item model and drew no conclusion about the direction."
+    ),
+    "not converged": lambda run, names: (
+        "The item model did not converge, so we drew no conclusion about the direction."
+    ),
+}
+_COMPARISONS: Wording = {
+    "lc misses": lambda names: "LC is less sensitive than the item model, because scores contain measurement error.",
+    "lc impossible": lambda names, published: (
+        "That direction is impossible by design, so LC's assumptions failed in these data."
+    ),
+    "lc withheld": lambda names, published: "Neither LC nor DDA controlled for the variable in question.",
+    "lc unchecked": lambda names, published: (
+        "Without the item model, that result could not be checked against a common cause."
+    ),
+    "lc ruled out": lambda names, published, crowding: (
+        f"The item model ruled that direction out.{_crowding(names, crowding)}"
+    ),
+    "lc rivalled": lambda names, published, rival, crowding: (
+        "The item model did not clearly favour that direction over "
+        f"{model_name(rival, names)}.{_crowding(names, crowding)}"
+    ),
+}
+
+
+def results(run: Run) -> list[str]:
+    analysis = run.analysis
+    conclusion = analysis.findings.answer.worded(_CONCLUSIONS, run, analysis.names)
+    tried = list(analysis.verdict.trials) if analysis.direction.sign else []
+    survived = f"The direction remained after controlling for {_suspects(run, tried)}." if tried else ""
+    if analysis.direction.sign and analysis.settings.suspects and not tried:
+        survived = "No other variable met the screening criterion."
+    return [
+        _relation(analysis),
+        joined(_fits(analysis), conclusion, survived),
+        _published(analysis),
+        _dda(analysis),
+        *_groups(run),
+    ]
+
+
+def model_name(name: str, names: Names) -> str:
+    return _MODELS.get(name) or Direction(name).describe(names)
+
+
+def _relation(analysis: Analysis) -> str:
+    measurement, (xi, eta), model = analysis.measurement, analysis.names, analysis.model
+    start = "Controlling for the covariates, the" if analysis.items.covariates else "The"
+    kind = "latent correlation" if analysis.description else "correlation"
+    corrected = " after correcting for the unreliability of any multi-item scale" * (analysis.description is None)
+    is_corrected = any(len(scale.items) > 1 for scale in measurement.scales)
+    scores = f"r = {fraction(measurement.correlation)}, {p_statement(measurement.correlation_p)}"
+    estimate = with_interval(analysis.findings.correlation, analysis)
+    text = (
+        f"{start} {kind} between {xi} and {eta} was {estimate}{corrected}; between the scores, it was {scores}."
+        if is_corrected
+        else f"{start} correlation between {xi} and {eta} was r = {estimate}, {p_statement(measurement.correlation_p)}."
+    )
+    shapes = ", and ".join(
+        f"{decimal(scale.shape.skewness, 2)} and {decimal(scale.shape.kurtosis, 2)} for {name}"
+        for name, scale in zip(analysis.names, measurement.scales, strict=True)
+    )
+    text += f" The scores' skewness and excess kurtosis were {shapes}."
+    if model and model.n < analysis.n:
+        text += f" For comparing the models, the clustered cases had an effective sample size of {model.n:,}."
+    return text
+
+
+def _fits(analysis: Analysis) -> str:
+    gaps, names = analysis.verdict.gaps, analysis.names
+    if not gaps:
+        return ""
+    ranked = sorted((*EXPLANATIONS, CURVED), key=gaps.__getitem__)
+    best = [name for name in ranked if round(gaps[name], 1) == 0]
+    behind = series(f"{decimal(gaps[name])} for {model_name(name, names)}" for name in ranked[len(best) :])
+    first = (
+        f"The smallest penalised deviance was {'that of' if len(best) == 1 else 'shared by'} "
+        f"{series(model_name(name, names) for name in best)}."
+    )
+    return joined(first, f"It was higher by {behind}." * bool(behind))
+
+
+def _by_design(analysis: Analysis) -> str:
+    if (impossible := analysis.verdict.impossible) is None:
+        return ", so the direction remained undecided"
+    return f", so the data add nothing to the design, which excludes {impossible.describe(analysis.names)}"
+
+
+def _shortfall(verdict: Verdict, names: Names) -> str:
+    """How the better direction fails its criteria."""
+    return series(
+        f"fitted worse than {model_name(each.rival, names)} by {decimal(-each.lead)}"
+        if each.lead < 0
+        else (
+            f"fitted better than {model_name(each.rival, names)} by only {decimal(each.lead, 2)} (required: "
+            f"{decimal(each.threshold, 2)})"
+        )
+        for each in verdict.criteria.values()
+        if not each.passes
+    )
+
+
+def _still_possible(analysis: Analysis) -> str:
+    left = [name for name in _MODELS if not analysis.verdict.misfits(name)]
+    rivals = series(_MODELS[name] for name in left)
+    return f"{rivals[:1].upper()}{rivals[1:]} {'was' if len(left) == 1 else 'were'} nevertheless not ruled out." * bool(
+        left
+    )
+
+
+def _given(run: Run, suspect: Suspect, is_named: bool) -> str:
+    before, names = run.analysis.verdict, run.analysis.names
+    after, start = before.given(suspect), f"Controlling for {_suspects(run, [suspect])}, however,"
+    if not after.gaps:
+        return f"{start} the model did not converge."
+    if after.leaning is not before.leaning:
+        return f"{start} {after.leaning.describe(names)} fitted better, by {decimal(after.criteria['reverse'].lead)}."
+    if is_named:
+        return f"{start} it {_shortfall(after, names)}."
+    return f"{start} its deviance was only {decimal(after.gaps[before.leaning.reversed])} above the smallest."
+
+
+def _suspects(run: Run, suspects: list[Suspect]) -> str:
+    def name(suspect: Suspect) -> str:
+        if isinstance(suspect, tuple):
+            return f"the scale of {spelled(len(suspect), 'item')} that begins with {variable(suspect[0], run.labels)}"
+        return variable(suspect, run.labels)
+
+    return series(map(name, suspects), "or")
+
+
+def _crowding(names: Names, crowding: dict | None) -> str:
+    if crowding is None:
+        return ""
+    return (
+        f" Of the answers on {names[crowding['side']]}, {crowding['share']:.0%} were at the {crowding['end']} option, "
+        "which LC can "
+        "mistake for a skewed cause."
+    )
+
+
+def _published(analysis: Analysis) -> str:
+    lc, names, comparison = analysis.lc, analysis.names, analysis.findings.comparison
+    outcome = f"pointed to {lc.direction.describe(names)}" if lc.direction.sign else "named no direction"
+    return joined(
+        "The LC algorithm "
+        f"{outcome}{', in agreement with the item model' * bool(analysis.direction.sign and not comparison)}: the "
+        f"difference in dependence was {number(lc.difference)}, {confidence(lc.alpha)} CI [{number(lc.ci[0])}, "
+        f"{number(lc.ci[1])}], where positive values favour {Direction.XI_TO_ETA.describe(names)}.",
+        f"The statistic was undefined in {spelled(lc.n_undefined, 'resample')}." * bool(lc.n_undefined),
+        "One limit lay within Monte Carlo error of zero." * lc.depends_on_seed,
+        comparison.worded(_COMPARISONS, names) if comparison else "",
+    )
+
+
+def _dda(analysis: Analysis) -> str:
+    names, tests = analysis.names, list(analysis.dda.values())
+
+    def model(direction: Direction) -> str:
+        p_values = {_TESTS[test.test]: test.p_forward if direction.sign > 0 else test.p_reverse for test in tests}
+        rejecting, others = (
+            series(f"{name} ({p_statement(p)})" for name, p in p_values.items() if (p < analysis.lc.alpha) == does)
+            for does in (True, False)
+        )
+        found = (
+            f"{rejecting} rejected independence" + f", but {others} did not" * bool(others)
+            if rejecting
+            else f"{others} did not reject independence"
+        )
+        return f"{direction.describe(names)}, {found}"
+
+    def reading(outcome: Direction) -> str:
+        if outcome.sign:
+            return f"pointed to {outcome.describe(names)}"
+        return "rejected both models" if outcome is Direction.CONFOUNDER else "named no direction"
+
+    outcomes = [test.direction for test in tests]
+    by_outcome = series(f"{spelled(outcomes.count(each), 'test')} {reading(each)}" for each in dict.fromkeys(outcomes))
+    summary = f"all three tests {reading(outcomes[0])}" if len(set(outcomes)) == 1 else by_outcome
+    clusters, impossible = analysis.items.clusters, analysis.verdict.impossible
+    return joined(
+        f"In DDA, for {model(DIRECTIONS[0])}. For {model(DIRECTIONS[1])}. Thus, {summary}.",
+        (Direction.CONFOUNDER in outcomes)
+        * (
+            "In DDA, rejecting both suggests a common cause; non-linearity, or measurement error in the scores that "
+            "DDA and LC share, can also produce it."
+        ),
+        (impossible in outcomes)
+        * "Support for the impossible direction suggests that DDA's assumptions failed in these data.",
+        ""
+        if clusters is None
+        else (
+            f"With one case from each cluster (n = {clusters.max() + 1:,}), these tests had less power than the "
+            "other analyses."
+        ),
+    )
+
+
+def _groups(run: Run) -> list[str]:
+    if (found := run.groups) is None:
+        return []
+
+    def group(name: str, each: Analysis) -> str:
+        ruled_out = [way.describe(each.names) for way in DIRECTIONS if each.verdict.misfits(way)]
+        outcome = (
+            f"the data favoured {each.direction.describe(each.names)}"
+            if each.direction.sign
+            else "both linear effects were ruled out"
+            if len(ruled_out) == 2
+            else "no direction was accepted"
+            + "".join(
+                f": {way} was ruled out, but the other direction {_shortfall(each.verdict, each.names)}"
+                if not each.verdict.passing.sign
+                else f", although {way} was ruled out"
+                for way in ruled_out
+            )
+        )
+        return (
+            f"In the group “{name}” (n = {each.n:,}; latent r = "
+            f"{with_interval(each.findings.correlation, each)}), {outcome}."
+        )
+
+    verdicts = {each.direction for each in (run.analysis, *found.groups.values())}
+    skipped = (
+        f"In “{name}”, {series(variable(each, run.labels) for each in constant)} did not vary and was not "
+        "controlled for."
+        for name, constant in found.skipped.items()
+    )
+    left_out = (
+        f"The group “{name}” (n = {size:,}) was too small to analyse separately."
+        if (size := found.sizes[name]) < MIN_GROUP_SIZE
+        else f"We could not analyse “{name}” (n = {size:,}) separately. {why}"
+        for name, why in found.left_out.items()
+    )
+    compared = (
+        "The groups thus disagreed, so no one direction should be taken to hold for everybody."
+        if found.conflicts(run.analysis)
+        else "A direction in one group and none in another does not show that the groups differ." * (len(verdicts) > 1)
+    )
+    return [joined(*(group(*each) for each in found.groups.items()), compared, *skipped, *left_out)]

@@ -1,0 +1,177 @@
+"""Method: who was analysed, and how the constructs were measured. The items themselves go into the appendix."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from lc_app.recipe import Run
+from lc_app.report.manuscript.prose import joined, series, spelled, variable
+from lc_app.report.tables import Table, table_of
+from lc_core.base import Note, Wording, fraction, number_text
+from lc_core.scores import SCORINGS, Scale
+from lc_core.survey import is_no_answer, own_part, wanted_text
+
+_MOST_OPTIONS = 12
+_HANDLING: Wording = {
+    "only previews": lambda count: "All rows were previews or tests. These are not real respondents.",
+    "widened": lambda person, time, rows, people, waves, lost: (
+        f"We arranged {rows:,} records from {spelled(waves, 'wave')} as one case for each of {people:,} people."
+        + f" We left out {spelled(lost, 'record')} without a person or a wave." * bool(lost)
+    ),
+    "previews kept": lambda count: f"We kept {spelled(count, 'preview or test case')}.",
+}
+# After a number of cases. Each takes the run first.
+_EXCLUDED: Wording = {
+    "imputations": lambda run, **_: "that were imputed copies of other cases",
+    "condition": lambda run, count, column, **condition: (
+        f"that did not meet the inclusion criterion for {variable(column, run.labels)} ({wanted_text(**condition)})"
+    ),
+    "previews dropped": lambda run, **_: "from previews or tests of the survey",
+    "unfinished dropped": lambda run, **_: "with an unfinished survey",
+    "repeats dropped": lambda run, **_: "from people who had already taken part",
+    "straight-liners": lambda run, **_: "with the same answer on every item",
+    "missing answers": lambda run, count, columns: f"with missing answers on {_measure_of(run, columns[0])}",
+}
+
+
+def sample(run: Run, exclusions: Iterable[Note], outcome: str) -> str:
+    """`outcome` goes on from “…, leaving”."""
+    steps = [f"{note.facts['count']:,} {note.worded(_EXCLUDED, run)}" for note in exclusions if note.facts["count"]]
+    lost = f"We excluded{', in this order,' * (len(steps) > 1)} {series(steps)}, leaving {outcome}"
+    counted = f"The data set contained {run.rows_in_file:,} cases. {lost}" if steps else f"We analysed all {outcome}"
+    share = run.settings.min_answered
+    gaps = (
+        f"Cases with answers on at least {share:.0%} of each construct's items were kept. The item model used the "
+        "answers given; for the scores, a gap was filled with the mean of the person's other standardised answers."
+    )
+    return joined(
+        *(note.worded(_HANDLING) for note in run.handling if note.kind in _HANDLING), counted, gaps * (share < 1)
+    )
+
+
+def measures(scales: Mapping[str, tuple[Run, Scale]]) -> str:
+    """Each construct comes with a run that holds it."""
+    runs = [run for run, _ in scales.values()]
+    codes = sorted({note.facts["code"] for run in runs for note in run.handling if note.kind == "code missing"})
+    scoring = (
+        f"For the analyses of scores, each construct was scored as {SCORINGS[runs[0].settings.scoring].description}."
+    )
+    return joined(
+        *(_construct(name, *each) for name, each in scales.items()),
+        f"Answers coded {series(map(_number, codes), 'or')} were treated as missing where they meant no answer."
+        * bool(codes),
+        "The Appendix lists the items and their coding.",
+        scoring * any(len(scale.items) > 1 for _, scale in scales.values()),
+    )
+
+
+def held_constant(run: Run) -> str:
+    settings, sentences = run.settings, []
+    if settings.covariates:
+        kinds = (
+            variable(name, run.labels)
+            + " (as categories)" * (name in settings.categorical or run.data[name].dtype.kind not in "if")
+            for name in settings.covariates
+        )
+        sentences.append(f"All analyses controlled for {series(kinds)}.")
+    for name, held in zip(settings.construct_covariates, run.analysis.items.held, strict=True):
+        start = f"We {'also ' * bool(sentences)}controlled for {name}, measured with {spelled(len(held.items), 'item')}"
+        error = (
+            f" (ω = {fraction(held.reliability)}). The item model allowed for its measurement error; the analyses of "
+            "scores did not"
+        )
+        sentences.append(f"{start}{error * (len(held.items) > 1)}.")
+    return joined(*sentences)
+
+
+def appendix(scales: Mapping[str, tuple[Run, Scale]]) -> Table:
+    def rows() -> Iterator[tuple[str, str, str]]:
+        first = next(iter(scales.values()))[0]
+        listed = {
+            name: (run, list(scale.items.index), list(scale.items["reversed"])) for name, (run, scale) in scales.items()
+        }
+        listed |= {
+            f"{name} (covariate)": (first, list(items), [False] * len(items))
+            for name, items in first.settings.construct_covariates.items()
+        }
+        for name, (run, items, marks) in listed.items():
+            above = ""
+            for at, (item, is_reversed) in enumerate(zip(items, marks, strict=True)):
+                coding = _coding(run, item)
+                text = f"{item}: {run.labels[item]}" if run.labels.get(item, item) != item else item
+                yield name * (at == 0), text + " (R)" * bool(is_reversed), "As above" if coding == above else coding
+                above = coding
+
+    return table_of(
+        "Items and Their Coding", ["Construct", "Item", "Coding"], rows(), "(R) marks a reverse-scored item."
+    )
+
+
+def _construct(name: str, run: Run, scale: Scale) -> str:
+    items, count = list(scale.items.index), len(scale.items)
+    texts = [own_part(run.labels.get(item, item)) for item in items]
+    example = next(
+        (item for item, text in zip(items, texts, strict=True) if " " in text and not scale.items["reversed"][item]),
+        None,
+    )
+    quote = f" ({'e.g., ' * (count > 1)}{variable(example, run.labels)})" if example else ""
+    reversed_count = int(scale.items["reversed"].sum())
+    keyed = f"; {spelled(reversed_count)} {'was' if reversed_count == 1 else 'were'} reverse-scored" * bool(
+        reversed_count
+    )
+    reliability = (
+        f" Cronbach's α was {fraction(scale.cronbach_alpha)}, and McDonald's ω was {fraction(scale.omega)}."
+        if count > 1
+        else ""
+    )
+    return f"We measured {name} with {spelled(count, 'item')}{quote}{_format(run, items)}{keyed}.{reliability}"
+
+
+def _format(run: Run, items: Sequence[str]) -> str:
+    options = [_options(run, item) for item in items]
+    if not any(options):
+        return " on a continuous scale"
+    every = {number: label for each in options for number, label in each.items()}
+    if not all(options) or max(map(len, options)) < len(every) - 1:
+        return " with different response formats"
+    low, high = (f"{_number(end)} ({every[end]})" if every[end] else _number(end) for end in (min(every), max(every)))
+    return f", coded {low} or {high}" if len(every) == 2 else f", with answers from {low} to {high}"
+
+
+def _options(run: Run, item: str) -> dict[float, str]:
+    """Each number with its label; nothing for a continuous item."""
+    given = np.unique(run.data[item].dropna()).tolist()
+    if len(given) > _MOST_OPTIONS:
+        return {}
+    lost = {
+        note.facts["code"] for note in run.handling if note.kind == "code missing" and item in note.facts["columns"]
+    }
+    labels = run.value_labels.get(item, {})
+    # An unused option counts if it adjoins the used ones.
+    unused = [
+        number
+        for number in labels
+        if given[0] - 1 <= number <= given[-1] + 1 and number not in lost and not is_no_answer(labels[number])
+    ]
+    return {number: labels.get(number, "") for number in sorted({*given, *unused})}
+
+
+def _coding(run: Run, item: str) -> str:
+    options = _options(run, item)
+    lost = [
+        _number(note.facts["code"])
+        for note in run.handling
+        if note.kind == "code missing" and item in note.facts["columns"]
+    ]
+    valid = ", ".join(f"{_number(number)} = {label}" if label else _number(number) for number, label in options.items())
+    return (valid or "Continuous") + f"; {series(lost)} missing" * bool(lost)
+
+
+def _number(value: float) -> str:
+    return number_text(round(value, 3)).replace("-", "−")
+
+
+def _measure_of(run: Run, column: str) -> str:
+    settings = run.settings
+    constructs = dict(zip(settings.names, (settings.xi, settings.eta), strict=True)) | settings.construct_covariates
+    return next((name for name, items in constructs.items() if column in items), variable(column, run.labels))
