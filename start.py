@@ -4,6 +4,9 @@ Other arguments go to `latent-causation` or to pytest.
 """
 
 import os
+import platform
+import re
+import shutil
 import subprocess
 import sys
 import venv
@@ -12,6 +15,27 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# What pip says, and what that means. The first that matches counts: without a network, pip finds no version either.
+CAUSES = {
+    "No space left|Errno 28": "The disk is full. The set-up needs about 1.5 GB.",
+    "Permission denied|Access is denied|Read-only": "This folder cannot be written. Move it to one of your own.",
+    "CERTIFICATE_VERIFY_FAILED|ProxyError": (
+        "A proxy or a firewall stands in the way. Try another network, or ask your IT staff."
+    ),
+    "NewConnectionError|name resolution|timed out|Connection (reset|broken|refused)": (
+        "The packages could not be downloaded. Check the internet connection."
+    ),
+    "No matching distribution|ResolutionImpossible|Failed (building|to build)|requires a different Python|"
+    "metadata-generation-failed": (
+        f"A package is not available for Python {platform.python_version()} on {platform.system()} "
+        f"{platform.machine()}. "
+        "Install a 64-bit Python 3.12, delete the folder .venv, and start again with that Python."
+    ),
+}
+
+
+def explained(output: str) -> str:
+    return next((cause for pattern, cause in CAUSES.items() if re.search(pattern, output)), "")
 
 
 def install(extras: str) -> None:
@@ -21,9 +45,18 @@ def install(extras: str) -> None:
         return
     print("Setting up. This takes a minute or two, and only happens once.", flush=True)
     if not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
-        sys.exit("The set-up failed. Check the internet connection; if it fails again, delete the folder .venv.")
+        try:
+            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        except (OSError, subprocess.CalledProcessError, SystemExit) as error:
+            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+            missing = "This Python cannot make an environment. On Debian or Ubuntu, install the package python3-venv."
+            sys.exit(f"The set-up failed. {explained(str(error)) or missing}")
+    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", f".{extras}"]
+    pip = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
+    if pip.returncode:
+        last_lines = "\n".join(pip.stderr.strip().splitlines()[-8:])
+        cause = explained(pip.stderr) or "Its last words are above. If it fails again, delete the folder .venv."
+        sys.exit(f"{last_lines}\n\nThe set-up failed. {cause}")
     installed.write_bytes(wanted)
 
 

@@ -19,14 +19,17 @@ def plain_seconds(statistic: str, values: np.ndarray) -> float:
         for _ in range(count):
             plain.both_ways(statistic, *np.hsplit(values[rng.integers(len(values), size=len(values))], 2))
 
-    count = int(np.clip(_PLAIN_SECONDS / seconds(partial(loop, 1), 2), 5, RESAMPLES))
-    return seconds(partial(loop, count)) * RESAMPLES / count
+    count = int(np.clip(_PLAIN_SECONDS / 3 / seconds(partial(loop, 1), 3), 3, RESAMPLES))
+    return seconds(partial(loop, count), 3) * RESAMPLES / count
 
 
 def main() -> None:
+    # Until glibc has seen so large a block freed, it returns each n × n array to the system, which triples the
+    # plain loop's time. The plain loop is to be timed at its best.
+    np.empty(30_000_000, np.uint8)
     print_row(["statistic", "n", "plain loop, s", "ours, s", "times faster", "`analyse` ÷ LC"], is_header=True)
     for statistic in plain.STATISTICS:
-        for n in (500, 2000):
+        for n in (520, 2000):
             data = lc.simulate("model1", n, seed=11)
             ours, whole = (
                 seconds(partial(call, data, *lc.Model().columns, statistic=statistic, n_boot=RESAMPLES), 5)

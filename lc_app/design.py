@@ -26,13 +26,24 @@ def repeating_identifier(survey: Survey, rows: pd.DataFrame, in_use: Collection[
 
 
 def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collection[str]) -> list[Suspect]:
-    """Every other amount or set of categories, but no bookkeeping and no total of the items. Scales count as one."""
+    """Every other amount or set of categories, but no bookkeeping, and nothing that measures the constructs again.
+
+    Each other scale counts as one.
+    """
+    left_out_items = {
+        name
+        for names in survey.scales.values()
+        for chosen in [name for name in names if name in items][:1]
+        for name in names
+        if _have_the_same_options(survey, name, chosen)
+    }
     free = [
         name
         for name, kind in survey.data.dtypes.items()
         if isinstance(name, str)
         and name not in in_use
         and name not in survey.metadata
+        and name not in left_out_items
         and set(survey.totals.get(name, ())).isdisjoint(items)
         and (kind.kind in "if" or 1 < len(survey.categories.get(name, ())) <= MAX_CATEGORIES)
     ]
@@ -47,3 +58,9 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
     ]
     in_scales = {name for scale in scales for name in columns_of(scale)}
     return [*(name for name in free if name not in in_scales), *scales]
+
+
+def _have_the_same_options(survey: Survey, first: str, second: str) -> bool:
+    """But for one that nobody chose. Two amounts have the same, too."""
+    counts = [len(survey.categories.get(name, ())) for name in (first, second)]
+    return not any(counts) or (min(counts) > 2 and abs(counts[0] - counts[1]) <= 1) or counts[0] == counts[1]

@@ -25,6 +25,7 @@ class Job(Generic[Result]):
         self.result: Result | None = None
         self.error: str | None = None
         self.progress = 0.0
+        self.preview: Any = None
         self.cancel = threading.Event()
         self.finished = threading.Event()
         self._started = time.monotonic()
@@ -40,13 +41,16 @@ class Job(Generic[Result]):
         elapsed = time.monotonic() - self._started
         return elapsed * (1 - self.progress) / self.progress if self.progress and elapsed > 1.5 else None
 
+    def _show(self, preview: object) -> None:
+        self.preview = self.preview or preview  # later ones are of groups
+
     def _run(self, work: "Callable[[Runner], Result]") -> None:
         # Imported here so that the first page need not wait for the engine.
         from lc_core import Cancelled, InputError
         from lc_core.base import Runner
 
         try:
-            self.result = work(Runner(lambda done: setattr(self, "progress", done), self.cancel))
+            self.result = work(Runner(lambda done: setattr(self, "progress", done), self.cancel, preview=self._show))
         except Cancelled:
             pass
         except InputError as error:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import secrets
-import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,12 +10,11 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
-from starlette.formparsers import MultiPartParser
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util
 
 from lc_app import visit
+from lc_app.privacy import keep_data_private
 
 ICON = Path(__file__).with_name("icon.svg")
 # What the theme cannot set: a readable width, no export that would write "=…" as a formula, a faded old result,
@@ -64,13 +62,6 @@ def with_browser_cookie(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-def keep_data_private() -> None:
-    # Starlette would write an upload of over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = sys.maxsize
-    # Streamlit would ask an outside service for this machine's address when a foreign page connects.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-
-
 def apologise(error: Exception) -> bool:
     logging.getLogger(__name__).error("A page failed", exc_info=error)
     st.error("Something went wrong on our side. Your data and choices are still here; try another setting.")
@@ -86,8 +77,10 @@ def _warm_up() -> None:
     from lc_app.charts.result import bootstrap_chart
     from lc_app.duration import expected_seconds
     from lc_core.simulation import EXPERIMENTS
+    from lc_core.survey import start_reader
 
     lc.read_survey(lc.simulate(n=50).to_csv().encode())
     analysis = lc.analyse(lc.simulate(n=50), *lc.Model().columns, n_boot=40, workers=1)
     bootstrap_chart(analysis.lc, analysis.names).to_json()
     expected_seconds(EXPERIMENTS["power"].quick)
+    start_reader()

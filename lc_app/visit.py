@@ -13,7 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -23,6 +23,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
 
 from lc_app.jobs import Job
+from lc_app.privacy import empty_session
 
 Value = TypeVar("Value")
 
@@ -177,25 +178,6 @@ def tidy() -> bool:
             tab.store.clear()
             tab.kept.clear()
     return has_dropped or bool(expired)
-
-
-def empty_session(state: SafeSessionState) -> None:
-    """Streamlit holds on to the last closed session, and has no public call that empties one."""
-    with suppress(AttributeError):
-        state._state.clear()
-        state._state._new_widget_state.widget_metadata.clear()
-
-
-def forget_old_widgets() -> None:
-    """At the end of a page. Streamlit keeps the callbacks of every widget it has drawn, and with them closed files."""
-    if context := get_script_run_ctx():
-        with suppress(AttributeError):
-            known, drawn = (
-                context.session_state._state._new_widget_state.widget_metadata,
-                context.shared.widget_ids_this_run,
-            )
-            for widget in [key for key, each in known.items() if key not in drawn and not each.persist_state]:
-                del known[widget]
 
 
 def give_memory_back() -> None:

@@ -26,6 +26,7 @@ from lc_core.base import (
     check_whole_number,
     confidence,
     counted,
+    for_stdout,
     from_keywords,
     number,
     random_stream,
@@ -86,7 +87,7 @@ class LCResult:
         return replace(self, alpha=alpha)
 
     def __str__(self) -> str:
-        return self.summary(DEFAULT_NAMES)
+        return for_stdout(self.summary(DEFAULT_NAMES))
 
     def summary(self, names: Names) -> str:
         low, high = self.ci

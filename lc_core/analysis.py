@@ -19,6 +19,7 @@ from lc_core.base import (
     Suspect,
     VerdictOptions,
     confidence,
+    for_stdout,
     fraction,
     from_keywords,
     p_statement,
@@ -186,7 +187,7 @@ class Analysis:
             f"(forward {p_statement(each.p_forward)}, reverse {p_statement(each.p_reverse)})"
             for each in self.dda.values()
         ]
-        return "\n".join(lines)
+        return for_stdout("\n".join(lines))
 
 
 def analyse(
@@ -280,6 +281,8 @@ def apply_methods(items: Items, methods: Methods, settings: Settings, runner: Ru
     fitted = regress_independent_rows(items, settings.seed)
     for_lc, for_model, for_dda = runner.split(3)
     lc = bootstrap_differences(items, methods.statistics, settings, for_lc)
+    if runner.preview and settings.statistic in lc:
+        runner.preview(lc[settings.statistic])
     model = fit_item_model(items, for_model, with_description=methods.description) if methods.verdict else None
     stages = zip(methods.dda_tests, for_dda.split(len(methods.dda_tests)), strict=True)
     return Results(lc, {test: independence_test(fitted, test, settings, stage) for test, stage in stages}, model)

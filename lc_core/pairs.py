@@ -19,6 +19,7 @@ from lc_core.base import (
     as_constructs,
     check_keywords,
     check_number,
+    for_stdout,
     fraction,
     from_keywords,
     listed,
@@ -136,7 +137,7 @@ class PairMap:
                 "published LC: "
                 f"{found.lc.direction.describe(found.names)}): {found.headline}. {link.survival}".rstrip()
             )
-        return "\n".join([*lines, *self.warnings])
+        return for_stdout("\n".join([*lines, *self.warnings]))
 
     def _unbacked_effects(self, name: str) -> list[str]:
         """LC reads direction from the scores' shapes, so one odd score can seem to cause everything."""

@@ -6,7 +6,15 @@ from scipy.special import chdtrc
 
 from lc_core.base import Floats, InputError, Runner, Settings, Suspect
 from lc_core.item_model import ItemModel, fit_item_model
-from lc_core.scores import Items, check_present, covariate_columns, design_effect, keyed_items, numeric_column
+from lc_core.scores import (
+    LARGEST_VALUE,
+    Items,
+    check_present,
+    covariate_columns,
+    design_effect,
+    keyed_items,
+    numeric_column,
+)
 from lc_core.verdict import Verdict
 
 MOST_TRIALS = 10
@@ -60,6 +68,9 @@ def try_suspects(
 
 def _columns(rows: pd.DataFrame, suspect: Suspect) -> Floats:
     """(column, row). Gaps get a column of their own, since losing rows would remove a direction by itself."""
+    rows = rows[list(columns_of(suspect))].apply(
+        lambda each: each.mask(each.abs() > LARGEST_VALUE) if each.dtype.kind == "f" else each
+    )
     names = tuple(name for name in columns_of(suspect) if rows[name].nunique() > 1)
     if not names:
         return np.empty((0, len(rows)))

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from lc_app import visit
+from lc_app import privacy
 from lc_app.analyse import constructs, data, questions, result, run, settings
 
 st.title("Which causes which?")
@@ -19,4 +19,4 @@ if work := data.section():
     settings.section(work)
     if shown := run.section(work, work.recipe, is_ready, is_asking):
         result.section(work, *shown)
-visit.forget_old_widgets()
+privacy.forget_old_widgets()

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from lc_app import visit
+from lc_app import privacy
 from lc_app.analyse import data, many, map_result, questions, run, settings
 
 st.title("A map of many constructs")
@@ -18,4 +18,4 @@ if work := data.section(is_map=True):
     settings.section(work, is_map=True)
     if shown := run.section(work, work.map_recipe, is_ready, is_asking):
         map_result.section(work, *shown)
-visit.forget_old_widgets()
+privacy.forget_old_widgets()

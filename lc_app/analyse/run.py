@@ -8,9 +8,11 @@ import streamlit as st
 
 from lc_app import visit
 from lc_app.analyse.work import TAB_JOBS, Work
+from lc_app.charts.result import bootstrap_chart
+from lc_app.jobs import Job
 from lc_app.map_run import MapRun
 from lc_app.recipe import Recipe
-from lc_app.widgets.common import refusal
+from lc_app.widgets.common import chart, refusal
 from lc_app.widgets.progress import PATIENCE_SECONDS, follow
 from lc_core import InputError
 from lc_core.algorithm import check_settings
@@ -50,7 +52,12 @@ def section(work: Work, recipe: Recipe, is_ready: bool, is_asking: bool) -> tupl
         job.finished.wait(PATIENCE_SECONDS)
     if job is not None:
         if job.is_running:
-            follow("analysis", job, "Analysing every pair" if recipe.is_map else "Resampling and fitting")
+            follow(
+                "analysis",
+                job,
+                "Analysing every pair" if recipe.is_map else "Resampling and fitting",
+                partial(_preview, job, recipe),
+            )
         elif job.result is not None:
             work.results[recipe.is_map], st.session_state["is_result_new"] = (job.subject, job.result), True
             tab.forget(key)
@@ -60,6 +67,15 @@ def section(work: Work, recipe: Recipe, is_ready: bool, is_asking: bool) -> tupl
         elif job.subject == subject:
             st.info("The run was cancelled.")
     return _latest(work, recipe, subject if are_valid else None)
+
+
+def _preview(job: Job[Any], recipe: Recipe) -> None:
+    if lc := job.preview:
+        names = recipe.settings.names
+        st.markdown(
+            "**Latent Causation, as published.** Wait for the verdict: floors and common causes can mislead this."
+        )
+        chart("preview", (lc, names), partial(bootstrap_chart, lc, names), "The bootstrap differences")
 
 
 def _latest(work: Work, recipe: Recipe, subject: Any) -> tuple[Any, bool] | None:

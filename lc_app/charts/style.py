@@ -6,6 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from lc_app.charts.names import Key, key_lines, stacked_arrow
+from lc_app.text import chart_text
 from lc_core import Direction
 from lc_core.base import Names
 
@@ -51,7 +52,10 @@ def figure(traces: Sequence[Spec], height: int, key: Key | None = None, **layout
         }
         base |= {
             "title": title | {"font": {"size": 13}},
-            "meta": {"key": key, "room": room},
+            "meta": {
+                "key": {letter: chart_text(name, len(name)) for letter, name in (key or {}).items()},
+                "room": room,
+            },
             "height": height + room,
             "margin": base["margin"] | {"t": base["margin"]["t"] + room},
             "legend": base["legend"] | {"y": base["legend"]["y"] * height / (height + room)},

@@ -5,6 +5,7 @@ import sys
 from dataclasses import fields, replace
 from pathlib import Path
 
+from lc_app.cli.files import check_replaceable, is_sealed, sealed, write_whole
 from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter, split_assignment
 from lc_app.map_run import MapRun
 from lc_app.recipe import Recipe, Run, SavedAnalysis
@@ -47,6 +48,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--json", action="store_true", help="print JSON instead of text")
     output.add_argument("--report", type=Path, metavar="OUT.html", help="write the report; OUT.docx for Word")
     output.add_argument("--save", type=Path, metavar="SAVED.json", help="save every choice, but no data")
+    output.add_argument("--force", action="store_true", help="replace a file that is not this program's own output")
     add_reading_arguments(parser)
 
 
@@ -92,9 +94,9 @@ def open_survey(args: argparse.Namespace, base: Recipe) -> tuple[Recipe, Survey]
 
 def write_outputs(args: argparse.Namespace, run: Run | MapRun, warnings: list[str]) -> None:
     if args.report:
-        args.report.write_bytes(_report(run, args.report.suffix.lower()))
+        write_whole(args.report, sealed(_report(run, args.report.suffix.lower())))
     if args.save:
-        args.save.write_text(run.saved.to_json(), encoding="utf-8")
+        write_whole(args.save, run.saved.to_json().encode())
     for warning in warnings:
         print(warning, file=sys.stderr)
 
@@ -104,11 +106,18 @@ def _check_outputs(args: argparse.Namespace) -> None:
         raise InputError("The report's name must end in .html or .docx. For a PDF, print the HTML file.")
     if args.report and args.save and args.report.resolve() == args.save.resolve():
         raise InputError("--report and --save need different names.")
-    for target in filter(None, (args.report, args.save)):
-        if target.exists() and args.file.exists() and target.samefile(args.file):
+    for target, is_ours in ((args.report, is_sealed), (args.save, _is_saved_analysis)):
+        if target and target.exists() and args.file.exists() and target.samefile(args.file):
             raise InputError(f"“{target}” is the data file. Choose another name for the output.")
-        if not target.parent.is_dir():
-            raise InputError(f"There is no folder “{target.parent}” to write “{target.name}” into.")
+        if target:
+            check_replaceable(target, is_ours, force=args.force)
+
+
+def _is_saved_analysis(content: bytes) -> bool:
+    try:
+        return bool(SavedAnalysis.from_json(content))
+    except InputError:
+        return False
 
 
 def _report(run: Run | MapRun, suffix: str) -> bytes:

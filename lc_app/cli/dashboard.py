@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -18,8 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
+    import click
     from streamlit.web import cli
 
+    from lc_app.privacy import keep_data_private
+
+    keep_data_private()
     port = _free_port(args.host, args.port)
     own_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(args.host, args.host)
     url = f"http://{f'[{own_host}]' if ':' in own_host else own_host}:{port}"
@@ -32,7 +37,8 @@ def execute(args: argparse.Namespace) -> None:
         )
     if not args.no_browser:
         threading.Thread(target=_open_when_ready, args=(own_host, port, url), daemon=True).start()
-    cli.main(["run", str(_app_file()), *flags], standalone_mode=False)
+    with suppress(click.Abort):  # Ctrl+C
+        cli.main(["run", str(_app_file()), *flags], standalone_mode=False)
 
 
 def _port(text: str) -> int:

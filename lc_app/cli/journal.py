@@ -4,10 +4,15 @@ Each header line gives the version of the lines below it. Those of version 1 hol
 """
 
 import hashlib
+import io
 import json
+from itertools import product
 from pathlib import Path
 
-from lc_core import InputError
+import pandas as pd
+
+from lc_app.report.spreadsheets import to_csv
+from lc_core import Direction, InputError
 from lc_core.simulation import OUTCOMES, Tally
 
 FORMAT_VERSION = 2
@@ -15,8 +20,9 @@ FORMAT_VERSION = 2
 
 class Journal:
     def __init__(self, path: Path, tally: Tally) -> None:
-        """Add what the file already holds to the tally, or start the file."""
-        self.path, study = path, tally.study
+        """Add what the file already holds to the tally."""
+        self.path, self.study, study = path, tally.study, tally.study
+        self._entries: dict[int, list[tuple[int, int, list[int]]]] = {version: [] for version in (1, 2)}
         fingerprint = hashlib.sha256(study.to_json().encode()).hexdigest()
         versions = {_header(version, fingerprint).encode(): version for version in range(1, FORMAT_VERSION + 1)}
         content = path.read_bytes() if path.exists() else b""
@@ -32,19 +38,41 @@ class Journal:
             try:
                 cell, replication, names = json.loads(line)
                 task = range(len(study.cells)).index(cell), range(study.replications).index(replication)
-                outcomes = [
-                    OUTCOMES.index(name) for name, _ in zip(names, study.methods * len(study.alphas), strict=True)
-                ]
+                methods = product(study.methods, study.alphas)
+                outcomes = [_outcome(name, family) for name, ((family, _), _) in zip(names, methods, strict=True)]
             except (ValueError, TypeError):
                 raise InputError(f"Line {number} of “{path}” is damaged. Delete that line to resume.") from None
+            self._entries[version].append((*task, outcomes))
             if version == 1 and verdicts:
                 tally.partly_done[task] = outcomes[:-verdicts]
             else:
                 tally.add(*task, outcomes)
-        with path.open("ab") as file:
-            file.truncate(len(content) - len(unfinished))
-        if version != FORMAT_VERSION:
-            self._append(_header(FORMAT_VERSION, fingerprint))
+        self._whole_bytes = len(content) - len(unfinished)
+        self._missing_header = _header(FORMAT_VERSION, fingerprint) * (version != FORMAT_VERSION)
+
+    def start(self) -> None:
+        """Make the file ready for more lines."""
+        with self.path.open("ab") as file:
+            file.truncate(self._whole_bytes)
+        if self._missing_header:
+            self._append(self._missing_header)
+
+    def gave(self, results: bytes) -> bool:
+        """Whether this is, to the byte, the table as it stood at some point."""
+        try:
+            table = pd.read_csv(io.BytesIO(results))
+            count = int(table.drop_duplicates(["model", "value"])["data_sets"].sum())
+        except (ValueError, KeyError):
+            return False
+        # Lines of version 1 count towards later tables only in a study without verdicts.
+        for entries in (self._entries[1] + self._entries[2], self._entries[2]):
+            tally = Tally(self.study)
+            for entry in entries:
+                if len(tally.done) < count:
+                    tally.add(*entry)
+            if to_csv(tally.table()) == results:
+                return True
+        return False
 
     def record(self, cell: int, replication: int, outcomes: list[int]) -> None:
         self._append(json.dumps([cell, replication, [OUTCOMES[index] for index in outcomes]]))
@@ -52,6 +80,12 @@ class Journal:
     def _append(self, line: str) -> None:
         with self.path.open("ab") as file:
             file.write(f"{line}\n".encode())
+
+
+def _outcome(name: str, family: str) -> int:
+    if name == Direction.CONFOUNDER and family != "dda":
+        raise ValueError(name)
+    return OUTCOMES.index(name)
 
 
 def _header(version: int, study: str) -> str:

@@ -1,15 +1,18 @@
 """Run a simulation study. Results are written as they come; the same command resumes after an interruption."""
 
 import argparse
+import logging
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
 
+from lc_app.cli.files import check_replaceable, write_whole
 from lc_app.cli.journal import Journal
 from lc_app.report.spreadsheets import to_csv
 from lc_core import InputError, Study
@@ -24,49 +27,65 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument("file", type=Path, nargs="?", help="a study file from the Simulate page")
     source.add_argument("--paper", choices=EXPERIMENTS, help="one of the paper's experiments, at full size")
     parser.add_argument("--out", type=Path, metavar="OUT.csv", help="default: the study's name with .csv")
+    parser.add_argument("--force", action="store_true", help="replace a results file that was edited, or is another's")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
 def execute(args: argparse.Namespace) -> None:
     study = Study.from_json(args.file.read_bytes()) if args.file else EXPERIMENTS[args.paper].full
     out: Path = args.out or (args.file or Path(args.paper)).with_suffix(".csv")
-    if out.is_dir():
-        raise InputError(f"“{out}” is a folder. Give --out the name of a file.")
-    progress_file = out.with_name(f"{out.name}.progress")
-    if out.exists() and not progress_file.exists():
-        raise InputError(f"“{out}” exists already. Choose another --out, or delete it.")
-    tally = Tally(study)
+    tally, progress_file = Tally(study), out.with_name(f"{out.name}.progress")
+    journal = Journal(progress_file, tally)
+    check_replaceable(out, lambda content: progress_file.exists() and journal.gave(content), force=args.force)
+    if args.file and out.exists() and out.samefile(args.file):
+        raise InputError(f"“{out}” is the study file. Choose another --out.")
+    results = _Results(out, tally)
     with _executor(args.scheduler) as executor:
-        journal = Journal(progress_file, tally)
+        journal.start()
         if outdated := len(tally.partly_done.keys() - tally.done):
             print(
                 f"The verdict's rule has changed. LC's and DDA's results for {outdated:,} data sets are kept, "
                 "and their verdicts are worked out again.",
                 file=sys.stderr,
             )
-        written = time.monotonic()
 
         def record(cell: int, replication: int, outcomes: list[int]) -> None:
-            nonlocal written
             journal.record(cell, replication, outcomes)
             bar.update()
-            if time.monotonic() - written > _SECONDS_BETWEEN_WRITES:
-                _write(tally, out)
-                written = time.monotonic()
+            if time.monotonic() - results.tried > _SECONDS_BETWEEN_WRITES:
+                results.update()
 
         with tqdm(total=study.size, initial=len(tally.done), unit=" data sets") as bar:
             try:
                 fill_tally(tally, Runner(), executor, record)
             finally:
-                _write(tally, out)
-    print(f"Wrote {out}")
+                is_written = results.update()
+    if is_written:
+        print(f"Wrote {out}")
+        return
+    spare = next(path for number in count(2) if not (path := out.with_stem(f"{out.stem} ({number})")).exists())
+    write_whole(spare, to_csv(tally.table()))
+    print(f"Wrote {spare}, because {out} is open in another program or was changed.")
 
 
-def _write(tally: Tally, out: Path) -> None:
-    """Never leaves half a table behind."""
-    draft = out.with_name(f"{out.name}.part")
-    draft.write_bytes(to_csv(tally.table()))
-    draft.replace(out)
+class _Results:
+    """The table on disk, which Excel may lock, or the user change, while the study runs."""
+
+    def __init__(self, path: Path, tally: Tally) -> None:
+        self.path, self.tally, self.tried = path, tally, time.monotonic()
+        self._ours = path.read_bytes() if path.exists() else None
+
+    def update(self) -> bool:
+        self.tried, content = time.monotonic(), to_csv(self.tally.table())
+        try:
+            if self.path.exists() and self.path.read_bytes() != self._ours:
+                return False
+            if content != self._ours or not self.path.exists():
+                write_whole(self.path, content)
+        except OSError:
+            return False
+        self._ours = content
+        return True
 
 
 @contextmanager
@@ -75,12 +94,24 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
         yield None
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
     try:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError):
         raise InputError(f"No Dask scheduler answers at “{scheduler}”. It looks like tcp://HOST:8786.") from None
-    with client:
+    # Dask logs a traceback for each task when its scheduler goes.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    try:
         yield client.get_executor(pure=False)
+    except Exception as error:
+        if isinstance(error, CancelledError | KilledWorker) or client.status != "running":
+            raise InputError(
+                f"The Dask cluster at “{scheduler}” was lost. What was done is kept: the same command goes "
+                "on from there."
+            ) from None
+        raise
+    finally:
+        with suppress(OSError):
+            client.close(5)

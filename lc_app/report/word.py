@@ -1,5 +1,6 @@
 """The manuscript with its tables and figures, as a Word file in APA 7 style."""
 
+import html
 import io
 import re
 
@@ -90,7 +91,8 @@ def _figure(document: WordFile, label: str, content: ManuscriptFigure) -> None:
     picture = document.add_picture(io.BytesIO(png(figure)), Inches(WIDTH_INCHES))
     picture._inline.docPr.set("descr", printable(content.title))
     key = "".join(
-        f"{letter} = {name}. " for letter, name in (figure.layout.meta["key"] if figure.layout.meta else {}).items()
+        f"{letter} = {html.unescape(name)}. "
+        for letter, name in (figure.layout.meta["key"] if figure.layout.meta else {}).items()
     )
     _note(document, key + content.note)
 

@@ -64,7 +64,7 @@ def section(conditions: Conditions | None) -> None:
             chart("power", (job, done), lambda: plan_chart(plan), "Share of right verdicts against the sample size")
 
     if job.is_running:
-        follow("plan", job, "Simulating ever larger studies", so_far)
+        follow("plan", job, "Simulating ever larger studies", so_far, seconds=1.5)
         return
     if job.error:
         refusal(job.error)

@@ -66,7 +66,7 @@ def results(key: str, study: Study | None, drawing: Drawing | None = None) -> pd
             )
 
     if job.is_running:
-        follow(key, job, "Simulating", so_far)
+        follow(key, job, "Simulating", so_far, seconds=1.5)
         return None
     if job.error:
         refusal(job.error)

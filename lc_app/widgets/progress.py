@@ -20,11 +20,11 @@ PATIENCE_SECONDS = 0.5
 _SLOWEST_POLL_SECONDS = 4
 
 
-def follow(key: str, job: Job[Any], label: str, so_far: Callable[[], None] | None = None) -> None:
-    """Draw the progress, and `so_far` under it, until the job ends; then redraw the page."""
+def follow(key: str, job: Job[Any], label: str, so_far: Callable[[], None] | None = None, seconds: float = 0.3) -> None:
+    """Draw the progress, and `so_far` under it, every so many seconds until the job ends; then redraw the page."""
 
     # When a whole class is waiting, asking often would take the time that their work needs.
-    @st.fragment(run_every=min((1.5 if so_far else 0.3) * max(running_jobs(), 1), _SLOWEST_POLL_SECONDS))
+    @st.fragment(run_every=min(seconds * max(running_jobs(), 1), _SLOWEST_POLL_SECONDS))
     def poll() -> None:
         if not job.is_running:
             st.rerun()

@@ -41,6 +41,7 @@ from lc_core.base.wording import (
     confidence,
     counted,
     decimal,
+    for_stdout,
     fraction,
     listed,
     listing,

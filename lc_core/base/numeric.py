@@ -2,10 +2,12 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
@@ -14,14 +16,33 @@ Ints = NDArray[np.integer[Any]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+class _ForgivingCache(FunctionCache):
+    """A cache that is damaged or cannot be written costs a recompile."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # a damaged pickle can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*arguments)
+
+
+def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use, cache on disk, and run without the GIL."""
-    return numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError, OSError):  # no folder can be written
+        compiled._cache = _ForgivingCache(function)  # what cache=True does, with our class
+    return compiled
 
 
 def summing_kernel(function: Function) -> Function:
     """A kernel whose sums may be reordered, so that they can use vector instructions."""
-    return numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    return kernel(function, fastmath={"reassoc", "contract"})
 
 
 def random_stream(seed: int, purpose: str, index: int = 0) -> np.random.Generator:

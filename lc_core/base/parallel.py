@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -45,6 +45,7 @@ class Runner:
     progress: Callable[[float], None] | None = None
     cancel: threading.Event | None = None
     workers: int | None = None
+    preview: Callable[[Any], None] | None = None  # is given the part of a result that is ready first
 
     def part(self, start: float, end: float) -> "Runner":
         """A runner for one stage, whose progress fills the stretch from start to end."""
@@ -55,7 +56,7 @@ class Runner:
 
     def quiet(self) -> "Runner":
         """For the work inside a task of `map`, which reports the progress itself."""
-        return replace(self, progress=None)
+        return replace(self, progress=None, preview=None)
 
     def split(self, count: int) -> list["Runner"]:
         return [self.part(index / count, (index + 1) / count) for index in range(count)]

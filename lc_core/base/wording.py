@@ -1,7 +1,10 @@
 """Small pieces of English that messages share."""
 
 import math
+import sys
 from collections.abc import Iterable
+
+_SPELLED_OUT = str.maketrans({"ξ": "xi", "η": "eta", "α": "alpha", "ω": "omega", "χ": "chi", "→": "->", "−": "-"})
 
 
 def shorten(text: object, width: int = 50) -> str:
@@ -71,3 +74,11 @@ def alpha_text(alpha: float) -> str:
 
 def confidence(alpha: float) -> str:
     return f"{100 * (1 - alpha):.4g}%"
+
+
+def for_stdout(text: str) -> str:
+    """As it is, unless output goes to a file in an encoding without Greek, as it does on Windows."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if text.encode(encoding, "replace").decode(encoding) == text:
+        return text
+    return text.translate(_SPELLED_OUT).encode(encoding, "replace").decode(encoding)

@@ -8,6 +8,7 @@ from lc_core.base import WIDTH, Floats, Ints, kernel
 
 # Scores have about unit variance. Closer values differ by rounding alone: 1 + 3 against 2 + 2 in a mean score.
 TIE_TOLERANCE = 1e-12
+_WIDEST_RANGE = 1e150
 
 
 class Pairs(NamedTuple):
@@ -43,9 +44,15 @@ def _merge_ties(variables: Floats, weight: Floats, n_rows: Ints, order: Ints) ->
     for pair in range(count):
         for side in range(2):
             top, previous, held = -1, -np.inf, 0.0
+            # A variable with a value that is not finite counts as constant, and so as undefined: the searches that
+            # follow would never end on it. Such values sort to the ends, or NaN behind the padding.
+            lowest, highest = order[pair, side, 0], order[pair, side, n_rows[pair] - 1]
+            is_finite = variables[pair, side, highest] - variables[pair, side, lowest] < _WIDEST_RANGE
+            for rank in range(0 if is_finite else n_rows[pair]):
+                order[pair, side, rank] = rank
             for rank in range(n_rows[pair]):
                 row = np.uintp(order[pair, side, rank])
-                value = variables[pair, side, row]
+                value = variables[pair, side, row] if is_finite else 0.0
                 is_new = value - previous > TIE_TOLERANCE
                 top += is_new
                 held = weight[pair, row] + (0.0 if is_new else held)

@@ -10,6 +10,7 @@ from lc_core.base import Floats, InputError, Settings, quoted
 
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
+LARGEST_VALUE = 1e300  # sums of such values overflow
 _FEW_VALUES = 10  # up to here, numbers among words are taken for names of categories
 
 
@@ -60,6 +61,12 @@ def numeric_column(column: pd.Series) -> Floats:
         )
     if np.isinf(numbers).any():
         raise InputError(f"Column “{column.name}” holds an infinite value. Correct it or leave the cell empty.")
+    if (np.abs(numbers) > LARGEST_VALUE).any():
+        raise InputError(
+            f"Column “{column.name}” holds {numbers[np.nanargmax(np.abs(numbers))]:.2g}, which is how some "
+            "programs write a "
+            "missing value. Leave those cells empty."
+        )
     return numbers
 
 

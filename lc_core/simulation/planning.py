@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from lc_core.base import DEFAULT_NAMES, Cancelled, InputError, Names, Runner
+from lc_core.base import DEFAULT_NAMES, Cancelled, InputError, Names, Runner, for_stdout
 from lc_core.simulation.model import Model
 from lc_core.simulation.obstacles import OBSTACLES, Obstacle
 from lc_core.simulation.outcomes import Tally
@@ -103,7 +103,7 @@ class Plan:
         ]
 
     def __str__(self) -> str:
-        return " ".join([self.headline, *self.details])
+        return for_stdout(" ".join([self.headline, *self.details]))
 
     def _tally(self, model: Model, n: int, replications: int) -> Tally:
         return Tally(

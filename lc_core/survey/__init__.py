@@ -3,6 +3,7 @@
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
 from lc_core.survey.families import own_part
 from lc_core.survey.fingerprint import fingerprint
+from lc_core.survey.formats.contained import start_reader
 from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.numerals import as_number
 from lc_core.survey.options import (

@@ -89,6 +89,10 @@ READING_NOTES: Wording = {
     ),
     "quoted lines": lambda: "Removed the quotation marks that a spreadsheet had put around whole lines.",
     "bad bytes": lambda: "Some text in the file is damaged, and shows “\ufffd” there. The numbers are not affected.",
+    "unknown length": lambda rows: (
+        f"This kind of SAS file does not record its length, so a cut-off one can look whole. Check that {rows:,} "
+        "rows are right."
+    ),
     "own filter": lambda format: f"Row filters set in {format} were not applied: every row was read.",
     "nested columns": lambda columns: f"Skipped {listing(columns)}: lists inside a data frame are not read.",
     "tagged missing": lambda columns: (
@@ -182,4 +186,12 @@ EXCLUSIONS: Wording = {
     "missing answers": lambda columns, **_: f"Missing answers ({listing(columns)})",
 }
 # What can make a result wrong although the file was read.
-READING_WARNINGS = ("own filter", "short rows", "imputations", "only previews", "repeats kept", "nested")
+READING_WARNINGS = (
+    "own filter",
+    "unknown length",
+    "short rows",
+    "imputations",
+    "only previews",
+    "repeats kept",
+    "nested",
+)

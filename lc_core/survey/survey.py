@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from lc_core.base import Note, number_text
+from lc_core.base import Note, for_stdout, number_text
 from lc_core.survey.code_rules import SCALE_TOP, is_rating
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
 from lc_core.survey.options import RowFilter
@@ -54,7 +54,7 @@ class Survey:
 
     def __repr__(self) -> str:
         rows, columns = self.data.shape
-        return "\n".join([f"Survey of {rows:,} rows and {columns:,} columns", *self.notes])
+        return for_stdout("\n".join([f"Survey of {rows:,} rows and {columns:,} columns", *self.notes]))
 
     def open_decisions(self, columns: Iterable[str], scales: Iterable[Sequence[str]] = ()) -> list[Decision]:
         """What is open about these columns. `scales` are sets of them that the user has put together."""

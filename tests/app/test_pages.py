@@ -11,7 +11,7 @@ from streamlit.runtime.state.common import TESTING_KEY
 from streamlit.testing.v1 import AppTest
 
 import lc_core as lc
-from lc_app import visit
+from lc_app import privacy
 from lc_app.analyse.work import TAB_JOBS
 from lc_app.examples import EXAMPLES
 from lc_app.simulate.many import parse_values
@@ -140,7 +140,7 @@ def test_every_preset_arrives_unchanged_in_the_builder():
     for name, preset in PRESETS.items():
         page.selectbox(key="model.preset").set_value(name)
         assert show(page, **panels).session_state["visit"].jobs["one"].subject[0].model == preset.model
-    assert "Lower the causal path" in show(page, **{"model.confounder_to_eta": 0.9}).error[0].value
+    assert "Lower the causal path" in show(page, **{"model.path": 0.9, "model.confounder_to_eta": 0.9}).error[0].value
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -240,7 +240,7 @@ def test_a_session_that_is_over_can_be_emptied():
     safe = page._session_state
     state = safe._state  # Streamlit's private parts: this test notices when a release moves them
     assert "visit" in state and state._new_widget_state.widget_metadata
-    visit.empty_session(safe)
+    privacy.empty_session(safe)
     assert "visit" not in state and not state._new_widget_state.widget_metadata
 
 

@@ -4,7 +4,8 @@
 
   for (const chart of document.querySelectorAll(".js-plotly-plot")) {
     const frame = chart.getBoundingClientRect();
-    const texts = [...chart.querySelectorAll("svg.main-svg text")].filter((each) => each.textContent.trim() && isShown(each));
+    // The upright boxes of slanted labels overlap where the labels do not.
+    const texts = [...chart.querySelectorAll('svg.main-svg text:not([transform*="rotate(-30"])')].filter((each) => each.textContent.trim() && isShown(each));
     const boxes = texts.map((each) => each.getBoundingClientRect());
     boxes.forEach((box, at) => {
       if (box.left < frame.left - 2 || box.right > frame.right + 2 || box.top < frame.top - 3 || box.bottom > frame.bottom + 3)
@@ -29,13 +30,15 @@
     const element = walker.currentNode.parentElement, words = walker.currentNode.textContent.trim();
     if (!/[\p{L}\p{N}]/u.test(words) || !isShown(element) || element.closest(":disabled, [disabled], [data-testid=stIconMaterial]")) continue;
     const ancestors = [];
-    for (let each = element; each; each = each.parentElement) ancestors.unshift(getComputedStyle(each));
+    for (let each = element; each; each = each.parentElement) ancestors.unshift(each);
     let behind = paint("white");
-    for (const style of ancestors) behind = paint(style.backgroundColor);
+    // A slider's number belongs to its thumb, but stands above it.
+    const isBehind = (each) => !each.matches("[data-testid=stSlider] *");
+    for (const each of ancestors.filter(isBehind)) behind = paint(getComputedStyle(each).backgroundColor);
     const label = element.closest(".annotation")?.querySelector("rect.bg");
     if (label) behind = paint(label.style.fill, Number(label.style.fillOpacity));
-    const style = ancestors.at(-1), isChart = element instanceof SVGElement;
-    const opacity = ancestors.reduce((product, each) => product * each.opacity, isChart ? style.fillOpacity : 1);
+    const style = getComputedStyle(element), isChart = element instanceof SVGElement;
+    const opacity = ancestors.reduce((product, each) => product * getComputedStyle(each).opacity, isChart ? style.fillOpacity : 1);
     const ink = paint(isChart ? style.fill : style.color, opacity);
     const contrast = Math.max(ink, behind) / Math.min(ink, behind);
     if (contrast < 4.5) faults.push(`contrast ${contrast.toFixed(2)}: ${words.slice(0, 40)}`);

@@ -23,7 +23,8 @@ SMALL = {"n": 60, "replications": 6, "n_boot": 40}
 def test_presets_keep_unit_variances(name):
     xi, eta = PRESETS[name].model.draw_constructs(200_000, np.random.default_rng(0))
     assert [xi.var(), eta.var()] == pytest.approx([1, 1], abs=0.025)
-    assert name == "curved" or np.corrcoef(xi, eta)[0, 1] == pytest.approx(0.49, abs=0.01)
+    is_like_the_papers = name != "curved" and ":" not in name
+    assert not is_like_the_papers or np.corrcoef(xi, eta)[0, 1] == pytest.approx(0.49, abs=0.01)
 
 
 @pytest.mark.parametrize("name", DISTRIBUTIONS)
@@ -109,9 +110,9 @@ def test_study_file_of_version_1_opens():
     text = (Path(__file__).parents[1] / "stored" / "study-1.json").read_text(encoding="utf-8")
     study = lc.Study.from_json(text)
     assert study.models["floor"] == PRESETS["floor"].model and study.values == (60, 80)
-    assert lc.Study.from_json(study.to_json()) == study
+    assert study.to_json() == text  # by which its progress file knows it
     for old, new, message in (
-        ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 1', '"version": 3', "version 3"),
         ('"n_boot"', '"nboot"', "nboot"),
         ("0.49", "7", "causal path"),
         ("}", "", "JSON"),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lc_core.base import InputError, Note
 from lc_core.survey.formats import archives
+from lc_core.survey.formats.contained import contained
 from lc_core.survey.formats.signatures import BINARY_EXTENSIONS, format_of, refuse_other_kinds
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table import RawTable, choose_sheet
@@ -26,6 +27,7 @@ _MODULES = {
     "jamovi": "jamovi",
     "JASP": "jasp",
 }
+_NATIVE = ("spreadsheets", "statistical", "jasp")  # calamine, ReadStat and SQLite
 
 
 def read_table(content: bytes, name: str, options: ReadOptions) -> RawTable:
@@ -42,7 +44,8 @@ def _read(content: bytes, format_name: str, name: str, options: ReadOptions) -> 
         refuse_other_kinds(content, BINARY_EXTENSIONS.get(Path(name).suffix.lower()))
     reader: Callable[[bytes, str, ReadOptions], RawTable] = import_module(f"{__name__}.{_MODULES[format_name]}").read
     with _explaining_damage(format_name):
-        table = reader(content, format_name, options)
+        is_native = _MODULES[format_name] in _NATIVE
+        table = contained(reader, content, format_name, options) if is_native else reader(content, format_name, options)
     if len(table.layout.sheets) > 1:
         table.notes.insert(0, Note("sheet", name=table.layout.sheet, count=len(table.layout.sheets)))
     return table

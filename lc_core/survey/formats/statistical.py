@@ -1,6 +1,7 @@
 """SPSS, Stata and SAS files."""
 
 import io
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -41,17 +42,36 @@ def _read(content: bytes, format_name: str, decoding: dict[str, str], repaired: 
     reader, settings = partial(_READERS[format_name][0], **decoding), _READERS[format_name][1]
     _, announced = reader(io.BytesIO(content), metadataonly=True)
     limits.check_shape(announced.number_rows or 0, announced.number_columns)
-    if format_name == "SAS transport" and len(content) % _TRANSPORT_RECORD_BYTES:
-        raise InputError("This SAS transport file is cut off. Download or save it again.")
+    notes = (
+        _check_transport(content, sum(announced.variable_storage_width.values()))
+        if format_name == "SAS transport"
+        else []
+    )
     # Some formats do not announce their length; one row too many is enough to refuse them.
     most_rows = min(limits.MAX_ROWS, limits.MAX_UNPACKED_BYTES // 8 // max(announced.number_columns, 1)) + 1
     data, meta = reader(io.BytesIO(content), row_limit=0 if announced.number_rows else most_rows, **settings)
     limits.check_shape(*data.shape)
 
-    table = RawTable([_column(name, data[name], meta, repaired) for name in data], FileLayout(format_name))
+    table = RawTable([_column(name, data[name], meta, repaired) for name in data], FileLayout(format_name), notes)
     if tagged := [name for name, tags in meta.missing_user_values.items() if tags]:
         table.notes.append(Note("tagged missing", columns=tagged))
     return table
+
+
+def _check_transport(content: bytes, row_bytes: int) -> list[Note]:
+    """Rows follow each other without a count, but for version 8, and blanks fill up the last 80 bytes."""
+    header = re.search(rb"HEADER RECORD\*{7}OBS(?:V8|  )   HEADER RECORD!{7}(.{32})", content, re.DOTALL)
+    if header is None or not row_bytes:
+        return []
+    rows, rest = divmod(len(content) - header.end(), row_bytes)
+    announced = int(count) if (count := header[1][:15].strip()).isdigit() else 0
+    if len(content) % _TRANSPORT_RECORD_BYTES or content[len(content) - rest :].strip() or rows < announced:
+        raise InputError("This SAS transport file is cut off. Download or save it again.")
+    return (
+        []
+        if announced or content.endswith(b" " * max(rest, min(row_bytes, 8)))
+        else [Note("unknown length", rows=rows)]
+    )
 
 
 def _column(name: str, cells: pd.Series, meta: Any, repaired: Callable[[str], str]) -> Column:
