@@ -1,9 +1,10 @@
-"""The statistics as one would first write them: the reference for the tests, and the peer in the benchmarks."""
+"""The statistics written plainly: the reference for the tests, and the peer in the benchmarks."""
 
 from collections.abc import Callable
 
 import numpy as np
 from scipy import stats
+from scipy.spatial.distance import pdist
 
 from lc_core.base.numeric import Floats
 
@@ -36,17 +37,22 @@ def dcor_p(x: Floats, y: Floats, permutations: int = 300) -> float:
 
 
 def bandwidth(x: Floats) -> float:
-    distances = np.abs(x[:, None] - x)[np.triu_indices(len(x), 1)]
-    return float(np.partition(distances, len(distances) // 2)[len(distances) // 2] or np.sqrt(2e-6))
+    distances = pdist(x[:, None], "cityblock")
+    distances.partition(len(distances) // 2)
+    return float(distances[len(distances) // 2] or np.sqrt(2e-6))
 
 
 def gaussian_kernel(x: Floats, width: float | None = None) -> Floats:
-    return np.exp(-(((x[:, None] - x) / (width or bandwidth(x))) ** 2))
+    """In place, which is the dense way at its fastest."""
+    scaled = x / (width or bandwidth(x))
+    kernel = np.subtract.outer(scaled, scaled)
+    kernel *= kernel
+    return np.exp(np.negative(kernel, out=kernel), out=kernel)
 
 
 def hsic_of(first: Floats, second: Floats) -> float:
-    means = first.mean(axis=0)
-    return float(np.vdot(first - means - means[:, None] + means.mean(), second) / len(first))
+    n, (rows, other_rows) = len(first), (each @ np.ones(len(first)) for each in (first, second))
+    return float(np.vdot(first, second) - 2 * rows @ other_rows / n + rows.sum() * other_rows.sum() / n**2) / n
 
 
 def hsic(x: Floats, y: Floats) -> float:

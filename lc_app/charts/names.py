@@ -16,7 +16,11 @@ _LAST_NARROW_LETTER = (
 
 
 def is_plain(name: str, longest: int) -> bool:
-    return len(name) <= longest and name.isprintable() and all(letter <= _LAST_NARROW_LETTER or letter in "–—…’“”−" for letter in name)
+    return (
+        len(name) <= longest
+        and name.isprintable()
+        and all(letter <= _LAST_NARROW_LETTER or letter in "–—…’“”−" for letter in name)
+    )
 
 
 def key_of(names: Names, longest_pair: int = _LONGEST_PAIR) -> Key:

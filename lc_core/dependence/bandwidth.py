@@ -7,6 +7,7 @@ from lc_core.dependence.pairs import Pairs
 
 # What R's dHSIC uses when most pairs are tied, as they are under a floor effect.
 TIED_BANDWIDTH = float(np.sqrt(2e-6))
+_NORMAL_RATIO = 0.7
 _SECANT_STEPS = 6  # smooth data need no more; after that every other step halves the bracket
 
 
@@ -14,16 +15,19 @@ _SECANT_STEPS = 6  # smooth data need no more; after that every other step halve
 def median_bandwidths(pairs: Pairs) -> Floats:
     """d in exp(−(u − v)²/d²), for each variable of each pair."""
     bandwidths = np.empty(pairs.n_levels.shape)
+    # Forward and reverse pairs alternate. Each variable's last median, over its spread, guides the next search.
+    ratios = np.full((2, 2), _NORMAL_RATIO)
     for pair in range(len(bandwidths)):
         for side in range(2):
             mass = pairs.mass[pair, side, : pairs.n_levels[pair, side]]
-            median = _median_distance(pairs.values[pair, side], mass)
+            median, ratios[pair % 2, side] = _median_distance(pairs.values[pair, side], mass, ratios[pair % 2, side])
             bandwidths[pair, side] = median if median > 0 else TIED_BANDWIDTH
     return bandwidths
 
 
 @kernel
-def _median_distance(values: Floats, mass: Floats) -> float:
+def _median_distance(values: Floats, mass: Floats, ratio: float) -> tuple[float, float]:
+    """With its ratio to the interquartile range, at which `ratio` is a guess."""
     levels = len(mass)
     below = np.empty(levels + 1)
     ends = np.empty((3, levels), np.int64)
@@ -35,19 +39,20 @@ def _median_distance(values: Floats, mass: Floats) -> float:
     below[levels] = n
     wanted = n * (n - 1) / 2 // 2 + 1
     if tied >= wanted:
-        return 0.0
+        return 0.0, ratio
 
     # The median lies in (low, high]. For each level, its ends are the first levels beyond those distances.
     low, low_count, low_listed, low_ends = 0.0, tied, levels * (levels + 1) // 2, ends[0]
     high, high_listed, high_ends = values[levels - 1] - values[0], levels**2, ends[1]
-    trial, trial_ends = _first_guess(values, below), ends[2]
+    quartiles = _interquartile_range(values, below)
+    trial, trial_ends = ratio * quartiles, ends[2]
     last, last_count, steps = 0.0, tied + (wanted - tied) / 5, 0
     # Evenly spaced answers can put a pair for every level at exactly the median.
     while high_listed - low_listed > (levels // 8 if steps < _SECANT_STEPS else levels):
         if not low < trial < high or (steps >= _SECANT_STEPS and steps % 2 == 0):
             trial = min((low + high) / 2, 4 * low) if low else high / 2
             if not low < trial < high:
-                return high
+                return high, ratio
         count, listed = _pairs_within(values, mass, below, trial, low_ends, trial_ends)
         count += tied
         if count >= wanted:
@@ -58,18 +63,18 @@ def _median_distance(values: Floats, mass: Floats) -> float:
         aim = wanted + (n * n if count < wanted else -n * n) / (48 * levels)
         last, last_count, trial = trial, count, trial + (aim - count) * (trial - last) / (count - last_count)
         steps += 1
-    return _select(values, mass, low_ends, high_ends, high_listed - low_listed, wanted - low_count)
+    median = _select(values, mass, low_ends, high_ends, high_listed - low_listed, wanted - low_count)
+    return median, (ratio + median / quartiles) / 2 if quartiles else ratio
 
 
 @kernel
-def _first_guess(values: Floats, below: Floats) -> float:
-    """For normal data the median distance is about 0.7 of the interquartile range."""
+def _interquartile_range(values: Floats, below: Floats) -> float:
     lower, upper = 0, len(below) - 2
     while below[lower + 1] < below[-1] / 4:
         lower += 1
     while below[upper] > below[-1] * 3 / 4:
         upper -= 1
-    return 0.68 * (values[upper] - values[lower])
+    return values[upper] - values[lower]
 
 
 @kernel

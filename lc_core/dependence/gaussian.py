@@ -5,9 +5,11 @@ grid of t the sum equals the integral to 10⁻¹⁰, and only 24 grid cells arou
 per value is the same however far floors or outliers stretch the range.
 """
 
+from typing import Any
+
 import numpy as np
 
-from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, spread, store, total
+from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, spread, store, summing_kernel, total
 
 REACH = 3 * WIDTH
 # Zeros lie between one value's features and the next, so that they can be read shifted by up to 7 cells.
@@ -33,10 +35,9 @@ def feature_space(levels: int) -> Floats:
 
 
 @kernel
-def fill_features(values: Floats, mass: Floats, bandwidth: float, features: Floats) -> tuple[Ints, Floats]:
-    """Write each level's features; return the grid cell where they start, and the kernel's row sums."""
-    levels = len(mass)
-    cells = np.empty(levels, np.int64)
+def _place_on_grid(values: Floats, levels: int, bandwidth: float) -> tuple[Ints, Floats]:
+    """Each level's cell, and its offset from that cell's middle."""
+    cells, offsets = np.empty(levels, np.int64), np.empty(levels)
     per_unit = 1 / (_STEP * bandwidth)
     origin, first_cell = values[0], 0
     for level in range(levels):
@@ -44,8 +45,51 @@ def fill_features(values: Floats, mass: Floats, bandwidth: float, features: Floa
             # The kernel is zero across a gap this wide, so the grid can skip it.
             origin, first_cell = values[level], cells[level - 1] + REACH
         position = (values[level] - origin) * per_unit
-        cells[level] = first_cell + int(position)
-        offset = spread(position - int(position) - 0.5)
+        cells[level], offsets[level] = first_cell + int(position), position - int(position) - 0.5
+    return cells, offsets
+
+
+@kernel
+def _add_to(grid: Floats, cell: int, first: Any, second: Any, third: Any) -> None:
+    store(grid, cell, load(grid, cell) + first)
+    store(grid, cell + WIDTH, load(grid, cell + WIDTH) + second)
+    store(grid, cell + 2 * WIDTH, load(grid, cell + 2 * WIDTH) + third)
+
+
+@summing_kernel
+def kernel_sum(values: Floats, mass: Floats, bandwidth: float) -> float:
+    """The sum of the whole kernel matrix. It needs only each cell's sums of the powers of its offsets."""
+    cells, offsets = _place_on_grid(values, len(mass), bandwidth)
+    grid, sums = aligned_zeros(cells[-1] + STRIDE), np.zeros(_DEGREE + 1)
+    for level in range(len(mass)):
+        term = mass[level]
+        for power in range(_DEGREE + 1):
+            sums[power] += term
+            term *= offsets[level]
+        if level == len(mass) - 1 or cells[level + 1] != cells[level]:
+            first = second = third = spread(0.0)
+            for power in range(_DEGREE + 1):
+                weight, start = spread(sums[power]), (_DEGREE - power) * REACH
+                first, second = (
+                    first + weight * load(_POLYNOMIALS, start),
+                    second + weight * load(_POLYNOMIALS, start + WIDTH),
+                )
+                third += weight * load(_POLYNOMIALS, start + 2 * WIDTH)
+                sums[power] = 0.0
+            _add_to(grid, cells[level], first, second, third)
+    squares = 0.0
+    for cell in range(len(grid)):
+        squares += grid[cell] * grid[cell]
+    return squares
+
+
+@kernel
+def fill_features(values: Floats, mass: Floats, bandwidth: float, features: Floats) -> tuple[Ints, Floats]:
+    """Write each level's features; return the grid cell where they start, and the kernel's row sums."""
+    levels = len(mass)
+    cells, offsets = _place_on_grid(values, levels, bandwidth)
+    for level in range(levels):
+        offset = spread(offsets[level])
         for part in range(0, REACH, WIDTH):
             feature = load(_POLYNOMIALS, part)
             for power in range(1, _DEGREE + 1):
@@ -53,11 +97,14 @@ def fill_features(values: Floats, mass: Floats, bandwidth: float, features: Floa
             store(features, level * STRIDE + WIDTH + part, feature)
 
     grid = aligned_zeros(cells[-1] + STRIDE)
+    first = second = third = spread(0.0)
     for level in range(levels):
-        cell, start = aligned_start(cells[level], level)
-        weight = spread(mass[level])
-        for part in range(0, STRIDE, WIDTH):
-            store(grid, cell + part, load(grid, cell + part) + weight * load(features, start + part))
+        weight, start = spread(mass[level]), level * STRIDE + WIDTH
+        first, second = first + weight * load(features, start), second + weight * load(features, start + WIDTH)
+        third += weight * load(features, start + 2 * WIDTH)
+        if level == levels - 1 or cells[level + 1] != cells[level]:
+            _add_to(grid, cells[level], first, second, third)
+            first = second = third = spread(0.0)
     row_sums = np.empty(levels)
     for level in range(levels):
         products = spread(0.0)

@@ -1,5 +1,7 @@
 """n × biased HSIC with Gaussian kernels, trace(KHLH)/n (Gretton et al. 2008). O(n) after sorting."""
 
+from typing import Any
+
 import numpy as np
 
 from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, prefetch, spread, store, total
@@ -8,7 +10,7 @@ from lc_core.dependence.gaussian import REACH, STRIDE, aligned_start, feature_sp
 from lc_core.dependence.pairs import Pairs
 
 _RING = 32  # the first power of two above REACH
-_AHEAD = 6  # rows; in large samples y's features lie far out in memory, in random order
+_AHEAD = 4  # couples of rows; in large samples y's features lie far out in memory, in random order
 
 
 def hsic(pairs: Pairs, rng: np.random.Generator) -> Floats:
@@ -50,43 +52,71 @@ def _kernel_products(
     """ΣKL: the squared norm of the features' cross-product.
 
     Rows arrive in order of x, so only REACH lines of the cross-product are open at a time. They live in a
-    ring, and a finished line is squared and cleared.
+    ring, and a finished line is squared and cleared. Writing to the ring is what takes the time, so a row waits for
+    another that writes to the same place.
     """
     rows = pairs.n_rows[pair]
     width = (y_cells[-1] & -WIDTH) + STRIDE
     ring = aligned_zeros(_RING * width)
     row_lines, row_columns = np.empty(rows, np.int64), np.empty(rows, np.int64)
-    squares = spread(0.0)
-    line, oldest = 0, 0
-    for rank in range(rows + 1):
-        row = np.uintp(pairs.order[pair, 0, min(rank, rows - 1)])
+    # Of each rank: where its features start, and its weight. The last stands for no row.
+    x_starts, y_starts, weights = np.zeros(rows + 1, np.int64), np.zeros(rows + 1, np.int64), np.zeros(rows + 1)
+    for rank in range(rows):
+        row = np.uintp(pairs.order[pair, 0, rank])
         x_level, y_level = pairs.level[pair, 0, row], pairs.level[pair, 1, row]
-        while line < x_cells[x_level] + REACH * (rank == rows):
-            while row_lines[oldest] + REACH <= line:
+        row_lines[rank], x_starts[rank], weights[rank] = (
+            x_cells[x_level],
+            x_level * STRIDE + WIDTH,
+            pairs.weight[pair, row],
+        )
+        row_columns[rank], y_starts[rank] = aligned_start(y_cells[y_level], y_level)
+    waiting, couples = np.full(width // WIDTH, rows), np.empty((rows + 1, 2), np.int64)
+    squares = spread(0.0)
+    oldest = first_rank = 0
+    while first_rank < rows:
+        line, rank, count = row_lines[first_rank], first_rank, 0
+        while rank < rows and row_lines[rank] == line:
+            place = np.uintp(row_columns[rank] // WIDTH)
+            is_new = waiting[place] == rows
+            couples[count, 0], couples[count, 1] = rank, rows
+            couples[np.uintp(count if is_new else waiting[place]), 1] = rows if is_new else rank
+            waiting[place], count, rank = (count if is_new else rows), count + is_new, rank + 1
+        for at in range(count):
+            one, other, column = couples[at, 0], couples[at, 1], row_columns[couples[at, 0]]
+            waiting[np.uintp(column // WIDTH)] = rows
+            for coming in couples[min(at + _AHEAD, count - 1)]:
+                for part in range(0, STRIDE + WIDTH, WIDTH):
+                    prefetch(y_features, y_starts[coming] + part)
+            a1, a2, a3, a4 = _weighted(y_features, y_starts[one], weights[one])
+            b1, b2, b3, b4 = _weighted(y_features, y_starts[other], weights[other])
+            x_one, x_other = x_starts[one], x_starts[other]
+            for step in range(REACH):
+                a, b = spread(x_features[np.uintp(x_one + step)]), spread(x_features[np.uintp(x_other + step)])
+                to = ((line + step) & (_RING - 1)) * width + column
+                store(ring, to, load(ring, to) + a * a1 + b * b1)
+                store(ring, to + WIDTH, load(ring, to + WIDTH) + a * a2 + b * b2)
+                store(ring, to + 2 * WIDTH, load(ring, to + 2 * WIDTH) + a * a3 + b * b3)
+                store(ring, to + 3 * WIDTH, load(ring, to + 3 * WIDTH) + a * a4 + b * b4)
+        for finished in range(line, min(row_lines[rank], line + REACH) if rank < rows else line + REACH):
+            while row_lines[oldest] + REACH <= finished:
                 oldest += 1
             # Sweep the whole line or only where its rows wrote, whichever is shorter.
             sparse = (rank - oldest) * STRIDE < width
             for stretch in range(oldest, rank if sparse else oldest + 1):
-                start = (line & (_RING - 1)) * width + (row_columns[stretch] if sparse else 0)
-                for at in range(start, start + (STRIDE if sparse else width), WIDTH):
-                    squares += load(ring, at) * load(ring, at)
-                    store(ring, at, spread(0.0))
-            line += 1
-        if rank == rows:
-            break
-        coming = pairs.level[pair, 1, np.uintp(pairs.order[pair, 0, min(rank + _AHEAD, rows - 1)])]
-        for part in range(0, STRIDE + WIDTH, WIDTH):
-            prefetch(y_features, coming * STRIDE + part)
-        column, start = aligned_start(y_cells[y_level], y_level)
-        row_lines[rank], row_columns[rank] = line, column
-        weight = spread(pairs.weight[pair, row])
-        first, second = weight * load(y_features, start), weight * load(y_features, start + WIDTH)
-        third, fourth = (weight * load(y_features, start + 2 * WIDTH), weight * load(y_features, start + 3 * WIDTH))
-        for step in range(REACH):
-            x = spread(x_features[np.uintp(x_level * STRIDE + WIDTH + step)])
-            at = ((line + step) & (_RING - 1)) * width + column
-            store(ring, at, load(ring, at) + x * first)
-            store(ring, at + WIDTH, load(ring, at + WIDTH) + x * second)
-            store(ring, at + 2 * WIDTH, load(ring, at + 2 * WIDTH) + x * third)
-            store(ring, at + 3 * WIDTH, load(ring, at + 3 * WIDTH) + x * fourth)
+                start = (finished & (_RING - 1)) * width + (row_columns[stretch] if sparse else 0)
+                for to in range(start, start + (STRIDE if sparse else width), WIDTH):
+                    squares += load(ring, to) * load(ring, to)
+                    store(ring, to, spread(0.0))
+        first_rank = rank
     return total(squares)
+
+
+@kernel
+def _weighted(features: Floats, start: int, weight: float) -> Any:
+    lanes = spread(weight)
+    return (
+        lanes * load(features, start),
+        lanes * load(features, start + WIDTH),
+        lanes * load(features, start + 2 * WIDTH),
+        lanes * load(features, start + 3 * WIDTH),
+    )

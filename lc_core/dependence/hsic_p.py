@@ -5,7 +5,7 @@ from scipy.special import gammaincc
 
 from lc_core.base import Floats, kernel
 from lc_core.dependence.bandwidth import median_bandwidths
-from lc_core.dependence.gaussian import feature_space, fill_features
+from lc_core.dependence.gaussian import kernel_sum
 from lc_core.dependence.hsic import hsic_terms
 from lc_core.dependence.pairs import Pairs
 
@@ -26,11 +26,8 @@ def hsic_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
 @kernel
 def _kernel_sums(pairs: Pairs, bandwidths: Floats) -> Floats:
     sums = np.zeros(bandwidths.shape)
-    features = feature_space(pairs.mass.shape[2])
     for pair in range(len(sums)):
         for side in range(2):
             mass = pairs.mass[pair, side, : pairs.n_levels[pair, side]]
-            row_sums = fill_features(pairs.values[pair, side], mass, bandwidths[pair, side], features)[1]
-            for level in range(len(mass)):
-                sums[pair, side] += mass[level] * row_sums[level]
+            sums[pair, side] = kernel_sum(pairs.values[pair, side], mass, bandwidths[pair, side])
     return sums

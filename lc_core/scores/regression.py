@@ -11,6 +11,8 @@ from lc_core.scores.scoring import SCORINGS
 _NEGLIGIBLE = 1e-13
 _VANISHING_SCORE, _VANISHING_RESIDUAL = 1e-6, 1e-5  # standard deviations
 _ROWS_IN_CACHE = 512
+_CELLS_AT_ONCE = 500_000  # of covariance matrices
+_RIDGE = 1e-11
 
 
 def regress_sample(items: Items) -> Floats:
@@ -42,19 +44,33 @@ def regress(items: Items, values: Floats, counts: Floats) -> tuple[Floats, Float
 
     `counts` is (resample, row); `values` is (1 or resample, column, row), with the columns of `items`.
     """
-    means, covariance = _moments(values, counts)
+    size = max(_CELLS_AT_ONCE // values.shape[1] ** 2, 1)
+    parts = [
+        _score_weights(items, values[start % len(values) :][:size], counts[start : start + size])
+        for start in range(0, len(counts), size)
+    ]
+    return _regress(values, counts, *map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _score_weights(items: Items, values: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    """Each column's mean, and its weight in each of the two partialled scores."""
+    # Without covariates, nothing needs the covariances between the two constructs' items.
+    split = 0 if items.covariates else len(items.xi)
+    means, covariance = _moments(values, counts, split)
     weights = np.zeros((len(counts), 2, values.shape[1]))
     for side, own in enumerate(items.sides):
         weights[:, side, own] = SCORINGS[items.scoring].weights(covariance[:, own, own], items.units[own])
     if items.covariates:
         held = items.covariate_columns
-        slopes = covariance[:, :, held] @ np.linalg.pinv(covariance[:, held, held], 1e-10, hermitian=True)
-        weights[:, :, held] = -weights @ slopes
-    return _regress(values, counts, means, weights)
+        # The ridge is for a category that a resample lacks, and for covariates that are sums of others.
+        among = covariance[:, held, held] + _RIDGE * np.eye(len(items.values) - len(items.answers))
+        weights[:, :, held] = -np.linalg.solve(among, (weights @ covariance[:, :, held]).mT).mT
+    return means, weights
 
 
 @summing_kernel
-def _moments(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
+def _moments(values: Floats, counts: Floats, split: int) -> tuple[Floats, Floats]:
+    """Covariances are found among the columns before `split`, and among the others."""
     resamples, rows = counts.shape
     columns = values.shape[1]
     means, covariance = np.zeros((resamples, columns)), np.zeros((resamples, columns, columns))
@@ -69,7 +85,7 @@ def _moments(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
                     weighted[row] = count[row] * column[row]
                     total += weighted[row]
                 means[resample, first] += total
-                for second in range(first + 1):
+                for second in range(split if first >= split else 0, first + 1):
                     column, total = data[second, start:stop], 0.0
                     for row in range(stop - start):
                         total += weighted[row] * column[row]
@@ -78,7 +94,7 @@ def _moments(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
         n = counts[resample].sum()
         for first in range(columns):
             means[resample, first] /= n
-            for second in range(first + 1):
+            for second in range(split if first >= split else 0, first + 1):
                 product = covariance[resample, first, second] / n
                 centred = product - means[resample, first] * means[resample, second]
                 if abs(centred) <= _NEGLIGIBLE * abs(product):

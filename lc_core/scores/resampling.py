@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lc_core.base import Floats, Ints, Runner, Settings, kernel, random_stream
+from lc_core.base import Floats, Ints, Runner, Settings, kernel, random_stream, single_blas_thread
 from lc_core.scores.clusters import tally_clusters
 from lc_core.scores.items import Items
 
@@ -12,6 +12,7 @@ _ROWS_IN_A_BATCH = 200_000
 _LARGEST_BATCH = 64
 
 
+@single_blas_thread()
 def replicate(
     work: Callable[[np.random.Generator, int], Floats], count: int, n: int, seed: int, purpose: str, runner: Runner
 ) -> Floats:

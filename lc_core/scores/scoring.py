@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lc_core.base import Floats
+from lc_core.base import Floats, summing_kernel
 
 # Without a cap, an item whose estimated error reaches zero would become the whole score.
 _LARGEST_LOADING = 0.98
+_MOST_ITERATIONS, _SETTLED = 60, 1e-14
 
 
 def standardise(covariance: Floats) -> tuple[Floats, Floats]:
@@ -20,8 +21,35 @@ def standardise(covariance: Floats) -> tuple[Floats, Floats]:
 
 def first_component(correlation: Floats) -> Floats:
     """The leading unit eigenvector, signed so that its weights sum to a positive number."""
-    vector = np.linalg.eigh(correlation)[1][..., -1]
+    matrices = np.ascontiguousarray(correlation).reshape(-1, *correlation.shape[-2:])
+    vectors, is_found = _dominant_vectors(matrices)
+    if not is_found.all():
+        vectors[~is_found] = np.linalg.eigh(matrices[~is_found])[1][..., -1]
+    vector = vectors.reshape(correlation.shape[:-1])
     return np.where(vector.sum(axis=-1, keepdims=True) < 0, -vector, vector)
+
+
+@summing_kernel
+def _dominant_vectors(matrices: Floats) -> tuple[Floats, np.ndarray]:
+    """By power iteration, which is far quicker than a whole decomposition where one factor dominates, as in a scale."""
+    count, size = matrices.shape[:2]
+    vectors, is_found, product = np.ones((count, size)), np.zeros(count, np.bool_), np.empty(size)
+    for at in range(count):
+        for _ in range(_MOST_ITERATIONS):
+            length = change = squares = 0.0
+            for row in range(size):
+                total = 0.0
+                for column in range(size):
+                    total += matrices[at, row, column] * vectors[at, column]
+                    squares += matrices[at, row, column] ** 2
+                product[row], length = total, length + total * total
+            for row in range(size):
+                change += (product[row] / np.sqrt(length) - vectors[at, row]) ** 2
+                vectors[at, row] = product[row] / np.sqrt(length)
+            if change < _SETTLED**2:
+                is_found[at] = length > 0.51 * squares  # then no other eigenvalue can be larger
+                break
+    return vectors, is_found
 
 
 def factor_loadings(correlation: Floats) -> Floats:
