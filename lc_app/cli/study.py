@@ -101,8 +101,8 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError):
         raise InputError(f"No Dask scheduler answers at “{scheduler}”. It looks like tcp://HOST:8786.") from None
-    # Dask logs a traceback for each task when its scheduler goes.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    # When the scheduler goes, Dask and its event loop log tracebacks until the program ends.
+    logging.disable()
     try:
         yield client.get_executor(pure=False)
     except Exception as error:

@@ -37,6 +37,7 @@ def run_json(capsys, *arguments):
 
 
 def refusal(capsys, *arguments):
+    capsys.readouterr()
     with pytest.raises(SystemExit) as stop:
         main(list(map(str, arguments)))
     printed = capsys.readouterr()
@@ -171,6 +172,7 @@ def test_a_progress_file_of_version_1_keeps_lc_and_redoes_the_verdicts(capsys, t
     marked = [[cell, number, ["not analysable"] * len(outcomes)] for cell, number, outcomes in map(json.loads, lines)]
     out, fresh = tmp_path / "out.csv", lc.run_study(study)
     for kept, text in ((0, lines), (len(lines), map(json.dumps, marked))):
+        out.unlink(missing_ok=True)
         out.with_suffix(".csv.progress").write_text("\n".join([header, *text, ""]))
         for is_first in (True, False):
             assert main(["study", str(TESTS / "stored" / "study-1.json"), "--out", str(out)]) == 0

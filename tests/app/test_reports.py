@@ -1,4 +1,5 @@
 import io
+import json
 import re
 import subprocess
 import sys
@@ -55,7 +56,9 @@ def test_the_report_keeps_text_as_text_and_holds_no_respondent(run):
     assert "<img" not in body and "$x$ %{y}" not in "".join(re.findall(r"<script.*?</script>", body, re.S))
     assert "&lt;/script&gt;" in body and "{{7*7}}" in body
     assert not re.search(r"<(script|link|img)[^>]* (src|href)=", body)
-    assert max(map(len, re.findall(r'"bdata":"([^"]*)"', body))) < run.analysis.n  # no array has a row for everybody
+    assert (
+        max(len(json.loads(each)) for each in re.findall(r'"bdata":("[^"]*")', body)) < run.analysis.n
+    )  # no array has a row for everybody
 
 
 def test_the_word_file_has_the_paragraphs_and_every_table(run):

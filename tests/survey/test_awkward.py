@@ -9,7 +9,7 @@ import pyreadstat
 import pytest
 
 from benchmarks.questions import clean_scale, is_noticed
-from lc_core import InputError, ReadOptions, read_survey
+from lc_core import InputError, ReadOptions, read_survey, simulate
 from lc_core.survey.decisions import AnswerBlock
 from tests.survey import files
 from tests.survey.files import notes, read_columns, values
@@ -155,3 +155,27 @@ def test_blocks_with_the_same_answers_are_numbered_once():
 )
 def test_quoted_lines_and_a_quoted_title(text):
     assert values(read_survey(text.encode()), "b") == [2, 4.5]
+
+
+def test_a_file_that_crashes_its_reader_is_refused_and_the_next_is_read():
+    folder = Path(__file__).parents[1] / "awkward"
+    with pytest.raises(InputError, match="damaged"):
+        read_survey(folder / "one_flipped_bit.zsav")
+    assert read_survey(folder / "esteem.sav").data.shape == (500, 11)
+
+
+@pytest.mark.parametrize(("version", "columns"), [(5, 3), (8, 3), (8, 10), (5, 10)])
+def test_a_transport_file_that_is_cut_off_never_passes_in_silence(tmp_path, version, columns):
+    pyreadstat.write_xport(
+        simulate(n=333).iloc[:, [0] * columns].set_axis(list("abcdefghij")[:columns], axis=1),
+        tmp_path / "a.xpt",
+        file_format_version=version,
+    )
+    content = (tmp_path / "a.xpt").read_bytes()
+    assert len(read_survey(content).data) == 333
+    for records in (40, 41, 42):
+        try:
+            said = read_survey(content[: -80 * records]).notes[1]
+        except InputError as error:
+            said = str(error)
+        assert "cut off" in said or (version == 5 and "a cut-off one can look whole" in said)

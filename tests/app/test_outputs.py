@@ -1,0 +1,137 @@
+"""Nothing that the command line writes destroys a file, and nothing ends in a traceback."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import docx
+import pytest
+
+import lc_core as lc
+import start
+from benchmarks import driver
+from lc_app import privacy
+from lc_app.cli.main import main
+from tests.app.test_command_line import ITEMS, STUDY, refusal, wait_for_lines
+
+TINY = lc.Study({"mine": lc.Model()}, n=60, replications=6, n_boot=40, verdicts=())
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lc.simulate(n=80).to_csv("survey.csv", index=False)
+    Path("study.json").write_text(TINY.to_json(), encoding="utf-8")
+    return tmp_path
+
+
+def edit(name):
+    if name.endswith(".docx"):
+        document = docx.Document(name)
+        document.add_paragraph("Discussion")
+        document.save(name)
+    else:
+        Path(name).write_bytes(b"my own words " + Path(name).read_bytes())
+
+
+@pytest.mark.parametrize(("flag", "name"), [("--save", "other.csv"), ("--report", "a.html"), ("--report", "a.docx")])
+def test_only_our_own_output_is_replaced(folder, capsys, flag, name):
+    command = ["run", "survey.csv", *ITEMS, flag, name]
+    assert main(command) == main(command) == 0
+    edit(name)
+    edited = Path(name).read_bytes()
+    assert "--force" in refusal(capsys, *command) and Path(name).read_bytes() == edited
+    assert main([*command, "--force"]) == 0 and Path(name).read_bytes() != edited
+
+
+def test_a_failed_write_leaves_the_earlier_file_whole(folder, capsys, monkeypatch):
+    command = ["run", "survey.csv", *ITEMS, "--save", "a.json"]
+    main(command)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "a.json: No space left" in refusal(capsys, *command, "--seed", "1")
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_an_edited_results_file_is_kept(folder, capsys):
+    assert main(["study", "study.json"]) == main(["study", "study.json"]) == 0
+    ours = Path("study.csv").read_bytes()
+    Path("study.csv").write_bytes(edited := ours.replace(b"mine", b"Mine"))
+    assert "--force" in refusal(capsys, "study", "study.json") and Path("study.csv").read_bytes() == edited
+    assert main(["study", "study.json", "--force"]) == 0 and Path("study.csv").read_bytes() == ours
+
+
+def test_a_locked_results_file_does_not_end_a_study(folder, capsys, monkeypatch):
+    replace = Path.replace
+
+    def locked(self, target):
+        if target.name == "study.csv":
+            raise PermissionError(13, "Permission denied")
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    monkeypatch.setattr("lc_app.cli.study._SECONDS_BETWEEN_WRITES", 0)
+    assert main(["study", "study.json"]) == 0 and "Wrote study (2).csv" in capsys.readouterr().out
+    assert b",6," in Path("study (2).csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['[0, 6, ["undecided", "undecided"]]', '[1, 0, ["undecided", "undecided"]]', '[0, 0, ["undecided", "confounder"]]'],
+)
+def test_an_impossible_line_of_progress_is_not_counted(folder, capsys, line):
+    main(["study", "study.json"])
+    with Path("study.csv.progress").open("a", encoding="utf-8") as file:
+        file.write(f"{line}\n")
+    assert "Line 8" in refusal(capsys, "study", "study.json")
+
+
+def test_losing_the_scheduler_gives_one_message(folder):
+    distributed = pytest.importorskip("distributed")
+    Path("study.json").write_text(STUDY.to_json(), encoding="utf-8")
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        command = [sys.executable, "-m", "lc_app", "study", "study.json", "--scheduler", cluster.scheduler_address]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE)
+        wait_for_lines(folder / "study.csv.progress", 3)
+    errors = process.communicate(timeout=90)[1].decode()
+    assert process.returncode == 2 and "was lost" in errors and "Traceback" not in errors
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_stops_the_dashboard_quietly(tmp_path):
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits "ignore"
+    with (tmp_path / "log").open("wb") as log, driver.serve(log=log) as server:
+        signal.signal(signal.SIGINT, earlier)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) in (0, 130)
+    assert "Traceback" not in (tmp_path / "log").read_text(encoding="utf-8")
+
+
+def test_the_dashboard_does_not_start_if_it_cannot_keep_uploads_off_the_disk(monkeypatch):
+    monkeypatch.delattr("starlette.formparsers.MultiPartParser.spool_max_size")
+    with pytest.raises(SystemExit, match="uploads could be written to disk"):
+        privacy.keep_data_private()
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        (
+            "WARNING: Retrying … NewConnectionError …\nERROR: No matching distribution found for numba",
+            "internet connection",
+        ),
+        ("ERROR: No matching distribution found for numba>=0.62.1", "not available for Python"),
+        ("ERROR: Failed building wheel for llvmlite", "not available for Python"),
+        ("OSError: [Errno 28] No space left on device", "disk is full"),
+    ],
+)
+def test_a_failed_set_up_names_its_cause(output, cause):
+    assert cause in start.explained(output)
