@@ -13,6 +13,8 @@ import pandas as pd
 
 from lc_app.report.spreadsheets import to_csv
 from lc_core import Direction, InputError
+from lc_core.base import Settings
+from lc_core.dda import replicates_for
 from lc_core.simulation import OUTCOMES, Tally
 
 FORMAT_VERSION = 2
@@ -43,6 +45,8 @@ class Journal:
             except (ValueError, TypeError):
                 raise InputError(f"Line {number} of “{path}” is damaged. Delete that line to resume.") from None
             self._entries[version].append((*task, outcomes))
+            if version == 1 and study.dda_tests and replicates_for(min(study.alphas)) > replicates_for(Settings.alpha):
+                continue  # its DDA tests had too few replicates to reject
             if version == 1 and verdicts:
                 tally.partly_done[task] = outcomes[:-verdicts]
             else:
