@@ -13,7 +13,7 @@ from lc_app.report.document import document_of
 from lc_app.report.lavaan import lavaan_files
 from lc_app.report.script import python_script
 from lc_app.report.spreadsheets import differences_table, scores_table, stacked, to_csv, to_xlsx
-from lc_app.report.tables import Table
+from lc_app.report.table import Table
 from lc_app.widgets import common
 from lc_core import model_like
 

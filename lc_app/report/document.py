@@ -15,7 +15,8 @@ from lc_app.report.manuscript.references import Reference, cited_in
 from lc_app.report.manuscript.results import results
 from lc_app.report.manuscript.sample import appendix
 from lc_app.report.sections import Block
-from lc_app.report.tables import Table, settings_table
+from lc_app.report.table import Table
+from lc_app.report.tables import settings_table
 from lc_core.base import listed
 
 

@@ -7,8 +7,10 @@ from typing import Any
 
 from lc_app.charts.map import map_chart
 from lc_app.map_run import MapRun
+from lc_app.report.design_tables import ruled_out_text
 from lc_app.report.sections import Block, Chart
-from lc_app.report.tables import Table, exclusions_table, ruled_out_text, table_of
+from lc_app.report.table import Table, table_of
+from lc_app.report.tables import exclusions_table
 from lc_core import Analysis
 from lc_core.base import Names, confidence, fraction, listed
 from lc_core.pairs import NEGLIGIBLE, Link

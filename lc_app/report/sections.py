@@ -14,8 +14,8 @@ from lc_app.charts.items import items_chart, score_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
 from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
 from lc_app.recipe import Run
-from lc_app.report import tables
-from lc_app.report.tables import Table
+from lc_app.report import design_tables, tables
+from lc_app.report.table import Table
 from lc_core import Analysis
 from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
 from lc_core.verdict import LARGEST_N
@@ -191,7 +191,7 @@ def _robustness(run: Run) -> Iterator[Block]:
         "beforehand, not the best. The verdict depends on neither the scoring nor the statistic."
     )
     yield Chart("robustness", "LC under other choices", caption, partial(robustness_chart, variants, names))
-    yield tables.robustness_table(variants, names)
+    yield design_tables.robustness_table(variants, names)
 
 
 def _groups(run: Run) -> Iterator[Block]:
@@ -200,11 +200,11 @@ def _groups(run: Run) -> Iterator[Block]:
         if run.groups.groups:
             caption = "LC's interval in each group, coloured by that group's verdict."
             yield Chart("groups", "LC in each group", caption, partial(groups_chart, run.groups))
-        yield tables.groups_table(run.groups)
+        yield design_tables.groups_table(run.groups)
 
 
 def _suspects(run: Run) -> Iterator[Block]:
-    yield tables.suspects_table(run.analysis)
+    yield design_tables.suspects_table(run.analysis)
 
 
 def _measurement(run: Run) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from lc_app.report.tables import Table
+from lc_app.report.table import Table
 from lc_app.text import printable
 from lc_core import Analysis
 

@@ -1,65 +1,25 @@
-"""Every table of a result, as numbers for spreadsheets and as APA text for everything else."""
+"""The tables of one pair's result."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterable
+from dataclasses import replace
 from importlib.metadata import version
-from math import nan
 from platform import python_version
-from typing import Any
-
-import pandas as pd
 
 import lc_core
 from lc_app.map_run import MapRun
 from lc_app.recipe import Run
+from lc_app.report.table import Table, correlation, table_of
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.base import Names, Note, confidence, decimal, fraction, number, p_value
+from lc_core.base import Names, Note, confidence, decimal, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES
 from lc_core.dependence import STATISTICS
-from lc_core.groups import GroupAnalysis
 from lc_core.item_model import Description
-from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
 from lc_core.scores import SCORINGS, Measurement
 from lc_core.survey import exclusion_table, own_part
-from lc_core.verdict import DIRECTIONS, explanation_phrase, explanation_title, order_clause, suspect_name
-
-_FORMATS: dict[str, Callable[[Any], str]] = {
-    **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
-    **dict.fromkeys(["Loading", "α", "ω", "Latent r", "Estimate", "Lower", "Upper"], fraction),
-    **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
-    **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
-    **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
-    **dict.fromkeys(["n", "Items", "Missing", "Left out", "Remaining"], "{:,}".format),
-}
-_CORRELATION = partial(fraction, digits=3)
+from lc_core.verdict import DIRECTIONS, explanation_title, order_clause
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    title: str
-    numbers: pd.DataFrame
-    note: str = ""
-    # For each row, where they are correlations or p-values: the format of its Forward and Reverse.
-    row_formats: Sequence[Callable[[float], str]] = ()
-
-    def formatted(self) -> pd.DataFrame:
-        def text(column: str, row: int, value: Any) -> str:
-            if isinstance(value, str):
-                return value
-            own = self.row_formats[row] if self.row_formats and column in ("Forward", "Reverse") else number
-            return "—" if pd.isna(value) else _FORMATS.get(column, own)(value)
-
-        return pd.DataFrame(
-            {name: [text(str(name), *each) for each in enumerate(column)] for name, column in self.numbers.items()}
-        )
-
-
-def table_of(title: str, columns: list[str], rows: Iterable[tuple[Any, ...]], note: str = "") -> Table:
-    return Table(title, pd.DataFrame(list(rows), columns=columns), note)
-
-
-def _interval_note(alpha: float, names: Names) -> str:
+def interval_note(alpha: float, names: Names) -> str:
     favoured = Direction.XI_TO_ETA.describe(names)
     return (
         f"LL and UL are the limits of the {confidence(alpha)} percentile interval. Positive values favour {favoured}."
@@ -126,10 +86,10 @@ def lc_table(results: Iterable[LCResult], names: Names) -> Table:
     columns = ["Statistic", "Forward", "Reverse", "Difference", "LL", "UL", "Points to"]
     note = (
         "The published algorithm, on the scores. Forward is the dependence under "
-        f"{Direction.XI_TO_ETA.describe(names)}. {_interval_note(results[0].alpha, names)}"
+        f"{Direction.XI_TO_ETA.describe(names)}. {interval_note(results[0].alpha, names)}"
     )
     formats = [
-        p_value if STATISTICS[lc.statistic].p_value_of else number if lc.statistic == "hsic" else _CORRELATION
+        p_value if STATISTICS[lc.statistic].p_value_of else number if lc.statistic == "hsic" else correlation
         for lc in results
     ]
     return replace(table_of("Latent Causation", columns, rows, note), row_formats=formats)
@@ -219,7 +179,7 @@ def dda_tables(analysis: Analysis) -> list[Table]:
             "DDA Differences",
             ["Component", "Indicator", "Difference", "LL", "UL", "Favours"],
             indicators,
-            f"{_interval_note(analysis.lc.alpha, names)} "
+            f"{interval_note(analysis.lc.alpha, names)} "
             "The residuals' skewness and kurtosis differences assume a normal true error.",
         ),
         replace(
@@ -230,7 +190,7 @@ def dda_tables(analysis: Analysis) -> list[Table]:
                 f"Forward is {Direction.XI_TO_ETA.describe(names)}. Breusch–Pagan statistics are χ²(1); the others "
                 f"are correlations.{cluster_note(analysis)}",
             ),
-            row_formats=[number if key.startswith("breusch") else _CORRELATION for key in dda.tests],
+            row_formats=[number if key.startswith("breusch") else correlation for key in dda.tests],
         ),
         table_of(
             "DDA Tests of Normality",
@@ -239,67 +199,6 @@ def dda_tables(analysis: Analysis) -> list[Table]:
             f"D'Agostino's test of skewness and the Anscombe–Glynn test of excess kurtosis.{cluster_note(analysis)}",
         ),
     ]
-
-
-def ruled_out_text(analysis: Analysis, among: Iterable[str] = DIRECTIONS) -> str:
-    found = (explanation_phrase(name, analysis.names) for name in among if analysis.explanations[name].ruled_out)
-    return "; ".join(found) or "—"
-
-
-def groups_table(groups: GroupAnalysis) -> Table:
-    def row(name: str) -> tuple[Any, ...]:
-        if (each := groups.groups.get(name)) is None:
-            return nan, nan, nan, "—", "—", f"Left out. {groups.left_out[name]}"
-        lc, names = each.lc, each.names
-        return lc.difference, *lc.ci, lc.direction.describe(names), ruled_out_text(each), each.direction.describe(names)
-
-    rows = ((name, size, *row(name)) for name, size in groups.sizes.items())
-    columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Ruled out", "Verdict"]
-    return table_of(f"Results by {groups.column}", columns, rows, groups.caution)
-
-
-def robustness_table(variants: list[Variant], names: Names) -> Table:
-    rows = (
-        (
-            SCORINGS[each.scoring].label,
-            "Yes" if each.has_covariates else "No",
-            STATISTICS[each.lc.statistic].label + " (chosen)" * each.is_chosen,
-            each.lc.difference,
-            *each.lc.ci,
-            *each.lc.ci_errors,
-            each.lc.direction.describe(names) + " †" * each.lc.depends_on_seed,
-        )
-        for each in variants
-    )
-    columns = ["Scoring", "Covariates", "Statistic", "Difference", "LL", "UL", "LL ±", "UL ±", "Points to"]
-    slow = f" {STATISTICS[SLOW_STATISTIC].label} is too slow to repeat beyond {MOST_ROWS_FOR_IT:,} rows."
-    note = (
-        f"{_interval_note(variants[0].lc.alpha, names)} ± is a limit's Monte Carlo standard error; † marks a limit "
-        "within two of them of zero, where another seed could change the "
-        f"outcome.{slow * (variants[0].lc.n > MOST_ROWS_FOR_IT)}"
-    )
-    table = table_of("Latent Causation Under Other Choices", columns, rows, note)
-    return table if variants[0].has_covariates else replace(table, numbers=table.numbers.drop(columns="Covariates"))
-
-
-def suspects_table(analysis: Analysis) -> Table:
-    verdict, names = analysis.verdict, analysis.names
-    rows = (
-        (
-            suspect_name(each),
-            verdict.given(each).passing.describe(names),
-            "; ".join(way.describe(names) for way in DIRECTIONS if verdict.given(each).misfits(way)) or "—",
-            "Removes it" if each in verdict.removed_by else "It remains",
-        )
-        for each in verdict.trials
-    )
-    note = (
-        f"Among the other columns and scales ({len(analysis.settings.suspects):,}), these are the most closely related "
-        f"to {verdict.leaning.cause_and_effect(names)[0]}. Each was held constant in turn."
-    )
-    return table_of(
-        "Columns That Could Explain the Result", ["Held constant", "Verdict", "Ruled out", "The result"], rows, note
-    )
 
 
 def cluster_note(analysis: Analysis) -> str:

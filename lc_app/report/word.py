@@ -19,7 +19,7 @@ from lc_app.report.document import document_of
 from lc_app.report.drawing import WIDTH_INCHES, png
 from lc_app.report.manuscript.figures import ManuscriptFigure
 from lc_app.report.manuscript.prose import with_italics
-from lc_app.report.tables import Table
+from lc_app.report.table import Table
 from lc_app.text import printable
 
 _SYMBOL_IN_HEADING = re.compile(r"^(n|M|SD|LL|UL|p|z)\b")

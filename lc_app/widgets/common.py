@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
     from lc_app.report.sections import Chart
-    from lc_app.report.tables import Table
+    from lc_app.report.table import Table
 
 
 def kept(

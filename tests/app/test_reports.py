@@ -24,7 +24,7 @@ from lc_app.report.page import html_report
 from lc_app.report.script import python_script
 from lc_app.report.sections import Chart
 from lc_app.report.spreadsheets import scores_table, stacked, to_csv, to_xlsx
-from lc_app.report.tables import Table
+from lc_app.report.table import Table
 from lc_app.report.word import word_report
 from lc_core.base import Settings, number
 

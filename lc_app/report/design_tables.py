@@ -1,0 +1,77 @@
+"""The tables that set one result beside others: by group, under other choices, and with other columns."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from math import nan
+from typing import Any
+
+from lc_app.report.table import Table, table_of
+from lc_app.report.tables import interval_note
+from lc_core import Analysis
+from lc_core.base import Names
+from lc_core.dependence import STATISTICS
+from lc_core.groups import GroupAnalysis
+from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
+from lc_core.scores import SCORINGS
+from lc_core.verdict import DIRECTIONS, explanation_phrase, suspect_name
+
+
+def ruled_out_text(analysis: Analysis, among: Iterable[str] = DIRECTIONS) -> str:
+    found = (explanation_phrase(name, analysis.names) for name in among if analysis.explanations[name].ruled_out)
+    return "; ".join(found) or "—"
+
+
+def groups_table(groups: GroupAnalysis) -> Table:
+    def row(name: str) -> tuple[Any, ...]:
+        if (each := groups.groups.get(name)) is None:
+            return nan, nan, nan, "—", "—", f"Left out. {groups.left_out[name]}"
+        lc, names = each.lc, each.names
+        return lc.difference, *lc.ci, lc.direction.describe(names), ruled_out_text(each), each.direction.describe(names)
+
+    rows = ((name, size, *row(name)) for name, size in groups.sizes.items())
+    columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Ruled out", "Verdict"]
+    return table_of(f"Results by {groups.column}", columns, rows, groups.caution)
+
+
+def robustness_table(variants: list[Variant], names: Names) -> Table:
+    rows = (
+        (
+            SCORINGS[each.scoring].label,
+            "Yes" if each.has_covariates else "No",
+            STATISTICS[each.lc.statistic].label + " (chosen)" * each.is_chosen,
+            each.lc.difference,
+            *each.lc.ci,
+            *each.lc.ci_errors,
+            each.lc.direction.describe(names) + " †" * each.lc.depends_on_seed,
+        )
+        for each in variants
+    )
+    columns = ["Scoring", "Covariates", "Statistic", "Difference", "LL", "UL", "LL ±", "UL ±", "Points to"]
+    slow = f" {STATISTICS[SLOW_STATISTIC].label} is too slow to repeat beyond {MOST_ROWS_FOR_IT:,} rows."
+    note = (
+        f"{interval_note(variants[0].lc.alpha, names)} ± is a limit's Monte Carlo standard error; † marks a limit "
+        "within two of them of zero, where another seed could change the "
+        f"outcome.{slow * (variants[0].lc.n > MOST_ROWS_FOR_IT)}"
+    )
+    table = table_of("Latent Causation Under Other Choices", columns, rows, note)
+    return table if variants[0].has_covariates else replace(table, numbers=table.numbers.drop(columns="Covariates"))
+
+
+def suspects_table(analysis: Analysis) -> Table:
+    verdict, names = analysis.verdict, analysis.names
+    rows = (
+        (
+            suspect_name(each),
+            verdict.given(each).passing.describe(names),
+            "; ".join(way.describe(names) for way in DIRECTIONS if verdict.given(each).misfits(way)) or "—",
+            "Removes it" if each in verdict.removed_by else "It remains",
+        )
+        for each in verdict.trials
+    )
+    note = (
+        f"Among the other columns and scales ({len(analysis.settings.suspects):,}), these are the most closely related "
+        f"to {verdict.leaning.cause_and_effect(names)[0]}. Each was held constant in turn."
+    )
+    return table_of(
+        "Columns That Could Explain the Result", ["Held constant", "Verdict", "Ruled out", "The result"], rows, note
+    )

@@ -1,0 +1,44 @@
+"""A table, as numbers for spreadsheets and as APA text for everything else."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from lc_core.base import decimal, fraction, number, p_value
+
+_FORMATS: dict[str, Callable[[Any], str]] = {
+    **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
+    **dict.fromkeys(["Loading", "α", "ω", "Latent r", "Estimate", "Lower", "Upper"], fraction),
+    **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
+    **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
+    **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
+    **dict.fromkeys(["n", "Items", "Missing", "Left out", "Remaining"], "{:,}".format),
+}
+correlation = partial(fraction, digits=3)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    numbers: pd.DataFrame
+    note: str = ""
+    # For each row, where they are correlations or p-values: the format of its Forward and Reverse.
+    row_formats: Sequence[Callable[[float], str]] = ()
+
+    def formatted(self) -> pd.DataFrame:
+        def text(column: str, row: int, value: Any) -> str:
+            if isinstance(value, str):
+                return value
+            own = self.row_formats[row] if self.row_formats and column in ("Forward", "Reverse") else number
+            return "—" if pd.isna(value) else _FORMATS.get(column, own)(value)
+
+        return pd.DataFrame(
+            {name: [text(str(name), *each) for each in enumerate(column)] for name, column in self.numbers.items()}
+        )
+
+
+def table_of(title: str, columns: list[str], rows: Iterable[tuple[Any, ...]], note: str = "") -> Table:
+    return Table(title, pd.DataFrame(list(rows), columns=columns), note)
