@@ -11,7 +11,10 @@ from lc_core.survey.numerals import as_number
 from lc_core.survey.vocabulary import Ladder, normalise
 
 _LEADING_NUMBER = re.compile(r"[(\[]?([+\-−]?\d+)(\s*[-–—=:.)\]]\s*|\s*\(|\s+)([^\W\d].*?)\)?", re.DOTALL)
-_TRAILING_NUMBER = re.compile(r"([^\W\d].*?)(\s*[(\[=]\s*|\s+[-–]\s+|\s*)([+\-−]?\d+)[)\]]?", re.DOTALL)
+# Not the end of a longer number or of a range, as in "about 3.5" and "maybe 2-3".
+_TRAILING_NUMBER = re.compile(
+    r"([^\W\d].*?)(\s*[(\[=]\s*|\s+[-–]\s+|\s*)(?<!\d)(?<!\d[.,:/–-])([+\-−]?\d+)[)\]]?", re.DOTALL
+)
 _USUAL_TOPS = {4, 5, 6, 7, 9, 10, 11}
 
 

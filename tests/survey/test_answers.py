@@ -1,5 +1,6 @@
 import pytest
 
+from lc_core import read_survey
 from lc_core.survey import ReadOptions
 from tests.survey.files import notes, read_columns, values
 
@@ -170,3 +171,11 @@ def test_words_at_the_ends_that_lean_against_the_numbers_are_asked_about():
 
     assert questions("Strongly disagree", "Strongly agree") == []
     assert "other way round" in questions("Strongly agree", "Strongly disagree")[0]
+
+
+@pytest.mark.parametrize("odd", ["about 3.5", "ca. 2,5", "maybe 2-3", "about 3/4"])
+def test_a_word_before_a_number_never_leaves_only_its_last_digits(odd):
+    survey = read_survey(
+        "\n".join(["hours;n", f"{odd};1", *(f"{hours};1" for hours in (1, 2, 3, 4, 5, 6) * 3)]).encode()
+    )
+    assert survey.open_questions(["hours"]) and survey.data["hours"][0] == odd
