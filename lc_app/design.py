@@ -1,6 +1,7 @@
 """The rest of a file: identifiers that repeat, and columns that could explain a direction."""
 
 from collections.abc import Collection
+from math import inf
 
 import pandas as pd
 
@@ -37,6 +38,8 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
         for name in names
         if _have_the_same_options(survey, name, chosen)
     }
+    times = {name: wave.time for name, wave in survey.waves.items() if wave.time is not None}
+    first_time = min((times[name] for name in items if name in times), default=inf)
     free = [
         name
         for name, kind in survey.data.dtypes.items()
@@ -44,6 +47,7 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
         and name not in in_use
         and name not in survey.metadata
         and name not in left_out_items
+        and times.get(name, -inf) <= first_time  # what was measured later cannot come before both
         and set(survey.totals.get(name, ())).isdisjoint(items)
         and (kind.kind in "if" or 1 < len(survey.categories.get(name, ())) <= MAX_CATEGORIES)
     ]

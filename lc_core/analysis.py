@@ -22,6 +22,7 @@ from lc_core.base import (
     for_stdout,
     fraction,
     from_keywords,
+    listing,
     p_statement,
 )
 from lc_core.dda import TESTS, DDAResult, FullDDA, full_dda, independence_test, replicates_for
@@ -133,7 +134,8 @@ class Analysis:
     def answer(self) -> str:
         """Why the verdict is what it is, and what could help."""
         advice = (note.worded(ADVICE, self.names) for note in self.findings.advice)
-        return " ".join([self.findings.answer.worded(ANSWERS, self.names), *advice])
+        held = [f"Held constant: {listing(self.items.covariates)}."] * bool(self.items.covariates)
+        return " ".join([self.findings.answer.worded(ANSWERS, self.names), *advice, *held])
 
     @property
     def comparison(self) -> str:

@@ -50,6 +50,7 @@ def _in_use(recipe: Recipe) -> list[str]:
         held and f"{listing(held, 4)} held constant",
         chosen.group and f"{'thirds' if chosen.thirds else 'groups'} of {shorten(chosen.group)}",
         chosen.cluster and f"clusters of {shorten(chosen.cluster)}",
+        recipe.are_rows_independent and not chosen.cluster and "rows taken as independent",
         chosen.known_order and order_clause(chosen.known_order, chosen.names),
         recipe.not_suspects and f"{counted(len(recipe.not_suspects), 'column')} not tried as a common cause",
     )
@@ -182,6 +183,8 @@ def _clusters(work: Work, recipe: Recipe) -> None:
         placeholder="Nothing: the rows are independent",
         help=f"A school, a team, or the person in a diary study. It takes {MIN_CLUSTERS} or more of them.",
     )
+    if recipe.are_rows_independent and recipe.settings.cluster is None:
+        st.button("Ask again about repeated identifiers", on_click=setattr, args=(work, "are_rows_independent", False))
 
 
 def _known_order(work: Work, recipe: Recipe) -> None:

@@ -85,7 +85,7 @@ def answers_of(work: Work, items: list[str], role: str, letter: str) -> None:
         " · ".join(map(answer_text, rows.itertuples()))
         for rows in (answers.dropna(), answers[answers["number"].isna()])
     )
-    st.caption(f"**Answers:** {markdown(valid)}" + f"  \n**Missing:** {markdown(missing)}" * bool(missing))
+    st.caption(f"**Answers in the file:** {markdown(valid)}" + f"  \n**Missing:** {markdown(missing)}" * bool(missing))
     if editor := panel(f"Change the answers of {markdown(letter)}", f"answers_{role}", type="compact"):
         with editor:
             codes = {
@@ -104,9 +104,9 @@ def scale_label(work: Work, title: str) -> str:
 def _take_scale(work: Work, side: int, title: str) -> None:
     if columns := offered_scales(work).get(title):
         earlier = likely_name(work, getattr(work.settings, SIDES[side]))
+        work.choose(**{SIDES[side]: columns})
         if title in work.constructs or work.typed_names[side].casefold() in ("", earlier.casefold()):
             work.name_side(side, likely_name(work, columns))
-        work.choose(**{SIDES[side]: columns})
 
 
 def likely_name(work: Work, columns: tuple[str, ...]) -> str:
@@ -117,4 +117,13 @@ def likely_name(work: Work, columns: tuple[str, ...]) -> str:
     stems = [work.survey.waves[name].stem for name in columns] if wave else list(columns)
     stem = re.sub(r"[\W\d_]+$", "", commonprefix(stems))  # noqa: RUF071
     stem = stem if len(stem) <= _LONGEST_STEM and (len(stem) > 1 or stem.isupper()) else ""
+    endings = {re.split(r"\d[\W_]*", name)[-1] for name in stems}  # as in dass1_S and dass6_S
+    if (
+        stem
+        and len(endings) == 1
+        and len(stems) > 1
+        and 0 < len(ending := endings.pop()) <= _LONGEST_STEM
+        and not ending.startswith(stem)
+    ):
+        stem = f"{stem} {ending}"
     return f"{stem or 'Wave'} {wave.label}" if wave else stem

@@ -29,7 +29,7 @@ def about_clusters(work: Work, recipe: Recipe) -> bool:
     column, shown = work.survey.data[name], markdown(shorten(name, 30))
     with st.container(border=True):
         st.warning(
-            f"**Do rows with the same {shown} belong together?** There are {column.count():,} rows for "
+            f"**Do rows with the same {shown} belong together?** The {column.count():,} rows that have one share "
             f"{column.nunique():,} values. Treating such rows as independent makes every interval too narrow."
         )
         with st.container(horizontal=True, gap="xsmall"):

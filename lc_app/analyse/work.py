@@ -111,13 +111,14 @@ class Work:
         """Change settings, and let go of whatever then concerns a column that is no longer chosen."""
         changes = {name: tuple(each) if name in COLUMN_LISTS else each for name, each in changes.items()}
         new = replace(self.settings, **changes)
-        if any(
-            getattr(self.settings, side) and set(getattr(self.settings, side)).isdisjoint(getattr(new, side))
-            for side in SIDES
-        ):
-            # What was said about the earlier construct says nothing about the next.
-            new = replace(new, known_order=changes.get("known_order"), n_pairs=1)
-            self.not_suspects.pop(False, None)
+        for side, role in enumerate(SIDES):
+            if (earlier := set(getattr(self.settings, role))) and earlier.isdisjoint(getattr(new, role)):
+                # What was said about the earlier construct says nothing about the next. Before any run, though, a
+                # name was probably meant for the items that the user is still looking for.
+                new = replace(new, known_order=changes.get("known_order"), n_pairs=1)
+                self.not_suspects.pop(False, None)
+                if self.results:
+                    self.name_side(side, "")
         self.settings = replace(
             _with_marks_on(new, {*new.xi, *new.eta, *new.held_items, *self.mapped_items}),
             categorical=tuple(name for name in new.categorical if name in new.covariates),
@@ -150,8 +151,16 @@ class Work:
         """Those that concern these columns of the other, for the pair and for the map."""
         moved = replace(other.recipe, settings=other.settings).for_columns(new_names)
         typed, cleared = other.typed_names, other.not_suspects
+        lost = [
+            side
+            for side, role in enumerate(SIDES)
+            if getattr(other.settings, role) and not getattr(moved.settings, role)
+        ]
         self.follow(moved)
         self.typed_names = typed
+        for side in lost:
+            self.name_side(side, "")
+            self.settings = replace(self.settings, known_order=None, n_pairs=1)
         self.not_suspects = {
             key: tuple(new_names[name] for name in own if name in new_names) for key, own in cleared.items()
         }
@@ -186,6 +195,8 @@ class Work:
         if not is_same_layout:
             self.key = new.key
             self.take_choices(self, new_names)
+            if options.long_format and self.settings.cluster == options.long_format[0]:  # now a row each
+                self.choose(cluster=None)
         return [name for name in dict.fromkeys(in_use) if name not in new_names]
 
     def asks_the_same_as(self, other: "Work") -> bool:

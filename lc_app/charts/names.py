@@ -9,6 +9,7 @@ from lc_core.base import DEFAULT_NAMES, Names, shorten
 
 Key = dict[str, str]  # letter: name
 _LONGEST, _LONGEST_PAIR, _LONGEST_ON_ONE_LINE = 20, 30, 22
+_OVERHANG = 6  # letters by which a line may be too long rather than break a word
 _KEY_WIDTH, _LONGEST_IN_A_KEY = 46, 200
 _LAST_NARROW_LETTER = (
     "\u052f"  # after Latin, Greek and Cyrillic come scripts that are wide, or that Word's figures lack
@@ -65,4 +66,5 @@ def stacked_arrow(direction: Direction, names: Names) -> str:
 
 def _lines(text: str, width: int) -> list[str]:
     wide = sum(letter > "\u2e7f" for letter in text) > len(text) / 2  # East Asian letters take two places
+    width = max([width, *(len(word) for word in text.split() if len(word) <= width + _OVERHANG)])
     return [chart_text(line, width) for line in textwrap.wrap(" ".join(text.split()), width // (1 + wide))]

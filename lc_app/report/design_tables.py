@@ -15,6 +15,26 @@ from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
 from lc_core.scores import SCORINGS
 from lc_core.verdict import DIRECTIONS, explanation_phrase, suspect_name
 
+_WHY_UNDECIDED = {
+    "neither": "Neither direction fits",
+    "one ruled out": "Undecided",
+    "too little": "Too little information",
+    "normal": "Both look normal",
+    "unrelated": "Not detectably related",
+    "single item": "A single item",
+    "not converged": "Did not converge",
+    "withheld": "Withheld: another column",
+    "against the order": "Assumptions fail",
+}
+
+
+def short_verdict(analysis: Analysis) -> str:
+    return (
+        analysis.direction.describe(analysis.names)
+        if analysis.direction.sign
+        else _WHY_UNDECIDED[analysis.findings.answer.kind]
+    )
+
 
 def ruled_out_text(analysis: Analysis, among: Iterable[str] = DIRECTIONS) -> str:
     found = (explanation_phrase(name, analysis.names) for name in among if analysis.explanations[name].ruled_out)
@@ -26,7 +46,7 @@ def groups_table(groups: GroupAnalysis) -> Table:
         if (each := groups.groups.get(name)) is None:
             return nan, nan, nan, "—", "—", f"Left out. {groups.left_out[name]}"
         lc, names = each.lc, each.names
-        return lc.difference, *lc.ci, lc.direction.describe(names), ruled_out_text(each), each.direction.describe(names)
+        return lc.difference, *lc.ci, lc.direction.describe(names), ruled_out_text(each), short_verdict(each)
 
     rows = ((name, size, *row(name)) for name, size in groups.sizes.items())
     columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Ruled out", "Verdict"]

@@ -7,45 +7,38 @@ from typing import Any
 
 from lc_app.charts.map import map_chart
 from lc_app.map_run import MapRun
-from lc_app.report.design_tables import ruled_out_text
+from lc_app.report.design_tables import ruled_out_text, short_verdict
 from lc_app.report.sections import Block, Chart
 from lc_app.report.table import Table, table_of
 from lc_app.report.tables import exclusions_table
 from lc_core import Analysis
-from lc_core.base import Names, confidence, fraction, listed
+from lc_core.base import Names, confidence, counted, fraction, listed
 from lc_core.pairs import NEGLIGIBLE, Link
 from lc_core.survey import EXCLUSIONS
 
-_WHY_UNDECIDED = {
-    "neither": "Neither direction fits",
-    "one ruled out": "Undecided",
-    "too little": "Too little information",
-    "normal": "Both look normal",
-    "unrelated": "Not detectably related",
-    "single item": "A single item",
-    "not converged": "Did not converge",
-    "withheld": "Withheld: see the pair",
-    "against the order": "Assumptions fail",
-}
-
 
 def verdict_text(link: Link) -> str:
-    found = link.analysis
-    if not found.direction.sign:
-        return _WHY_UNDECIDED[found.findings.answer.kind]
     gone = f"; vanishes given {listed(link.explained_by, joint='or')}" * bool(link.explained_by)
-    return found.direction.describe(found.names) + gone
+    return short_verdict(link.analysis) + gone
 
 
 def answer(run: MapRun) -> list[str]:
     survivals = [link.survival for link in run.found.links.values() if link.survival]
     rest = "A plain line does not mean that there is no effect: the table says what each pair's answers rule out."
-    return [*survivals, rest]
+    backwards = sum(link.analysis.lc.direction is link.analysis.verdict.impossible for link in run.found.links.values())
+    failed = (
+        f" Published LC points back in time in {counted(backwards, 'pair')}, so its assumptions fail there."
+        * bool(backwards)
+    )
+    timed = [f"By the times that you gave, directions back in time are ruled out.{failed}"] * (
+        len(set(run.saved.recipe.times.values())) > 1
+    )
+    return [*survivals, *timed, rest]
 
 
 def diagram(run: MapRun) -> Chart:
     caption = (
-        "An arrow is a direction; a plain line is an undecided pair. A dotted line has a direction, but is "
+        "An arrow is a direction; a plain line is a pair without one. A dotted line has a direction, but is "
         "not shown to "
         "be direct. Numbers and widths give the latent correlations."
     )
@@ -60,7 +53,7 @@ def pairs_table(run: MapRun) -> Table:
         return (
             found.n,
             found.latent_correlation,
-            found.lc.direction.describe(pair),
+            found.lc.direction.describe(pair) + " (impossible)" * (found.lc.direction is found.verdict.impossible),
             verdict_text(link),
             ruled_out_text(found),
         )

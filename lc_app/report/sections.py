@@ -20,6 +20,7 @@ from lc_core import Analysis
 from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
 from lc_core.verdict import LARGEST_N
 
+_ROOT_AXIS = "The axis is stretched near zero."
 _NEVER_OUTVOTE = "Like LC, these can be misled by floors and confounders, so they never outvote the verdict."
 
 
@@ -85,13 +86,14 @@ def explanations(analysis: Analysis) -> Chart:
     scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." * analysis.verdict.is_scaled
     caption = (
         "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
-        f"worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect.{scaled}"
+        "worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect. "
+        f"{_ROOT_AXIS}{scaled}"
     )
     return Chart("explanations", "What the answers rule out", caption, partial(explanations_chart, analysis))
 
 
 def checks(analysis: Analysis) -> Chart:
-    caption = "The better-fitting direction is named only if every bar ends to the right of its mark."
+    caption = "The better-fitting direction is named only if every bar ends to the right of its mark. " + _ROOT_AXIS
     return Chart("checks", "The checks", caption, partial(checks_chart, analysis))
 
 
@@ -153,7 +155,7 @@ def _model(run: Run) -> Iterator[Block]:
     caption = (
         "Each point is a fit with one source behind both constructs; at the ends the source is a construct itself. "
         f"The sources that fit best lie inside the shaded stretch. One with a path above "
-        f"{fraction(model.rival_path, 3)} is too close to its construct to count as a common cause."
+        f"{fraction(model.rival_path, 3)} is too close to its construct to count as a common cause. {_ROOT_AXIS}"
     )
     yield Chart("source", "Where is the source?", caption, partial(source_chart, analysis))
     yield tables.estimates_table(analysis)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lc_app import visit
 from lc_app.text import markdown
@@ -30,7 +31,14 @@ def kept(
     """
     if save:
         settings["on_change"] = lambda: save(st.session_state[key])
-    if key not in st.session_state or (save and st.session_state[key] != default):
+        # On another page the same key makes a new widget, which would start at 0 whatever the session holds.
+        page, pages = (
+            getattr(get_script_run_ctx(), "page_script_hash", ""),
+            st.session_state.setdefault("pages of widgets", {}),
+        )
+        if pages.get(key) != page or st.session_state.get(key) != default:
+            st.session_state[key], pages[key] = default, page
+    if key not in st.session_state:
         st.session_state[key] = default
     return widget(label, key=key, persist_state=None if save else "session", **settings)
 

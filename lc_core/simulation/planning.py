@@ -17,6 +17,7 @@ from lc_core.simulation.study import Study
 TARGET_POWER = 0.8
 SAMPLE_SIZES = (100, 200, 350, 500, 750, 1000, 1500, 2500, 5000)
 _TRIALS_OF_A_REMEDY = 20
+_FIXED_COST = 2500  # of a fit, in rows
 
 
 @dataclass
@@ -43,7 +44,8 @@ class Plan:
 
     def run(self, runner: Runner | None = None) -> "Plan":
         runner = runner or Runner()
-        ends = 0.8 * np.cumsum((0, *SAMPLE_SIZES)) / sum(SAMPLE_SIZES)
+        costs = [(_FIXED_COST + tally.study.n) * (len(tally.done) < self.replications) + 1 for tally in self.tallies]
+        ends = 0.8 * np.cumsum([0, *costs]) / sum(costs)
         with suppress(Cancelled):
             for tally, start, end in zip(self.tallies, ends, ends[1:], strict=False):
                 if _filled(tally, runner.part(start, end))["ci_low"] >= TARGET_POWER:

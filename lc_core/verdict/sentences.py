@@ -14,6 +14,7 @@ from lc_core.base import (
     decimal,
     fraction,
     listed,
+    quoted,
     shorten,
 )
 from lc_core.item_model import ALL_NORMAL, COMMON_CAUSE, CURVED, NO_DIRECTION
@@ -76,7 +77,9 @@ def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
             Status.PASS if each.passes else Status.FAIL,
             each.lead,
             each.threshold,
-            _check_sentence(each, verdict.leaning, names),
+            _check_sentence(each, verdict.leaning, names)
+            + " It is ruled out all the same, since a third explanation fits better than both."
+            * (key == "reverse" and not each.passes and verdict.misfits(each.rival)),
         )
         for key, each in verdict.criteria.items()
     ]
@@ -159,7 +162,7 @@ HEADLINES: Wording = {
         f"Undecided, but a straight effect of {_effect(claim.reversed, names)} is ruled out"
     ),
     "withheld": lambda names, claim, suspects, is_named: (
-        f"Undecided: {listed(map(suspect_name, suspects), 3, 'or')} could explain the "
+        f"Undecided: {suspect_name(suspects[0]) if len(suspects) == 1 else 'other columns'} could explain the "
         f"{'direction' if is_named else 'result'}"
     ),
     "against the order": lambda names, **_: "Undecided: the method's assumptions fail on these data",
@@ -269,6 +272,10 @@ COMPARISONS: Wording = {
 }
 WARNINGS: Wording = {
     **CAUTIONS,
+    "weak items": lambda names, side, items, below: (
+        f"In the item model, which allows for floors, {names[side]} has weak items: {quoted(items)} (loadings under "
+        f"{fraction(below)})."
+    ),
     "two states": lambda names, claim: (
         "Respondents fall into two clusters on {0}. That looks the same whether {0} is the cause, or a state that "
         "people enter when {1} passes a threshold.".format(*claim.cause_and_effect(names))

@@ -102,6 +102,10 @@ def test_the_page_asks_about_a_repeating_identifier_and_keeps_corrections_throug
     assert work(page).survey.data.shape == (80, 20) and "no longer has “x1”" in warnings(page)
     press(choose(page, xi=["y1_t2", "y2_t2"], eta=["x2_t1", "x3_t1"]), "Use this order")
     assert work(page).settings.known_order == "eta first"
+    assert work(page).recipe.with_suspects(work(page).survey).suspects == ("age", ("y1_t1", "y2_t1", "y3_t1"))
+    work(page).name_side(0, "Sleep t2")
+    work(page).reread(lc.ReadOptions())
+    assert (work(page).settings.known_order, work(page).typed_names) == (None, ("", ""))
 
 
 def test_the_map_page_shares_its_constructs_and_opens_a_pair():

@@ -190,6 +190,8 @@ def test_a_click_on_the_map_opens_that_pair(page):
     label.click(force=True, delay=100)
     expect(answer(page)).to_contain_text("Workload → Insomnia")
     visit(page, "Analyse")
+    expect(page.get_by_label("Resamples (B)", exact=True)).to_have_value("100")
+    expect(page.get_by_label("α", exact=True)).to_have_value("0.05")
     pick(page, "A whole scale for η", ["Loneliness"])
     expect(page.get_by_label("Name of η")).to_have_value("Loneliness")
 

@@ -119,9 +119,9 @@ def suspects(run: Run, *, were_screened: bool) -> str:
             "a criterion. Where the reverse was ruled out but no direction accepted, we did the same with categorical "
             "variables that explained at least 10%."
         ),
-        f"We did not treat {series((variable(name, run.labels) for name in cleared), 'or')} as a possible common "
-        "cause, but as a "
-        "consequence or another measure of one of the constructs." * bool(cleared),
+        f"We exempted {series(variable(name, run.labels) for name in cleared)} from this screening, as "
+        "consequences or other "
+        "measures of the constructs." * bool(cleared),
     )
 
 

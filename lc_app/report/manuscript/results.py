@@ -88,10 +88,15 @@ def results(run: Run) -> list[str]:
     tried = list(analysis.verdict.trials) if analysis.direction.sign else []
     survived = f"The direction remained after controlling for {_suspects(run, tried)}." if tried else ""
     if analysis.direction.sign and analysis.settings.suspects and not tried:
-        survived = "No other variable met the screening criterion."
+        survived = "None of the screened variables was related closely enough to be tested."
+    if run.saved.recipe.not_suspects and run.settings.n_pairs == 1:
+        survived += (
+            " This result depends on our decision to exempt variables from the screening: controlling for them "
+            "may remove it."
+        )
     return [
         _relation(analysis),
-        joined(_fits(analysis), conclusion, survived),
+        joined(_fits(analysis), conclusion, survived.strip()),
         _published(analysis),
         _dda(analysis),
         *_groups(run),
