@@ -11,6 +11,7 @@ from playwright.sync_api import Page
 from benchmarks.driver import browser, button, pick, serve, settle, type_in, upload
 from benchmarks.timing import print_row, survey
 
+_WIDE = 100  # columns, most of which then belong to other scales
 # The browser's own clock, so that Playwright's waiting is not counted.
 _STOPWATCH = """
 for (const name of ["click", "keydown", "input"])
@@ -34,9 +35,10 @@ def click_seconds(page: Page, action: Callable[[], object], until: str | None = 
 
 
 def wide_survey(n: int, columns: int) -> bytes:
-    data = survey(n)[0].round(4)
-    others = np.random.default_rng(0).integers(1, 6, (n, columns - 6))
-    names = [f"scale{chr(97 + index // 10)}_{index % 10 + 1}" for index in range(columns - 6)]
+    items = columns if columns < _WIDE else 6
+    data = survey(n, items)[0].round(4)
+    others = np.random.default_rng(0).integers(1, 6, (n, columns - items))
+    names = [f"scale{chr(97 + index // 10)}_{index % 10 + 1}" for index in range(columns - items)]
     return pd.concat([data, pd.DataFrame(others, columns=names)], axis=1).to_csv(index=False).encode()
 
 
@@ -87,11 +89,15 @@ def other_pages(page: Page) -> dict[str, float]:
     for slider in ("Strength of the effect", "Shape of the cause", "Items for each construct", "Resamples so far"):
         settle(page)
         steps += [slide(slider), click_seconds(page, button(page, "Next").click)]
-    return times | {"Learn: slowest slider": max(steps[::2]), "Learn: slowest Next": max(steps[1::2])}
+    times |= {"Learn: slowest slider": max(steps[::2]), "Learn: slowest Next": max(steps[1::2])}
+    page.get_by_role("link", name="Map").click()
+    click_seconds(page, button(page, "Five constructs").click)
+    times["Map: the example's ten pairs"] = click_seconds(page, button(page, "Run").click, ".st-key-map .annotation")
+    return times
 
 
 def main() -> None:
-    sizes = ((100, 6), (500, 6), (5000, 6), (50_000, 200))
+    sizes = ((100, 6), (1000, 14), (5000, 6), (50_000, 200))
     with browser() as chromium:
         context = chromium.new_context(viewport={"width": 1366, "height": 800})
         context.set_default_timeout(120_000)

@@ -61,6 +61,7 @@ def each_part() -> None:
             "the whole analysis": middle - start,
             "the rest of DDA": time.perf_counter() - middle,
             **{f"LC, {name}": lc_seconds((data, xi, eta), name) for name in STATISTICS},
+            "LC under other choices": seconds(run.analysis.robustness),
             "HTML report": timed(partial(html_report, run), n),
             "Word file": timed(partial(word_report, run), n),
         }

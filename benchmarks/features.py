@@ -1,0 +1,85 @@
+"""What each feature costs in Python and on the command line: python -m benchmarks.features"""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import lc_core as lc
+from benchmarks.studies import SKEWED, idle_columns, ratings
+from benchmarks.timing import print_row, seconds, survey
+
+SIZES = (400, 4000)
+
+
+def five_scales(n: int) -> tuple[pd.DataFrame, dict[str, list[str]]]:
+    """A chain of five constructs with six items each, with clusters and thirty other columns."""
+    rng = np.random.default_rng(3)
+    blocks, value = {}, SKEWED.draw(rng, n)
+    for name in "abcde":
+        blocks[name], value = ratings(name, value, "even", rng, 6), 0.6 * value + 0.8 * SKEWED.draw(rng, n)
+    data = pd.concat([*blocks.values(), idle_columns(n, rng)], axis=1).assign(unit=np.arange(n) // 5)
+    return data, {name: list(each.columns) for name, each in blocks.items()}
+
+
+def feature_times(n: int, folder: Path) -> dict[str, tuple[float, float]]:
+    (data, scales), file = five_scales(n), folder / "survey.csv"
+    data.to_csv(file, index=False)
+    lists = {name: ",".join(items) for name, items in scales.items()}
+    others = [*data.filter(like="other").columns, *(scales[name] for name in "cde")]
+    alone = ["--not-suspects", ",".join(data.columns[12:])]
+
+    def pair(**options: Any) -> lc.Analysis:
+        return lc.analyse(data, scales["a"], scales["b"], **options)
+
+    def command(*arguments: str) -> None:
+        sides = ["--xi", lists["a"], "--eta", lists["b"]] * (arguments[0] == "run")
+        words = [sys.executable, "-m", "lc_app", arguments[0], str(file), *sides, *arguments[1:]]
+        subprocess.run(words, check=True, capture_output=True)
+
+    cases = {
+        "one pair": (pair, ["run", *alone]),
+        "a construct as covariate": (
+            partial(pair, construct_covariates={"c": scales["c"]}),
+            ["run", *alone, f"--construct-covariate=c={lists['c']}"],
+        ),
+        "clusters": (partial(pair, cluster="unit"), ["run", *alone, "--cluster=unit"]),
+        "33 suspects": (partial(pair, suspects=others), ["run"]),
+        "thirds": (
+            lambda: (pair(), lc.analyse_groups(data, scales["a"], scales["b"], "other0", thirds=True)),
+            ["run", *alone, "--group=other0", "--thirds"],
+        ),
+        "robustness": (lambda: pair().robustness(), ["run", *alone, "--robustness"]),
+        "a map of five": (
+            partial(lc.analyse_pairs, data, scales),
+            ["map", *(f"--construct={name}={items}" for name, items in lists.items())],
+        ),
+    }
+    return {name: (seconds(work), seconds(partial(command, *words))) for name, (work, words) in cases.items()}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        data, scales = five_scales(200)
+        lc.analyse(data, scales["a"], scales["b"], cluster="unit").robustness()  # compiles
+        times = [feature_times(n, Path(folder)) for n in SIZES]
+    print_row(["s", *(f"{where}, n = {n:,}" for n in SIZES for where in ("Python", "command"))], is_header=True)
+    for name in times[0]:
+        print_row([name, *(spent for each in times for spent in each[name])])
+    counts = (7, 15, 30, 60, 100)
+    print_row(["n = 1,000, s", *(f"{count} items a side" for count in counts)], is_header=True)
+    print_row(
+        [
+            "the whole analysis",
+            *(seconds(partial(lc.analyse, *survey(1000, 2 * count, "Likert")), 2) for count in counts),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    main()
