@@ -49,7 +49,7 @@ def analyse_page(page: Page, n: int, columns: int) -> dict[str, float]:
     def tab(name: str) -> Callable[[], None]:
         return page.get_by_role("tab", name=name).click
 
-    button(page, "A true cause").wait_for()
+    click_seconds(page, button(page, "Close these data").first.click)  # the tab gets its earlier work back
     times = {
         "upload": click_seconds(
             page, partial(upload, page, "survey.csv", wide_survey(n, columns)), "[class*=st-key-xi-]"

@@ -42,7 +42,7 @@ def feature_times(n: int, folder: Path) -> dict[str, tuple[float, float]]:
         words = [sys.executable, "-m", "lc_app", arguments[0], str(file), *sides, *arguments[1:]]
         subprocess.run(words, check=True, capture_output=True)
 
-    cases = {
+    cases: dict[str, tuple[Any, list[str]]] = {
         "one pair": (pair, ["run", *alone]),
         "a construct as covariate": (
             partial(pair, construct_covariates={"c": scales["c"]}),

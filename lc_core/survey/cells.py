@@ -21,6 +21,7 @@ _FIRST_ANSWERS = 20  # words are found out on these, before the work is spent on
 _LARGEST_EXACT, _EXACT_DIGITS = 2.0**53, 15
 _BLANKS = pa.array(sorted(BLANK_SPELLINGS))
 _MAY_BE_THOUSANDS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_FIRST_CELLS = 200
 _TICKS = re.compile(r"\d\d?(, ?[1-9]\d?)*")
 
 
@@ -51,6 +52,14 @@ class _Parser:
     trimmed: bool = False
 
     def parse(self, name: str, cells: pa.Array) -> Numbers | Words:
+        # Listing the distinct answers first pays only where they repeat.
+        head = cells[:_FIRST_CELLS].unique().to_pylist()
+        is_varied = 2 * len(head) > _FIRST_CELLS and not all(map(_TICKS.fullmatch, filter(None, head)))
+        if (
+            is_varied
+            and (numbers := self._bare_numbers(name, pc.if_else(pc.equal(cells, ""), None, cells))) is not None
+        ):
+            return Numbers(numbers.copy())
         words = self._words(cells)
         if self.chosen != "," and (ticks := _later_ticks(words)):
             if ticks != {5}:
@@ -59,7 +68,9 @@ class _Parser:
             # 1,5 and 2,5 are half steps, unless the file's own commas rule out decimal ones.
             if self.separator != ";" and not self.chosen:
                 self.assumed[name] = next(text for text in words.answers if "," in text), "ticks"
-        return self._bare_numbers(name, words) or self._spelled_numbers(name, words) or words
+        if (numbers := self._bare_numbers(name, words.distinct)) is not None:
+            return words.recode(numbers)
+        return self._spelled_numbers(name, words) or words
 
     def doubts(self) -> list[UnclearDecimal]:
         def is_doubtful(example: str, mark: str) -> bool:
@@ -72,24 +83,29 @@ class _Parser:
         doubtful = {name: each[0] for name, each in self.assumed.items() if is_doubtful(*each)}
         return [UnclearDecimal(list(doubtful), next(iter(doubtful.values())))] if doubtful else []
 
-    def _bare_numbers(self, name: str, words: Words) -> Numbers | None:
+    def _bare_numbers(self, name: str, texts: pa.Array) -> np.ndarray | None:
         """The usual column, read by Arrow with no Python for each answer."""
-        texts = words.distinct
         marks = [mark for mark in ".," if pc.any(pc.match_substring(texts, mark)).as_py()]
         if marks:
-            marked = texts.filter(pc.match_substring(texts, marks[0]))
-            may_be_thousands = pc.all(pc.match_substring_regex(marked, _MAY_BE_THOUSANDS)).as_py()
+            may_be_thousands = all(
+                pc.all(
+                    pc.match_substring_regex(part.filter(pc.match_substring(part, marks[0])), _MAY_BE_THOUSANDS),
+                    min_count=0,
+                ).as_py()
+                for part in (texts[:_FIRST_CELLS], texts)
+            )
             if len(marks) > 1 or may_be_thousands or (marks, self.chosen) == ([","], "."):
                 return None
         try:
-            numbers = pc.cast(pc.replace_substring(texts, ",", "."), pa.float64()).to_numpy()
+            with_points = pc.replace_substring(texts, ",", ".") if "," in marks else texts
+            numbers = pc.cast(with_points, pa.float64()).to_numpy(zero_copy_only=False)
         except pa.ArrowInvalid:
             return None
-        if not np.abs(numbers).max(initial=0) <= _LARGEST_EXACT:
+        if np.count_nonzero(np.abs(numbers) <= _LARGEST_EXACT) < len(texts) - texts.null_count:
             return None
         self.evident.update([] if name in self.assumed else marks)
         self.with_commas += [name] * ("," in marks)
-        return words.recode(numbers)
+        return numbers
 
     def _words(self, cells: pa.Array) -> Words:
         encoded = cells.dictionary_encode()

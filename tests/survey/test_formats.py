@@ -176,3 +176,15 @@ def test_does_not_apply_can_be_the_low_end_of_a_scale(top, first):
     frame = pd.DataFrame({"q": [1.0, 3.0, 5.0]})
     content = files.written(lambda path: pyreadstat.write_sav(frame, path, variable_value_labels=labels))
     assert values(read_survey(content), "q") == [first, 3, 5]
+
+
+@pytest.mark.parametrize(
+    ("mark", "odd"), [(".", ""), (",", ""), (",", "NA"), (".", "inf"), (".", "-1.8e308"), (".", " ")]
+)
+def test_a_long_column_of_amounts_with_a_gap(mark, odd):
+    amounts = [round(at * 1.37, 2) for at in range(300)]
+    cells = [str(each).replace(".", mark) for each in amounts] + [odd]
+    found = read_survey("\n".join(["id;amount", *(f"{at};{cell}" for at, cell in enumerate(cells))]).encode()).data[
+        "amount"
+    ]
+    assert found[:300].tolist() == amounts and found.isna().sum() == 1
