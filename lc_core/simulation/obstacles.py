@@ -107,8 +107,8 @@ OBSTACLES = (
             lambda side: replace(side, loadings=tuple(0.9 if abs(each) >= _COPY else each for each in side.loadings))
         ),
         lambda *_: (
-            "Items without error are copies of each other, and the item model cannot be fitted to them. Real "
-            "ones are not."
+            "Items without error are copies of each other, and the item model cannot be fitted to them. Try "
+            "loadings of .90."
         ),
     ),
     Obstacle(

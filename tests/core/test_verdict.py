@@ -175,7 +175,7 @@ def test_two_halves_of_one_scale_get_a_warning():
 
 def test_warnings_that_bear_on_the_result_reach_it(causal):
     data = causal.assign(x2=np.random.default_rng(0).permutation(causal.x2))
-    assert any("Weak items in ξ: “x2”" in each for each in analysed(data).warnings)
+    assert any("ξ has weak items: “x2”" in each for each in analysed(data).warnings)
     assert analysed(causal).warnings == []
 
 
