@@ -37,7 +37,7 @@ from lc_core.scores import (
     Items,
     bootstrap,
     check_item_options,
-    interval_errors,
+    interval_reach,
     percentile_interval,
     prepare_items,
     regress,
@@ -74,12 +74,14 @@ class LCResult:
     @property
     def ci_errors(self) -> tuple[float, float]:
         """The Monte Carlo standard errors of the interval's ends."""
-        return interval_errors(self.differences, self.alpha)
+        low, high = interval_reach(self.differences, self.alpha)[1].tolist()
+        return low, high
 
     @property
     def depends_on_seed(self) -> bool:
-        """An end lies within two of its errors of zero."""
-        return any(abs(end) < 2 * error for end, error in zip(self.ci, self.ci_errors, strict=True))
+        """Another seed could well move an end across zero."""
+        lower, upper = interval_reach(self.differences, self.alpha)[0]
+        return bool(lower[0] <= 0 < lower[1] or upper[0] < 0 <= upper[1])
 
     def at(self, alpha: float) -> "LCResult":
         """The same bootstrap, read at another α."""

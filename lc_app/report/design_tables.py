@@ -1,14 +1,13 @@
 """The tables that set one result beside others: by group, under other choices, and with other columns."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from math import nan
 from typing import Any
 
 from lc_app.report.table import Table, table_of
 from lc_app.report.tables import interval_note
 from lc_core import Analysis
-from lc_core.base import Names
+from lc_core.base import DEFAULT_NAMES, Names
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
 from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
@@ -54,27 +53,26 @@ def groups_table(groups: GroupAnalysis) -> Table:
 
 
 def robustness_table(variants: list[Variant], names: Names) -> Table:
+    first = variants[0]
     rows = (
         (
-            SCORINGS[each.scoring].label,
-            "Yes" if each.has_covariates else "No",
+            SCORINGS[each.scoring].label + ", no covariates" * (first.has_covariates and not each.has_covariates),
             STATISTICS[each.lc.statistic].label + " (chosen)" * each.is_chosen,
             each.lc.difference,
             *each.lc.ci,
             *each.lc.ci_errors,
-            each.lc.direction.describe(names) + " †" * each.lc.depends_on_seed,
+            each.lc.direction.describe() + " †" * each.lc.depends_on_seed,
         )
         for each in variants
     )
-    columns = ["Scoring", "Covariates", "Statistic", "Difference", "LL", "UL", "LL ±", "UL ±", "Points to"]
+    key = "".join(f"{letter} is {name}. " for letter, name in zip(DEFAULT_NAMES, names, strict=True) if letter != name)
     slow = f" {STATISTICS[SLOW_STATISTIC].label} is too slow to repeat beyond {MOST_ROWS_FOR_IT:,} rows."
     note = (
-        f"{interval_note(variants[0].lc.alpha, names)} ± is a limit's Monte Carlo standard error; † marks a limit "
-        "within two of them of zero, where another seed could change the "
-        f"outcome.{slow * (variants[0].lc.n > MOST_ROWS_FOR_IT)}"
+        f"{key}{interval_note(first.lc.alpha, DEFAULT_NAMES)} ± is a limit's Monte Carlo standard error; † marks an "
+        f"outcome that another seed could change.{slow * (first.lc.n > MOST_ROWS_FOR_IT)}"
     )
-    table = table_of("Latent Causation Under Other Choices", columns, rows, note)
-    return table if variants[0].has_covariates else replace(table, numbers=table.numbers.drop(columns="Covariates"))
+    columns = ["Scoring", "Statistic", "Difference", "LL", "UL", "LL ±", "UL ±", "Points to"]
+    return table_of("Latent Causation Under Other Choices", columns, rows, note)
 
 
 def suspects_table(analysis: Analysis) -> Table:

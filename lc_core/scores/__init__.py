@@ -7,6 +7,6 @@ from lc_core.scores.items import HeldConstruct, Items, check_item_options, keyed
 from lc_core.scores.measurement import WEAK_LOADING, Measurement, Scale, describe_items, describe_scale, measure
 from lc_core.scores.missing import MIN_ROWS
 from lc_core.scores.regression import regress, regress_independent_rows, regress_sample
-from lc_core.scores.resampling import bootstrap, interval_errors, percentile_interval, replicate
+from lc_core.scores.resampling import bootstrap, interval_reach, percentile_interval, replicate
 from lc_core.scores.scoring import SCORINGS, factor_loadings, first_component, omega
 from lc_core.scores.shape import Shape, shape_of

@@ -50,12 +50,13 @@ def percentile_interval(replicates: Floats, alpha: float) -> tuple[float, float]
     return float(low), float(high)
 
 
-def interval_errors(replicates: Floats, alpha: float) -> tuple[float, float]:
-    """The Monte Carlo standard errors of the percentile interval's ends: how far another seed would move them."""
+def interval_reach(replicates: Floats, alpha: float) -> tuple[Floats, Floats]:
+    """Where another seed could put each end of the percentile interval, as (end, from and to); and the ends' Monte
+    Carlo standard errors."""
     spread = np.sqrt(alpha / 2 * (1 - alpha / 2) / len(replicates))  # of the share of replicates beyond an end
     shares = (np.array([[alpha / 2], [1 - alpha / 2]]) + np.array([-2, 2]) * spread).clip(0, 1)
-    low, high = (np.diff(np.quantile(replicates, shares)) / np.diff(shares) * spread).ravel().tolist()
-    return low, high
+    reach = np.quantile(replicates, shares)
+    return reach, (np.diff(reach) / np.diff(shares) * spread).ravel()
 
 
 @kernel

@@ -198,3 +198,10 @@ def test_a_small_alpha_gets_enough_replicates_to_reject(causal):
     fresh = lc.analyse(causal, XI, ETA, alpha=0.001, n_boot=2000)
     assert all(test.p_reverse < 0.001 for test in fresh.dda.values())
     assert fresh.at(0.05).dda == lc.analyse(causal, XI, ETA, n_boot=40).dda
+
+
+@pytest.mark.parametrize(("negative", "could_change"), [(0, False), (20, True), (30, True), (100, False)])
+def test_an_outcome_depends_on_the_seed_if_about_as_many_resamples_cross_zero_as_may(negative, could_change):
+    differences = np.r_[-np.ones(negative), np.logspace(-30, 0, 1000 - negative)]
+    for sign in (1, -1):
+        assert lc.LCResult("hsic_p", 0.05, 0, 0, 0, sign * differences, 0, 100, 0).depends_on_seed is could_change
