@@ -80,6 +80,9 @@ def test_reversing_one_item_moves_no_other_and_a_score_can_be_flipped(page):
     expect(box).to_contain_text("v2: At times I think")
     expect(text(page, "reversed: v2 and v4")).to_be_visible()
     expect(text(page, "r = .52")).to_be_visible()
+    # The panel opens with an animation at the foot of the window. Pick only once it is still and in view.
+    box.evaluate("box => box.scrollIntoView({block: 'center'})")
+    page.wait_for_timeout(1000)
     pick(page, "Reversed items", ["v1"])
     expect(text(page, "reversed: v1, v2 and v4")).to_be_visible()
     box.get_by_role("button", name="Remove v1").click()
