@@ -36,9 +36,13 @@ def count_as_large(pairs: Pairs, rng: np.random.Generator, permutations: int) ->
 
 @kernel
 def _expand(pairs: Pairs, chosen: Ints, row_sums: Floats, n: int) -> Floats:
-    """Sorted values and row sums, a row for each respondent: (group, variable, rank, value or sum, lane)."""
-    groups = -(-len(chosen) // WIDTH)
-    table = aligned_zeros(groups * 4 * n * WIDTH).reshape(groups, 2, n, 2, WIDTH)
+    """Sorted values and row sums, a row for each respondent: (group, variable, rank, value or sum, lane).
+
+    Fewer pairs than lanes are packed, so that a large sample stays in the cache. A load then runs on into the next
+    rows, or into the spare numbers at the end, and those lanes are ignored.
+    """
+    groups, lanes = -(-len(chosen) // WIDTH), min(len(chosen), WIDTH)
+    table = aligned_zeros(groups * 4 * n * lanes + WIDTH)[:-WIDTH].reshape(groups, 2, n, 2, lanes)
     for position, pair in enumerate(chosen):
         group, lane = divmod(position, WIDTH)
         for side in range(2):
@@ -80,7 +84,7 @@ def _lower_terms(first: Floats, second: Floats, partner: Ints, result: Floats) -
     The rows, in order of x, are split by the highest bit of y's rank, each half by the next bit, and so on.
     Every pair of rows parts exactly once. Unlike a tree, this keeps the running sums in registers.
     """
-    n = len(partner)
+    n, stride = len(partner), 2 * first.shape[-1]
     rows, next_rows = (np.arange(n) << 32) | partner, np.empty(n, np.int64)
     first_total, second_total = spread(0.0), spread(0.0)
     for bit in range(tree_depth(n) - 1, -1, -1):
@@ -89,7 +93,7 @@ def _lower_terms(first: Floats, second: Floats, partner: Ints, result: Floats) -
             for position in range(start, min(start + (2 << bit), n)):
                 row = rows[np.uintp(position)]
                 is_high = (row >> bit) & 1
-                x_at, y_at = 2 * WIDTH * (row >> 32), 2 * WIDTH * (n + (row & 0xFFFFFFFF))
+                x_at, y_at = stride * (row >> 32), stride * (n + (row & 0xFFFFFFFF))
                 high, low, count = spread(is_high), spread(1 - is_high), spread(lows)
                 first_y, second_y = load(first, y_at), load(second, y_at)
                 first_total += high * load(first, x_at) * (count * first_y - first_sum)
@@ -105,12 +109,12 @@ def _lower_terms(first: Floats, second: Floats, partner: Ints, result: Floats) -
 
 @kernel
 def _finish_cross_terms(table: Floats, partner: Ints, terms: Floats) -> None:
-    n = len(partner)
+    n, lanes = len(partner), table.shape[-1]
     earlier_sum, cross = spread(0.0), spread(8.0) * load(terms, 0)
     for rank in range(n):
-        x_at, y_at = 2 * WIDTH * rank, 2 * WIDTH * (n + partner[rank])
+        x_at, y_at = 2 * lanes * rank, 2 * lanes * (n + partner[rank])
         x, y = load(table, x_at), load(table, y_at)
-        row_terms = load(table, y_at + WIDTH) * (x + load(table, x_at + WIDTH) * spread(1 / n))
+        row_terms = load(table, y_at + lanes) * (x + load(table, x_at + lanes) * spread(1 / n))
         cross = cross - (spread(4.0) * x * (y * spread(rank) - earlier_sum) + spread(2.0) * row_terms)
         earlier_sum += y
     store(terms, 0, cross)
