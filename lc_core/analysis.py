@@ -28,7 +28,7 @@ from lc_core.base import (
 from lc_core.dda import TESTS, DDAResult, FullDDA, full_dda, independence_test, replicates_for
 from lc_core.item_model import Description, ItemModel, fit_item_model
 from lc_core.robustness import Variant, vary_choices
-from lc_core.scores import Items, Measurement, measure, prepare_items, regress_independent_rows, regress_sample
+from lc_core.scores import Items, Measurement, measure, prepare_items, regress_independent_rows
 from lc_core.suspects import check_suspects, try_suspects
 from lc_core.verdict import (
     ADVICE,
@@ -279,7 +279,6 @@ def analyse_pair(data: pd.DataFrame, settings: Settings, runner: Runner) -> Anal
 
 def apply_methods(items: Items, methods: Methods, settings: Settings, runner: Runner) -> Results:
     """An analysis runs all of them; a study runs those that it compares."""
-    regress_sample(items)  # refuses scores that leave nothing to test
     fitted = regress_independent_rows(items, settings.seed)
     for_lc, for_model, for_dda = runner.split(3)
     lc = bootstrap_differences(items, methods.statistics, settings, for_lc)

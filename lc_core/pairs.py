@@ -120,8 +120,8 @@ class PairMap:
     def warnings(self) -> list[str]:
         hubs = [
             f"Published LC makes {name} the cause of {listed(effects, MOST_CONSTRUCTS)}, and the verdict backs "
-            "none of that. "
-            "The shape of a construct's own score can do this whatever it is paired with, so do not read it as a hub."
+            "none of that. The shape of a construct's own score can do this whatever it is paired with, so do not "
+            "read it as a hub."
             for name, effects in self.false_hubs.items()
         ]
         return hubs + [
@@ -134,8 +134,7 @@ class PairMap:
             found = link.analysis
             lines.append(
                 f"  {first} and {second} (n = {found.n:,}, latent r = {fraction(found.latent_correlation)}; "
-                "published LC: "
-                f"{found.lc.direction.describe(found.names)}): {found.headline}. {link.survival}".rstrip()
+                f"published LC: {found.lc.direction.describe(found.names)}): {found.headline}. {link.survival}".rstrip()
             )
         return for_stdout("\n".join([*lines, *self.warnings]))
 
@@ -241,6 +240,7 @@ def analyse_each_pair(
 
     def left_given(task: tuple[Names, str]) -> Estimate | None:
         own, other = links[task[0]].analysis.settings, task[1]
+        # The space keeps the name apart from that of a construct that is held already.
         wider = replace(own, construct_covariates=own.construct_covariates | {f"{other} ": constructs[other]})
         try:
             return latent_correlation(prepare_items(data, wider), quiet)

@@ -8,6 +8,7 @@ from lc_core.base import Floats, InputError, Runner, Settings, Suspect
 from lc_core.item_model import ItemModel, fit_item_model
 from lc_core.scores import (
     LARGEST_VALUE,
+    MOST_CODES,
     Items,
     check_present,
     covariate_columns,
@@ -23,7 +24,6 @@ _CHANCE_OF_AN_IDLE_TRIAL = 0.01
 _LEAST_EXPLAINED = 0.01
 # Where a direction is only ruled out, which is common, just the strongest rival is tried: groups that differ widely.
 _LEAST_FOR_A_GROUPING = 0.1
-_FEW_VALUES = 10  # up to here, numbers may be codes for categories
 
 
 def check_suspects(data: pd.DataFrame, settings: Settings) -> None:
@@ -39,7 +39,7 @@ def columns_of(suspect: Suspect) -> tuple[str, ...]:
 
 def is_categories(column: pd.Series) -> bool:
     """How a suspect is held constant."""
-    return column.dtype.kind not in "iuf" or 2 < column.nunique() <= _FEW_VALUES
+    return column.dtype.kind not in "iuf" or 2 < column.nunique() <= MOST_CODES
 
 
 def try_suspects(
@@ -52,7 +52,7 @@ def try_suspects(
     ties = {}
     least = _LEAST_EXPLAINED if verdict.passing.sign else _LEAST_FOR_A_GROUPING
     for suspect in dict.fromkeys(settings.suspects):
-        if not verdict.passing.sign and (isinstance(suspect, tuple) or rows[suspect].nunique() > _FEW_VALUES):
+        if not verdict.passing.sign and (isinstance(suspect, tuple) or rows[suspect].nunique() > MOST_CODES):
             continue
         explained, p = _tie(cause, _columns(rows, suspect), basis, items)
         if explained >= least and p < _CHANCE_OF_AN_IDLE_TRIAL / len(settings.suspects):

@@ -18,7 +18,6 @@ from lc_core.scores import (
     percentile_interval,
     prepare_items,
     regress_independent_rows,
-    regress_sample,
     shape_of,
 )
 
@@ -95,7 +94,6 @@ def dda_indicators(
 
 
 def full_dda(items: Items, settings: Settings, runner: Runner) -> FullDDA:
-    regress_sample(items)  # refuses scores that leave nothing to test
     fitted, alpha = regress_independent_rows(items, settings.seed), settings.alpha
     sample = moment_differences(items, items.values[None], np.ones((1, items.n)))[0]
     resamples = bootstrap(items, lambda values, counts, _: moment_differences(items, values, counts), settings, runner)

@@ -21,7 +21,7 @@ from lc_core.base import (
     random_stream,
 )
 from lc_core.dependence import count_as_large, hsic_p, hsic_terms, median_bandwidths, unweighted_pairs
-from lc_core.scores import prepare_items, regress_independent_rows, regress_sample, replicate
+from lc_core.scores import prepare_items, regress_independent_rows, replicate
 
 _FEWEST_REPLICATES, _REPLICATES_BEYOND_ALPHA = 500, 5
 _PERMUTATIONS_IN_A_TASK = 50
@@ -134,5 +134,4 @@ def dda_independence(
     check_alpha(alpha)
     check_seed(seed)
     items = prepare_items(data, settings)
-    regress_sample(items)  # refuses scores that leave nothing to test
     return independence_test(regress_independent_rows(items, seed), test, settings, runner)

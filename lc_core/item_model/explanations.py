@@ -1,6 +1,6 @@
 """The explanations, as the parameters of `structure` that each sets free, with their normal priors.
 
-docs/method.md gives the reasons for the priors.
+docs/formulas.md gives the reasons for the priors.
 """
 
 from dataclasses import dataclass

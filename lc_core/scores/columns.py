@@ -11,7 +11,7 @@ from lc_core.base import Floats, InputError, Settings, quoted
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
 LARGEST_VALUE = 1e300  # sums of such values overflow
-_FEW_VALUES = 10  # up to here, numbers among words are taken for names of categories
+MOST_CODES = 10  # up to so many different numbers may be codes for categories
 
 
 def check_roles(data: pd.DataFrame, settings: Settings) -> None:
@@ -64,8 +64,7 @@ def numeric_column(column: pd.Series) -> Floats:
     if (np.abs(numbers) > LARGEST_VALUE).any():
         raise InputError(
             f"Column “{column.name}” holds {numbers[np.nanargmax(np.abs(numbers))]:.2g}, which is how some "
-            "programs write a "
-            "missing value. Leave those cells empty."
+            "programs write a missing value. Leave those cells empty."
         )
     return numbers
 
@@ -89,7 +88,7 @@ def _is_mostly_numbers(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return False
     distinct = pd.Series(column.dropna().unique())
-    return len(distinct) > _FEW_VALUES and pd.to_numeric(distinct, errors="coerce").notna().mean() > 0.5
+    return len(distinct) > MOST_CODES and pd.to_numeric(distinct, errors="coerce").notna().mean() > 0.5
 
 
 def _check_answered(column: pd.Series) -> None:

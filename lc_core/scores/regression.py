@@ -32,8 +32,9 @@ def regress_sample(items: Items) -> Floats:
 
 def regress_independent_rows(items: Items, seed: int) -> Floats:
     """As `regress_sample`, for tests that need independent rows: of each cluster, one drawn at random."""
+    fitted = regress_sample(items)  # refuses scores that leave nothing to test
     if items.clusters is None:
-        return regress_sample(items)
+        return fitted
     counts = np.zeros((1, items.n))
     counts[0, one_row_each(items.clusters, random_stream(seed, "one row each"))] = 1
     return regress(items, items.values[None], counts)[0]

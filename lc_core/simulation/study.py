@@ -47,9 +47,8 @@ class Study:
     seed: int = 0
     sweep: str | None = None  # a key of PARAMETERS
     values: tuple[Value, ...] = ()
-    rulings: bool = added_in(
-        2, False
-    )  # also count, as the method "ruling", the direction that is left when one is ruled out
+    # Also count, as the method "ruling", the direction that is left when one is ruled out.
+    rulings: bool = added_in(2, False)
 
     def __post_init__(self) -> None:
         if not self.methods:

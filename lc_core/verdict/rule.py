@@ -1,4 +1,4 @@
-"""The rule that names a direction and rules explanations out. docs/method.md gives the reasons for its levels."""
+"""The rule that names a direction and rules explanations out. docs/formulas.md gives the reasons for its levels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

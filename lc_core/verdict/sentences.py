@@ -180,10 +180,9 @@ ANSWERS: Wording = {
     "one ruled out": _one_ruled_out,
     "withheld": _withheld,
     "against the order": lambda names, claim, order: (
-        f"The answers fit {claim.describe(names)} far better than the reverse, but "
-        f"{order_clause(order, names)}, so that "
-        "is impossible. Something that the model leaves out, such as a common cause or a curve, shapes these data. "
-        "Do not rely on what it rules out here."
+        f"The answers fit {claim.describe(names)} far better than the reverse, but {order_clause(order, names)}, so "
+        "that is impossible. Something that the model leaves out, such as a common cause or a curve, shapes these "
+        "data. Do not rely on what it rules out here."
     ),
     "neither": lambda names, better: (
         "A straight effect is ruled out both ways. "
