@@ -65,13 +65,22 @@ def upload(page: Page, name: str, content: bytes) -> None:
     page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
+def come_to_rest(box: Locator) -> None:
+    """Bring a select box to the middle. Streamlit closes its list when the page scrolls, even in mid-click."""
+    box.scroll_into_view_if_needed()  # waits for a panel's animation to end
+    box.evaluate("""async box => {
+        box.scrollIntoView({block: "center"});
+        for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    }""")
+
+
 def pick(page: Page, label: str, options: Sequence[str]) -> None:
     """Type into a select box and take the first match, for each option."""
     for option in options:
         box = page.get_by_role("combobox", name=label)
-        box.scroll_into_view_if_needed()
         for attempts_left in (2, 1, 0):
             settle(page)
+            come_to_rest(box)
             box.click()
             box.fill(option)
             try:

@@ -36,11 +36,16 @@ def kept(
             getattr(get_script_run_ctx(), "page_script_hash", ""),
             st.session_state.setdefault("pages of widgets", {}),
         )
-        if pages.get(key) != page or st.session_state.get(key) != default:
+        if pages.get(key) != page or not _is_same(st.session_state.get(key), default):
             st.session_state[key], pages[key] = default, page
     if key not in st.session_state:
         st.session_state[key] = default
     return widget(label, key=key, persist_state=None if save else "session", **settings)
+
+
+def _is_same(shown: object, wanted: object) -> bool:
+    """Picks count in any order. Sending them back to the browser would undo those that were made in the meantime."""
+    return set(shown) == set(wanted) if isinstance(shown, list) and isinstance(wanted, list) else shown == wanted
 
 
 def chart(name: str, subject: Any, build: "Callable[[], Figure]", description: str, **settings: Any) -> None:

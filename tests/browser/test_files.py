@@ -11,9 +11,16 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
-from benchmarks.driver import answer, button, pick, settle, type_in, upload
+from benchmarks.driver import answer, button, come_to_rest, pick, settle, type_in, upload
 
 FILES = Path(__file__).parents[1] / "awkward"
+
+LATE_ANSWERS = """
+const listen = WebSocket.prototype.addEventListener;
+WebSocket.prototype.addEventListener = function (type, handle) {
+    listen.call(this, type, type == "message" ? event => setTimeout(handle, window.delay ?? 0, event) : handle);
+};
+"""
 
 
 def load(page, name, content=None):
@@ -80,9 +87,6 @@ def test_reversing_one_item_moves_no_other_and_a_score_can_be_flipped(page):
     expect(box).to_contain_text("v2: At times I think")
     expect(text(page, "reversed: v2 and v4")).to_be_visible()
     expect(text(page, "r = .52")).to_be_visible()
-    # The panel opens with an animation at the foot of the window. Pick only once it is still and in view.
-    box.evaluate("box => box.scrollIntoView({block: 'center'})")
-    page.wait_for_timeout(1000)
     pick(page, "Reversed items", ["v1"])
     expect(text(page, "reversed: v1, v2 and v4")).to_be_visible()
     box.get_by_role("button", name="Remove v1").click()
@@ -91,6 +95,27 @@ def test_reversing_one_item_moves_no_other_and_a_score_can_be_flipped(page):
     expect(text(page, "reversed: v1, v3 and v5")).to_be_visible()
     expect(text(page, "r = −.52")).to_be_visible()
     expect(page.get_by_text("High = “Strongly agree” on “").first).to_contain_text(re.compile("no good|useless"))
+
+
+def test_quick_picks_are_all_kept_when_the_server_answers_late(page):
+    page.add_init_script(LATE_ANSWERS)
+    page.goto("/")
+    load(page, "esteem.sav")
+    pick(page, "Items of ξ", ["v1", "v2", "v3", "v4", "v5"])
+    pick(page, "Items of η", ["v6", "v7"])
+    text(page, "Reversed items, missing").click()
+    expect(text(page, "reversed: v2 and v4")).to_be_visible()
+    box = page.get_by_role("combobox", name="Reversed items")
+    come_to_rest(box)
+    page.evaluate("window.delay = 1200")
+    for item in ("v1", "v3", "v5", "v6", "v7"):
+        box.click()
+        box.fill(item)
+        page.get_by_role("option").filter(has_text=item).click()
+        page.wait_for_timeout(350)
+    box.blur()
+    expect(text(page, "reversed: v1, v2, v3, v4 and v5")).to_be_visible()
+    expect(text(page, "reversed: v6 and v7")).to_be_visible()
 
 
 def test_the_answers_can_be_changed_and_the_choices_stay(page):
