@@ -28,8 +28,8 @@ CAUSES = {
     "No matching distribution|ResolutionImpossible|Failed (building|to build)|requires a different Python|"
     "metadata-generation-failed": (
         f"A package is not available for Python {platform.python_version()} on {platform.system()} "
-        f"{platform.machine()}. "
-        "Install a 64-bit Python 3.12, delete the folder .venv, and start again with that Python."
+        f"{platform.machine()}. Install a 64-bit Python 3.12, delete the folder .venv, and start again with that "
+        "Python."
     ),
 }
 

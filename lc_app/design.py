@@ -8,7 +8,7 @@ import pandas as pd
 from lc_core import Survey
 from lc_core.base import Suspect
 from lc_core.scores import MAX_CATEGORIES, MIN_CLUSTERS
-from lc_core.survey import names_a_cluster
+from lc_core.survey import SCALE_TOP, names_a_cluster
 from lc_core.suspects import columns_of
 
 # A few people who answered twice make no clusters.
@@ -53,7 +53,7 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
     ]
     # A yes/no column or an amount can carry a scale's name without being one of its ratings.
     ratings = {
-        name for name in free if survey.data[name].dtype.kind in "if" and 2 < len(survey.categories.get(name, ())) <= 11
+        name for name in free if survey.is_numeric(name) and 2 < len(survey.categories.get(name, ())) <= SCALE_TOP
     }
     scales = [
         own

@@ -91,7 +91,7 @@ class Recipe:
         """What must be settled first. A covariate or a group in words is a set of categories as it stands."""
         scales = [*self.scales, *self.settings.construct_covariates.values()]
         items = set(chain(*scales))
-        numeric = [name for name in self.columns if name in items or survey.data[name].dtype.kind in "if"]
+        numeric = [name for name in self.columns if name in items or survey.is_numeric(name)]
         return survey.open_decisions([name for name in numeric if name != self.settings.cluster], scales)
 
     def unsettled_identifier(self, survey: Survey) -> str | None:
@@ -114,8 +114,10 @@ class Recipe:
         if (cluster := self.settings.cluster) is not None:
             notes = [note for note in notes if note.kind != "repeats kept"]
             notes.append(Note("clustered", column=cluster, count=data[cluster].nunique()))
-        elif (nested := self.unsettled_identifier(survey)) and nested != survey.respondents.id_column:
-            notes.append(Note("nested", column=nested, count=data[nested].nunique()))
+        elif not self.are_rows_independent:
+            nested = repeating_identifier(survey, data, columns)
+            if nested and nested != survey.respondents.id_column:
+                notes.append(Note("nested", column=nested, count=data[nested].nunique()))
         of_file = [
             note
             for note in survey.handling
@@ -215,6 +217,9 @@ class Run:
     @property
     def settings(self) -> Settings:
         return self.saved.recipe.settings
+
+    def is_categories(self, covariate: str) -> bool:
+        return covariate in self.settings.categorical or self.data[covariate].dtype.kind not in "if"
 
     @property
     def nbytes(self) -> int:

@@ -22,12 +22,12 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
 
+from lc_app import LOOPBACK
 from lc_app.jobs import Job
 from lc_app.privacy import empty_session
 
 Value = TypeVar("Value")
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 HOSTED_SECONDS = 30 * 60  # for which a server that others can reach keeps a tab that is away
 MOST_BYTES_AWAY, MOST_TABS_AWAY = 2 * 2**30, 200
 SESSION_SECONDS = 60  # after which a lost connection's session is emptied

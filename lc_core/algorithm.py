@@ -95,8 +95,7 @@ class LCResult:
         low, high = self.ci
         undefined = f", undefined in {counted(self.n_undefined, 'resample')}" if self.n_undefined else ""
         return (
-            f"Published LC ({self.statistic}): {self.direction.describe(names)}; "
-            f"difference {number(self.difference)}, "
+            f"Published LC ({self.statistic}): {self.direction.describe(names)}; difference {number(self.difference)}, "
             f"{confidence(self.alpha)} interval [{number(low)}, {number(high)}], n = {self.n:,}{undefined}"
         )
 

@@ -16,6 +16,6 @@ with results:
         "One data set": partial(one.section, conditions),
         "Many data sets": partial(many.section, conditions),
         "Plan a study": partial(plan.section, conditions),
-        "The paper": partial(paper.section),
+        "The paper": paper.section,
     }
     open_tab(contents, "simulate_tab")

@@ -12,9 +12,8 @@ from lc_app.text import markdown
 from lc_app.widgets.common import kept, panel
 from lc_core.base import KNOWN_ORDERS, counted, listing, shorten
 from lc_core.scores import MIN_CLUSTERS
+from lc_core.survey import MOST_RATINGS
 from lc_core.verdict import order_clause
-
-_FEW_VALUES = 12
 
 
 def section(work: Work, is_map: bool) -> None:
@@ -87,7 +86,7 @@ def _covariates(work: Work, recipe: Recipe) -> None:
         select_all=False,
         help="Measured common causes, such as age or gender. Do not add anything that either construct causes.",
     )
-    if numeric := [name for name in covariates if survey.data[name].dtype.kind in "if"]:
+    if numeric := [name for name in covariates if survey.is_numeric(name)]:
         setting(
             work,
             st.multiselect,
@@ -140,11 +139,11 @@ def _groups(work: Work, recipe: Recipe) -> None:
     survey, chosen = work.survey, recipe.settings
     categories = [name for name, values in survey.categories.items() if len(values) > 1]
 
-    def is_numeric(name: str | None) -> bool:
-        return name is not None and survey.data[name].dtype.kind in "if" and survey.data[name].nunique() > 2
+    def has_thirds(name: str | None) -> bool:
+        return name is not None and survey.is_numeric(name) and survey.data[name].nunique() > 2
 
     def group_by(name: str | None) -> None:
-        work.choose(group=name, thirds=is_numeric(name) and survey.data[name].nunique() > _FEW_VALUES)
+        work.choose(group=name, thirds=has_thirds(name) and survey.data[name].nunique() > MOST_RATINGS)
 
     offered = [name for name in (*categories, *survey.items) if name not in recipe.items]
     kept(
@@ -158,7 +157,7 @@ def _groups(work: Work, recipe: Recipe) -> None:
         format_func=partial(column_label, survey),
         placeholder="No groups",
     )
-    if is_numeric(chosen.group):
+    if has_thirds(chosen.group):
         setting(work, st.checkbox, "Split it into a low, a middle and a high third", "thirds")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from lc_app import handover
+from lc_app import handover, visit
 from lc_app.map_run import MapRun
 from lc_app.recipe import Run
 from lc_app.report.document import document_of
@@ -19,7 +19,8 @@ from lc_core import model_like
 
 
 def section(run: Run | MapRun) -> None:
-    document, kind = document_of(run), "analysis" if isinstance(run, Run) else "map"
+    kind = "analysis" if isinstance(run, Run) else "map"
+    document = visit.current().remember(f"document of the {kind}", run, partial(document_of, run))
     download = partial(_download, kind)
     write_up, numbers, repeat = (column.container(border=True, height="stretch") for column in st.columns(3))
     with write_up:

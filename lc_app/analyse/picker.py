@@ -74,8 +74,7 @@ def offered_scales(work: Work) -> Constructs:
 def answers_of(work: Work, items: list[str], role: str, letter: str) -> None:
     survey = work.survey
     if not items or not all(
-        0 < len(survey.categories.get(name, ())) <= _MOST_ANSWERS_SHOWN and survey.data[name].dtype.kind in "if"
-        for name in items
+        0 < len(survey.categories.get(name, ())) <= _MOST_ANSWERS_SHOWN and survey.is_numeric(name) for name in items
     ):
         return
     answers = visit.current().remember(f"answers {role}", (work.identity, items), lambda: survey.answers(items))

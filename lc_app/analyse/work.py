@@ -170,24 +170,16 @@ class Work:
 
         Returns the chosen columns that are gone. Raises InputError.
         """
-        before, is_same_layout = list(self.survey.data.columns), options.for_columns({}) == self.options.for_columns({})
-        new_names = dict(zip(before, before, strict=True))
-        if not is_same_layout:
-            bare = Work.of(self.name, self.content, options.for_columns({})).survey
-            after = list(bare.data.columns)
-            # Another encoding or header renames columns in place.
-            is_renamed = len(after) == len(before) and (options.sheet, options.long_format) == (
-                self.options.sheet,
-                self.options.long_format,
-            )
-            new_names = (
-                dict(zip(before, after, strict=True))
-                if is_renamed
-                else {name: name for name in before if name in after}
-            )
-            widened = {name: wave.stem for name, wave in bare.waves.items() if options.long_format}
+        layout = options.for_columns({})
+        is_same_layout = layout == self.options.for_columns({})
+        if is_same_layout:
+            new_names, new = {name: name for name in self.survey.data.columns}, self._read_with(options)
+        else:
+            bare = self._read_with(layout)
+            new_names = self._new_names(bare)
+            widened = {name: wave.stem for name, wave in bare.survey.waves.items() if options.long_format}
             options = options.copied_to(widened | {new: old for old, new in new_names.items()})
-        new = Work.of(self.name, self.content, options, self.example)
+            new = bare if options == layout else self._read_with(options)
         if new.why_too_small and not self.why_too_small:
             raise InputError(f"Read that way, the file cannot be analysed, so nothing was changed. {new.why_too_small}")
         in_use = [*self.settings.columns, *self.mapped_items, *(each.column for each in self.rows.all_conditions)]
@@ -198,6 +190,17 @@ class Work:
             if options.long_format and self.settings.cluster == options.long_format[0]:  # now a row each
                 self.choose(cluster=None)
         return [name for name in dict.fromkeys(in_use) if name not in new_names]
+
+    def _read_with(self, options: ReadOptions) -> "Work":
+        return Work.of(self.name, self.content, options, self.example)
+
+    def _new_names(self, new: "Work") -> dict[str, str]:
+        """What this reading's columns are called in another. Another encoding or header renames them in place."""
+        before, after = list(self.survey.data.columns), list(new.survey.data.columns)
+        is_same_table = (new.options.sheet, new.options.long_format) == (self.options.sheet, self.options.long_format)
+        if is_same_table and len(after) == len(before):
+            return dict(zip(before, after, strict=True))
+        return {name: name for name in before if name in after}
 
     def asks_the_same_as(self, other: "Work") -> bool:
         return set(self.survey.data) == set(other.survey.data) and self.survey.labels == other.survey.labels

@@ -6,9 +6,8 @@ import plotly.graph_objects as go
 from lc_app.charts.names import most_lines, told_apart, wrapped
 from lc_app.charts.style import GREY, LINE, Spec, axis, faded, figure, in_panel, panel_title, panels
 from lc_core.base import Floats
-from lc_core.survey import own_part
+from lc_core.survey import MOST_RATINGS, own_part
 
-_MOST_OPTIONS = 12
 _COLUMNS = 3
 
 
@@ -40,7 +39,7 @@ def items_chart(answers: Floats, names: list[str]) -> go.Figure:
 
 def histogram_bars(values: Floats, bins: int) -> Spec:
     x, counts = np.unique(values, return_counts=True)
-    if len(x) > _MOST_OPTIONS:
+    if len(x) > MOST_RATINGS:
         counts, edges = np.histogram(values, bins)
         x = (edges[:-1] + edges[1:]) / 2
     hover = "%{y:.0%} at %{x:.3g}<extra></extra>"

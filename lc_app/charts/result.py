@@ -23,14 +23,14 @@ from lc_app.charts.style import (
     upright,
 )
 from lc_app.text import chart_text
-from lc_core import DDAResult, Direction, LCResult
+from lc_core import DDAResult, LCResult
 from lc_core.base import Floats, Names, alpha_text, confidence, number, p_value
 from lc_core.dependence import STATISTICS
+from lc_core.verdict import DIRECTIONS
 
 MOST_POINTS = 800
 _BINS = 44
 _SMALLEST_P_SHOWN = 1e-4
-_DIRECTIONS = (Direction.XI_TO_ETA, Direction.ETA_TO_XI)
 
 
 def difference_title(statistic: str) -> str:
@@ -99,7 +99,7 @@ def bootstrap_chart(lc: LCResult, names: Names, shown: int | None = None) -> go.
 def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.Figure:
     """Each direction's residuals against its predictor. Without `points` it shows no single respondent."""
     traces, titles = [], []
-    for index, (direction, pair) in enumerate(zip(_DIRECTIONS, fitted, strict=True)):
+    for index, (direction, pair) in enumerate(zip(DIRECTIONS, fitted, strict=True)):
         predictor, residual = pair / pair.std(axis=1, keepdims=True)
         own = [_points(predictor, residual)] * points + _band(predictor, residual, COLOURS[direction])
         traces += [trace | in_panel(index) for trace in own]
@@ -114,7 +114,7 @@ def scatter_chart(scores: Floats, names: Names) -> go.Figure:
     """The two scores with each direction's line."""
     traces = [_points(*scores) | {"showlegend": False}]
     r = scores[0] @ scores[1] / (scores.shape[1] - 1)
-    for direction, score in zip(_DIRECTIONS, scores, strict=True):
+    for direction, score in zip(DIRECTIONS, scores, strict=True):
         along = np.array([score.min(), score.max()])
         x, y = (along, r * along)[:: direction.sign]
         line = {"mode": "lines", "line": {"color": COLOURS[direction], "width": 2.5}, "hoverinfo": "skip"}
@@ -126,7 +126,7 @@ def scatter_chart(scores: Floats, names: Names) -> go.Figure:
 def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
     tests = list(tests)
     traces = []
-    for direction, symbol, shift in zip(_DIRECTIONS, ("circle", "square"), (-0.13, 0.13), strict=True):
+    for direction, symbol, shift in zip(DIRECTIONS, ("circle", "square"), (-0.13, 0.13), strict=True):
         p_values = [test.p_forward if direction.sign > 0 else test.p_reverse for test in tests]
         traces.append(
             {

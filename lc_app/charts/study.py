@@ -28,7 +28,8 @@ from lc_app.charts.style import (
 from lc_core import Direction, Plan
 from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
-from lc_core.simulation import TARGET_POWER, Value, value_label, wilson_interval
+from lc_core.simulation import PUBLISHED_DATA_SETS, TARGET_POWER, Value, value_label, wilson_interval
+from lc_core.verdict import DIRECTIONS
 
 _FAMILIES = {
     "dda": ("DDA", "dot", "square"),
@@ -38,7 +39,6 @@ _FAMILIES = {
 _SHARE = {"tickformat": ".0%", "range": [-0.03, 1.03]}
 _SHARE_TICKS = _SHARE | {"tickvals": [0, 0.25, 0.5, 0.75, 1], "tickangle": 0}
 _MOST_LEVEL_LABELS = 5
-_DIRECTIONS = [Direction.XI_TO_ETA, Direction.ETA_TO_XI]
 _LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
 
 
@@ -72,7 +72,7 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
             if "published" in rows:
                 ring = {"color": COLOURS[direction], "symbol": "line-ns-open", "size": 15, "line": {"width": 2}}
                 published = {
-                    "x": rows["published"] / 1000,
+                    "x": rows["published"] / PUBLISHED_DATA_SETS,
                     "y": y,
                     "mode": "markers",
                     "marker": ring,
@@ -162,7 +162,7 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
     cells = table["model"].str.replace(r"Model (\w+): (\S+).*", r"\1<br>\2", regex=True).str.replace("uniform", "unif.")
     table = table.assign(cell=cells, label=list(map(method_label, table["method"], table["statistic"])))
     traces, x_axes, y_axes, titles = [], [], [], []
-    for panel, direction in enumerate(_DIRECTIONS):
+    for panel, direction in enumerate(DIRECTIONS):
         rows = table[table["outcome"] == direction]
         share, low, high = (
             rows.pivot_table(name, "label", "cell", sort=False) for name in ("share", "ci_low", "ci_high")
@@ -228,7 +228,7 @@ def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figu
     is_category = not all(isinstance(value, int | float) for table in tables.values() for value in table[x].tolist())
     for panel, table in enumerate(tables.values()):
         for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
-            values = rows[x].map(lambda value: _tick(value)) if is_category else rows[x]
+            values = rows[x].map(_tick) if is_category else rows[x]
             line = {"x": values, "y": rows["share"], "error_y": _errors(rows, faded(style["line"]["color"], 0.45))}
             own = {"showlegend": panel == 0, "hovertemplate": "%{y:.1%} at %{x}"} | (
                 {"mode": "markers"} if is_category else {}
@@ -281,7 +281,7 @@ def _true_positives(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _false_positives(table: pd.DataFrame) -> pd.DataFrame:
-    named = table[(table["truth"] == Direction.UNDECIDED) & table["outcome"].isin(_DIRECTIONS)]
+    named = table[(table["truth"] == Direction.UNDECIDED) & table["outcome"].isin(DIRECTIONS)]
     summed = named.groupby(["method", "statistic", "alpha"], sort=False).agg({"share": "sum", "data_sets": "first"})
     low, high = wilson_interval(summed["share"].to_numpy().clip(0, 1), summed["data_sets"].to_numpy())
     return summed.assign(ci_low=low, ci_high=high).reset_index()

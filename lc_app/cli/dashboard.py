@@ -8,13 +8,14 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from lc_app import LOOPBACK
+
 _FIRST_PORT = 8501
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=_port, help=f"default: the first free one from {_FIRST_PORT}")
-    parser.add_argument("--host", default=_LOOPBACK[0], help="address to listen on; 0.0.0.0 lets a class connect")
+    parser.add_argument("--host", default=LOOPBACK[0], help="address to listen on; 0.0.0.0 lets a class connect")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
@@ -30,7 +31,7 @@ def execute(args: argparse.Namespace) -> None:
     url = f"http://{f'[{own_host}]' if ':' in own_host else own_host}:{port}"
     flags = [f"--server.address={args.host}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
     print(f"Latent Causation is at {url}. Press Ctrl+C to stop it.", flush=True)
-    if args.host not in _LOOPBACK:
+    if args.host not in LOOPBACK:
         flags.append("--server.allowedHosts=*")
         print(
             f"Anyone who can reach this computer on port {port} can use it, and uploads are not encrypted.", flush=True

@@ -9,8 +9,8 @@ from lc_app.learn.steps import lesson
 from lc_app.learn.worlds import analysed, causal
 from lc_app.widgets.verdict import residuals
 from lc_core import Direction, Model, Source
+from lc_core.verdict import DIRECTIONS
 
-_DIRECTIONS = (Direction.XI_TO_ETA, Direction.ETA_TO_XI)
 _SOURCES = (Source("chi2", 1), Source("chi2", 3), Source("chi2", 2, mirrored=True), Source("uniform"))
 
 
@@ -26,7 +26,7 @@ class _Game:
         self.deal()
 
     def deal(self) -> None:
-        self.model = causal(secrets.choice(_SOURCES), (0.85, 0.9, 0.9), 0.65, secrets.choice(_DIRECTIONS).value)
+        self.model = causal(secrets.choice(_SOURCES), (0.85, 0.9, 0.9), 0.65, secrets.choice(DIRECTIONS).value)
         self.seed, self.guess = secrets.randbits(32), None
 
     def answer(self, guess: Direction) -> None:
@@ -46,7 +46,7 @@ def step() -> None:
     with controls:
         # The buttons stay, and stay enabled, so that the keyboard's focus does.
         with st.container(horizontal=True):
-            for direction in _DIRECTIONS:
+            for direction in DIRECTIONS:
                 st.button(direction.describe(), on_click=game.answer, args=(direction,), width=100)
             st.button("New data", on_click=game.deal)
         if game.guess is not None:

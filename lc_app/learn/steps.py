@@ -68,8 +68,7 @@ def footprint() -> None:
         "From now on ξ causes η. Predict η from ξ, and what is left over, the *residual*, is pure noise that has "
         "nothing to do with ξ.\n\nPredict the wrong way round, and the residual still holds a piece of the cause. If "
         "the cause is not normal, that shows as a pattern. HSIC (the Hilbert–Schmidt independence criterion) puts a "
-        "number on any "
-        "such pattern: near 0 means none. Make the cause more normal, and watch the footprint fade."
+        "number on any such pattern: near 0 means none. Make the cause more normal, and watch the footprint fade."
     )
     shape = kept(controls.select_slider, "Shape of the cause", "learn.shape", "very skewed", options=list(_SHAPES))
     analysis = analysed(causal(_SHAPES[shape]), 800)
@@ -102,10 +101,10 @@ def items() -> None:
 
 def bootstrap() -> None:
     controls, picture = lesson(
-        "Latent Causation (LC) takes the HSIC of η → ξ minus that of ξ → η. A "
-        "positive difference favours ξ → η, but it might be luck.\n\nSo LC draws respondents at random, with "
-        "replacement, and computes the difference again, 1,000 times. If the middle 95% of the differences are all "
-        "on one side of zero, it names that direction. Go on to 1,000, then try fewer respondents."
+        "Latent Causation (LC) takes the HSIC of η → ξ minus that of ξ → η. A positive difference favours ξ → η, but "
+        "it might be luck.\n\nSo LC draws respondents at random, with replacement, and computes the difference again, "
+        "1,000 times. If the middle 95% of the differences are all on one side of zero, it names that direction. Go on "
+        "to 1,000, then try fewer respondents."
     )
     shown = kept(
         controls.select_slider,
@@ -140,13 +139,11 @@ def bootstrap() -> None:
 def confounder() -> None:
     controls, picture = lesson(
         "Now neither causes the other: a hidden variable drives both. An older method, Direction Dependence Analysis "
-        "(DDA), tests each direction's residual for a pattern, and names a direction whenever just one of "
-        "the two tests "
-        "finds one.\n\nLC tests the *difference*, "
-        "so it is fooled less often. But a skewed confounder that sits close to one construct fools LC too. So "
-        "this dashboard gives its own *verdict*: it fits both directions and a common cause to the answers, "
-        "and names a "
-        "direction only if that clearly fits best. This catches most such samples, not all."
+        "(DDA), tests each direction's residual for a pattern, and names a direction whenever just one of the two "
+        "tests finds one.\n\nLC tests the *difference*, so it is fooled less often. But a skewed confounder that sits "
+        "close to one construct fools LC too. So this dashboard gives its own *verdict*: it fits both directions and a "
+        "common cause to the answers, and names a direction only if that clearly fits best. This catches most such "
+        "samples, not all."
     )
     position = kept(
         controls.select_slider, "The confounder sits", "learn.position", "close to η", options=list(_POSITIONS)

@@ -7,8 +7,7 @@ import pandas as pd
 
 from lc_app.recipe import Run
 from lc_app.text import printable
-
-_MOST_OPTIONS = 12
+from lc_core.survey import MOST_RATINGS
 
 
 def lavaan_files(run: Run) -> bytes:
@@ -30,17 +29,16 @@ def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
     for factor, (name, items) in factors.items():
         key.append(f"{factor}: {name}")
         for number, item in enumerate(items, 1):
-            values, is_reversed = rows[item], item in run.analysis.items.reversed
+            values, is_reversed = rows[item], item in run.analysis.items.all_reversed
             columns[f"{factor}_{number}"] = values.min() + values.max() - values if is_reversed else values
             key.append(f"  {factor}_{number}: {item}{' (reversed)' * is_reversed}")
         lines.append(f"{factor} =~ {' + '.join(f'{factor}_{number}' for number in range(1, len(items) + 1))}")
-    ordered = [name for name, values in columns.items() if values.nunique() <= _MOST_OPTIONS]
+    ordered = [name for name, values in columns.items() if values.nunique() <= MOST_RATINGS]
     covariates: list[str] = []
     for name in settings.covariates:
-        is_categories = name in settings.categorical or rows[name].dtype.kind not in "if"
         parts = (
             pd.get_dummies(rows[name], prefix=name, prefix_sep=" = ", drop_first=True, dtype=int)
-            if is_categories
+            if run.is_categories(name)
             else rows[[name]]
         )
         for title, values in parts.items():

@@ -38,9 +38,8 @@ def answer(run: MapRun) -> list[str]:
 
 def diagram(run: MapRun) -> Chart:
     caption = (
-        "An arrow is a direction; a plain line is a pair without one. A dotted line has a direction, but is "
-        "not shown to "
-        "be direct. Numbers and widths give the latent correlations."
+        "An arrow is a direction; a plain line is a pair without one. A dotted line has a direction, but is not shown "
+        "to be direct. Numbers and widths give the latent correlations."
     )
     return Chart("map", "The constructs and their links", caption, partial(map_chart, run.found))
 
@@ -76,9 +75,8 @@ def held_table(run: MapRun) -> Table | None:
         for other, left in link.held.items()
     ]
     note = (
-        f"The latent partial correlation with its {confidence(alpha)} interval. A link survives if that "
-        "keeps its sign, "
-        f"is at least {fraction(NEGLIGIBLE)} in size, and is clear of zero."
+        f"The latent partial correlation with its {confidence(alpha)} interval. A link survives if that keeps its "
+        f"sign, is at least {fraction(NEGLIGIBLE)} in size, and is clear of zero."
     )
     columns = ["Direction", "Held constant", "Estimate", "Lower", "Upper", "The link"]
     return table_of("Decided Pairs, With Each Other Construct Held Constant", columns, rows, note) if rows else None

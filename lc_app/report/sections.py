@@ -65,10 +65,9 @@ def bootstrap(analysis: Analysis) -> Chart:
     by = f", drawn by {shorten(analysis.settings.cluster)}" * (analysis.settings.cluster is not None)
     luck = " An end is so near zero that another seed could change that; raise B." * lc.depends_on_seed
     caption = (
-        f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval "
-        f"[{number(lc.ci[0])}, {number(lc.ci[1])}], from {lc.n_boot:,} resamples of {lc.n:,} "
-        f"{'rows' if by else 'respondents'}{by}. "
-        f"LC names a direction when the interval is clear of zero.{luck}{undefined}"
+        f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval [{number(lc.ci[0])}, "
+        f"{number(lc.ci[1])}], from {lc.n_boot:,} resamples of {lc.n:,} {'rows' if by else 'respondents'}{by}. LC "
+        f"names a direction when the interval is clear of zero.{luck}{undefined}"
     )
     return Chart("bootstrap", "The bootstrap differences", caption, partial(bootstrap_chart, lc, analysis.names))
 

@@ -221,7 +221,7 @@ def settings_table(run: Run | MapRun) -> Table:
             "Rows": f"{run.analysis.n:,} analysed, of {run.rows_in_file:,} in the file",
             f"Items of {settings.names[0]} (ξ)": ", ".join(settings.xi),
             f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
-            "Reversed": ", ".join(run.analysis.items.reversed) or "None",
+            "Reversed": ", ".join(run.analysis.items.all_reversed) or "None",
             "Known order": order_clause(settings.known_order, settings.names) if settings.known_order else "None",
             "Groups": f"{'Thirds of ' * settings.thirds}{settings.group}" if settings.group else "None",
         } | ({"Corrected for": f"{settings.n_pairs} pairs"} if settings.n_pairs > 1 else {})

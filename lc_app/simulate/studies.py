@@ -49,14 +49,13 @@ def start_controls(key: str, study: Study, drawing: Drawing) -> None:
         st.rerun()
 
 
-def results(key: str, study: Study | None, drawing: Drawing | None = None) -> pd.DataFrame | None:
-    """Show what is done, and return it once the study has stopped. `drawing` suits `study`."""
+def results(key: str, study: Study | None) -> pd.DataFrame | None:
+    """Show what is done, and return it once the study has stopped."""
     if key not in visit.current().store:
         return None
-    (tally, first_drawing), job = visit.current().store[key], visit.current().jobs[key]
+    (tally, build), job = visit.current().store[key], visit.current().jobs[key]
     if tally.study != study:
         st.warning("**Out of date.** These results are for earlier settings.")
-    build = drawing if drawing and tally.study == study else first_drawing
 
     def so_far() -> None:
         if done := len(tally.done):

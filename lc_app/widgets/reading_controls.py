@@ -74,7 +74,7 @@ def answer_form(
         (survey, columns),
         lambda: survey.answers(columns).groupby("answer").agg({"label": "max", "count": "sum"}),
     )
-    is_numbered = all(survey.data[name].dtype.kind in "if" for name in columns)
+    is_numbered = all(survey.is_numeric(name) for name in columns)
     # The boxes start afresh whenever the columns or their numbers change.
     key = f"{key}-{hash((*columns, *codes.items()))}"
     # Enter would send the form while it is half filled.

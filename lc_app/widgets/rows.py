@@ -10,11 +10,10 @@ from lc_app.text import markdown
 from lc_app.widgets.common import kept, refusal
 from lc_core import Condition, InputError, RowFilter, Survey
 from lc_core.base import counted, number_text, shorten
-from lc_core.survey import as_number
+from lc_core.survey import MOST_RATINGS, as_number
 
 _COMPARISONS = {"=": "is", "!=": "is not", ">=": "is at least", ">": "is over", "<=": "is at most", "<": "is under"}
 _OF_VALUES = ("=", "!=")
-_FEW_VALUES = 12
 
 
 def row_filter_panel(
@@ -26,7 +25,7 @@ def row_filter_panel(
         save(current.with_conditions([*conditions[:position], *new, *conditions[position + 1 :]]))
 
     def add(name: str) -> None:
-        is_amount = _is_numeric(survey, name) and not 0 < len(survey.categories.get(name, ())) <= _FEW_VALUES
+        is_amount = survey.is_numeric(name) and not 0 < len(survey.categories.get(name, ())) <= MOST_RATINGS
         put(len(conditions), Condition(name, ">=" if is_amount else "="))
 
     for position, condition in enumerate(conditions):
@@ -37,7 +36,7 @@ def row_filter_panel(
         f"{key}-add",
         None,
         add,
-        options=[name for name in survey.data.columns if _is_numeric(survey, name) or name in survey.categories],
+        options=[name for name in survey.data.columns if survey.is_numeric(name) or name in survey.categories],
         index=None,
         format_func=lambda name: shorten(f"{name}: {survey.labels[name]}" if name in survey.labels else name, 80),
         placeholder="Choose a column, such as an attention check, age or duration",
@@ -66,17 +65,13 @@ def row_filter_panel(
         refusal(error)
 
 
-def _is_numeric(survey: Survey, name: str) -> bool:
-    return survey.data[name].dtype.kind in "if"
-
-
 def _condition(survey: Survey, condition: Condition, put: Callable[..., None], key: str) -> None:
     name, values = condition.column, condition.values
     rows, labels = survey.categories.get(name, {}), survey.value_labels.get(name, {})
     offered = [
         each
         for each in _COMPARISONS
-        if each == condition.comparison or (rows if each in _OF_VALUES else _is_numeric(survey, name))
+        if each == condition.comparison or (rows if each in _OF_VALUES else survey.is_numeric(name))
     ]
 
     def compare(chosen: str) -> None:

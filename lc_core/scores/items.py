@@ -25,6 +25,7 @@ class HeldConstruct:
     items: tuple[str, ...]
     values: Floats  # (item, row): standardised and equally keyed, with gaps filled
     answers: Floats
+    reversed: tuple[str, ...]
     score: Floats
     reliability: float  # of the score; 1 for a single item, whose error is unknown
 
@@ -53,6 +54,11 @@ class Items:
     @property
     def n_dropped(self) -> int:
         return len(self.is_used) - self.n
+
+    @property
+    def all_reversed(self) -> tuple[str, ...]:
+        """With those of the held constructs."""
+        return (*self.reversed, *(name for each in self.held for name in each.reversed))
 
     @property
     def sides(self) -> tuple[slice, slice]:
@@ -123,7 +129,7 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     keyed, units, keys = zip(
         *(keyed_items(*each, settings) for each in zip(answers, constructs, strict=True)), strict=True
     )
-    latent = tuple(map(held_construct, constructs[2:], keyed[2:], answers[2:]))
+    latent = tuple(map(_held_construct, constructs[2:], keyed[2:], answers[2:], keys[2:]))
     held += [each.score[None] for each in latent]
     values = np.vstack([*keyed[:2], *(z_scores(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
     gaps = zip(names, np.concatenate([(~answered).sum(axis=1) for answered, _ in blocks]).tolist(), strict=True)
@@ -136,7 +142,7 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
         values=np.ascontiguousarray(values - np.median(values, axis=1, keepdims=True)),
         answers=np.vstack(answers[:2]),
         units=np.concatenate(units[:2]),
-        reversed=tuple(name for name, key in zip(names, np.concatenate(keys[:2]), strict=False) if key < 0),
+        reversed=_reversed(settings.xi + settings.eta, np.concatenate(keys[:2])),
         rows=data.index[keep],
         is_used=keep,
         exclusions=exclusions,
@@ -153,9 +159,13 @@ def keyed_items(answers: Floats, names: tuple[str, ...], settings: Settings) -> 
     return fill_with_own_mean(values * keys[:, None]), units, keys
 
 
-def held_construct(names: tuple[str, ...], values: Floats, answers: Floats) -> HeldConstruct:
+def _held_construct(names: tuple[str, ...], values: Floats, answers: Floats, keys: Floats) -> HeldConstruct:
     reliability = omega(factor_loadings(np.asarray(np.corrcoef(values)))) if len(names) > 1 else 1.0
-    return HeldConstruct(names, values, answers, values.mean(axis=0), reliability)
+    return HeldConstruct(names, values, answers, _reversed(names, keys), values.mean(axis=0), reliability)
+
+
+def _reversed(names: tuple[str, ...], keys: Floats) -> tuple[str, ...]:
+    return tuple(name for name, key in zip(names, keys, strict=True) if key < 0)
 
 
 def _check_marks(settings: Settings) -> None:

@@ -1,5 +1,6 @@
 """Read a survey file as it was exported, and say what was done to it."""
 
+from lc_core.survey.code_rules import MOST_RATINGS, SCALE_TOP
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
 from lc_core.survey.families import own_part
 from lc_core.survey.fingerprint import fingerprint

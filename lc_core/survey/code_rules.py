@@ -10,6 +10,7 @@ Verdicts = dict[float, bool]
 
 #: Rating scales end here at the latest (0–10 or 1–11).
 SCALE_TOP = 11
+MOST_RATINGS = SCALE_TOP + 1  # a column with more values is taken for an amount
 _SHORT_SCALE_TOP = 5
 _WIDEST_BIPOLAR = 3  # −3 … +3
 _LOWEST_SMALL_CODE = -6

@@ -60,7 +60,7 @@ def condition_text(column: str, comparison: str, values: list[str]) -> str:
 
 
 def wanted_text(comparison: str, values: list[str]) -> str:
-    wanted = listed((f"“{shorten(value)}”" for value in values), joint="or") if comparison in "!=" else values[0]
+    wanted = listed((f"“{shorten(value)}”" for value in values), joint="or") if comparison in ("=", "!=") else values[0]
     return f"{_COMPARISONS[comparison]}{wanted}"
 
 

@@ -85,7 +85,7 @@ class Survey:
             labels = stored.value_labels if stored else self.value_labels.get(name, {})
             original = pd.Series(as_pandas(stored)) if stored else cells
             first, counts = original.dropna().drop_duplicates(), original.value_counts()
-            numbers = cells[first.index] if cells.dtype.kind in "if" else pd.Series(np.nan, first.index)
+            numbers = cells[first.index] if self.is_numeric(name) else pd.Series(np.nan, first.index)
             rows = [
                 (each if isinstance(each, str) else number_text(each), labels.get(each, ""), counts[each], number)
                 for each, number in zip(first, numbers, strict=True)
@@ -93,6 +93,9 @@ class Survey:
             tables.append(pd.DataFrame(rows, columns=["answer", "label", "count", "number"]))
         table = pd.concat(tables).groupby(["answer", "number"], dropna=False, as_index=False)
         return table.agg({"label": "max", "count": "sum"}).sort_values(["number", "answer"], ignore_index=True)
+
+    def is_numeric(self, column: str) -> bool:
+        return self.data[column].dtype.kind in "if"
 
     def wave_of(self, columns: Iterable[str]) -> Wave | None:
         """If they all belong to one."""
@@ -117,7 +120,7 @@ class Survey:
             name
             for name in names
             if states.get(name, "recognised") == "recognised"
-            and self.data[name].dtype.kind in "if"
+            and self.is_numeric(name)
             and is_rating(np.array(list(self.categories.get(name, ()))))
         ]
         if not names:

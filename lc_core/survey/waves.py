@@ -65,8 +65,7 @@ def widen(table: RawTable, person: str, time: str) -> None:
     if len(twice := np.flatnonzero(pd.Index(people * len(times) + waves).duplicated())):
         raise InputError(
             f"{person} {_text(ids[people[twice[0]]])} has more than one row with {time} "
-            f"{_text(times[waves[twice[0]]])}. "
-            "Choose other columns, or remove the repeated rows from the file."
+            f"{_text(times[waves[twice[0]]])}. Choose other columns, or remove the repeated rows from the file."
         )
     limits.check_shape(len(ids), len(times) * (len(named) - 2))
     places = np.full((len(times), len(ids)), -1)

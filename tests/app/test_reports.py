@@ -245,6 +245,17 @@ def test_lavaan_gets_the_analysed_rows_under_plain_names(causal):
     assert items.shape == (1190, 6) and items.xi_2.corr(items.xi_1) > 0.4 and "system" not in "".join(code)
 
 
+def test_a_held_constructs_reversed_item_is_reported_as_reversed(causal):
+    third = lc.simulate(n=len(causal), seed=5).add_prefix("z")
+    data = causal.join(third.assign(zx2=-third.zx2))
+    held = {"Mood": ("zx1", "zx2", "zx3")}
+    run = run_on(data, Settings(("x1", "x2"), ("y1", "y2"), n_boot=40, construct_covariates=held))
+    document, items = document_of(run), lavaan_model(run)[1]
+    assert document.appendix.numbers["Item"].tolist()[-3:] == ["zx1", "zx2 (R)", "zx3"]
+    assert document.settings.numbers.set_index("Setting").loc["Reversed", "Value"] == "zx2"
+    assert items.z1_2.corr(items.z1_1) > 0.4
+
+
 def test_long_names_never_read_the_same_in_a_chart(causal):
     names = "Adolescent internalizing symptoms", "Adolescent externalizing symptoms"
     run = run_on(causal.head(300), Settings(("x1", "x2"), ("y1", "y2"), names, n_boot=40))

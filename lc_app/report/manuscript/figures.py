@@ -31,9 +31,8 @@ def figures(analysis: Analysis) -> list[ManuscriptFigure]:
         "Bootstrap Distribution of the Latent Causation Difference",
         "the bootstrap distribution of the LC difference",
         f"Differences in dependence between the two models in {lc.n_boot:,} resamples. The diamond marks the observed "
-        f"difference, and the horizontal bar its {confidence(lc.alpha)} percentile interval. Reverse is the "
-        "model named on "
-        "the left, and forward that on the right.",
+        f"difference, and the horizontal bar its {confidence(lc.alpha)} percentile interval. Reverse is the model "
+        "named on the left, and forward that on the right.",
         sections.bootstrap(analysis).build,
     )
     path = ManuscriptFigure(

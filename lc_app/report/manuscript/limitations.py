@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from lc_app.recipe import Run
 from lc_app.report.manuscript.prose import joined, series, spelled
 from lc_core.base import Wording, fraction
+from lc_core.verdict import DIRECTIONS
 
 _ASSUMPTIONS = (
     "These analyses infer direction from the shapes of distributions, and cannot replace an experiment. They assume a "
-    "linear effect that is the same for everyone, with no unmeasured common cause, feedback, selection into "
-    "the sample, "
-    "or errors that the scales share."
+    "linear effect that is the same for everyone, with no unmeasured common cause, feedback, selection into the "
+    "sample, or errors that the scales share."
 )
 # Each takes the names first.
 _WARNINGS: Wording = {
@@ -24,8 +24,7 @@ _WARNINGS: Wording = {
     ),
     "wild": lambda names, side, count, beyond: (
         f"The scores on {names[side]} included {spelled(count, 'value')} more than {spelled(beyond)} standard "
-        "deviations from "
-        "the mean, which can dominate LC and DDA."
+        "deviations from the mean, which can dominate LC and DDA."
     ),
     "mean filled": lambda names, items: (
         f"Missing answers on {spelled(len(items), 'item')} had apparently been replaced by the mean; only the item "
@@ -92,11 +91,10 @@ def limitations(runs: Sequence[Run]) -> list[str]:
         * bool(causes)
     )
     floors = bool(crowded) * (
-        f"Many answers were at an end of the response scale ({'; '.join(crowded.values())}), which can distort "
-        "the analyses "
-        "of scores and lowers the item model's power."
+        f"Many answers were at an end of the response scale ({'; '.join(crowded.values())}), which can distort the "
+        "analyses of scores and lowers the item model's power."
     )
-    is_any_ruled_out = any(each.verdict.misfits(way) for each in analyses for way in ("xi->eta", "eta->xi"))
+    is_any_ruled_out = any(each.verdict.misfits(way) for each in analyses for way in DIRECTIONS)
     narrow = (
         "A direction that was ruled out may still operate beside a common cause or in a non-linear form."
         * is_any_ruled_out

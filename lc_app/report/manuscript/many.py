@@ -34,11 +34,9 @@ def method(run: MapRun) -> list[str]:
         len(set(recipe.times.values())) > 1
     )
     links = (
-        "For each accepted direction, we estimated the latent correlation while controlling for each other "
-        "construct in "
-        "turn, allowing for its measurement error. We retained the link if every such correlation kept "
-        "its sign, was "
-        f"at least {fraction(NEGLIGIBLE)} in size, and had a confidence interval that excluded zero."
+        "For each accepted direction, we estimated the latent correlation while controlling for each other construct "
+        "in turn, allowing for its measurement error. We retained the link if every such correlation kept its sign, "
+        f"was at least {fraction(NEGLIGIBLE)} in size, and had a confidence interval that excluded zero."
     )
     paragraphs = [
         sample.sample(first, (note for note in first.handling if note.kind in EXCLUSIONS), outcome),
@@ -109,8 +107,7 @@ def _link(link: Link) -> str:
     lead = decimal(found.verdict.criteria["common_cause"].lead)
     start = (
         f"The link {found.direction.describe(found.names)} (latent r = "
-        f"{with_interval(found.findings.correlation, found)}; "
-        f"deviance {lead} below the common cause's)"
+        f"{with_interval(found.findings.correlation, found)}; deviance {lead} below the common cause's)"
     )
     left = {name: each for name, each in link.held.items() if each}
     if link.explained_by:

@@ -23,7 +23,7 @@ from lc_core.groups import MIN_GROUP_SIZE
 from lc_core.item_model import MOST_OPTIONS
 from lc_core.scores import Scale
 from lc_core.suspects import MOST_TRIALS
-from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, order_clause
+from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, RULED_OUT, order_clause
 
 _HSIC = f"the Hilbert–Schmidt independence criterion (HSIC; {GRETTON})"
 _MEASURES = {
@@ -59,10 +59,9 @@ def method(run: Run) -> list[str]:
 def rationale(settings: Settings) -> str:
     return (
         "The two can be told apart if the effect is linear, there is no unmeasured common cause, and the cause or the "
-        "residual is not normally distributed: only in the true model is the predictor then independent of "
-        "the residual. "
-        f"We used the Latent Causation software (Version {__version__}; {SOFTWARE}) and a significance level of "
-        f"{alpha_text(settings.alpha)}."
+        "residual is not normally distributed: only in the true model is the predictor then independent of the "
+        f"residual. We used the Latent Causation software (Version {__version__}; {SOFTWARE}) and a significance level "
+        f"of {alpha_text(settings.alpha)}."
     )
 
 
@@ -76,25 +75,19 @@ def item_model(analysis: Analysis) -> str:
     is_cut = any(len(np.unique(item[~np.isnan(item)])) > MOST_OPTIONS for item in analysis.items.answers)
     return joined(
         "Our conclusion rests on a model of the item responses, because scores carry the floors and ceilings of their "
-        "items. This item model and its decision rule belong to the software, whose manual specifies them; "
-        "they are not "
-        "part of the published algorithm and have not been peer reviewed. Each item was a graded probit response "
+        "items. This item model and its decision rule belong to the software, whose manual specifies them; they are "
+        "not part of the published algorithm and have not been peer reviewed. Each item was a graded probit response "
         f"({SAMEJIMA}) to its construct, with its own loading and thresholds.",
         f"Items with more than {MOST_OPTIONS} values were first cut into ordered classes at even steps of their "
         "normal scores." * is_cut,
-        "We compared (a, b) a linear effect in each direction, (c) a common cause, (d) a curved or "
-        "heteroscedastic effect in "
-        "either direction, and (e) a model without direction, in which normal constructs are monotonically "
-        "distorted (a "
-        "Gaussian copula). The latent distributions had free skewness and tails. Fit was the penalised "
-        "deviance: −2 times "
-        "the log-likelihood with normal priors added. A model was ruled out if its deviance exceeded the "
-        "smallest by more "
-        f"than {limit}. A direction was accepted if it was not ruled out and its deviance was at least "
-        f"{limit} below the "
-        f"reverse model's, {decimal(verdict.margin)} below the common cause's, and {decimal(verdict.scale_margin)} "
-        "below that of "
-        "the model without direction. The last two margins are squared normal quantiles for one-sided tests at "
+        "We compared (a, b) a linear effect in each direction, (c) a common cause, (d) a curved or heteroscedastic "
+        "effect in either direction, and (e) a model without direction, in which normal constructs are monotonically "
+        "distorted (a Gaussian copula). The latent distributions had free skewness and tails. Fit was the penalised "
+        "deviance: −2 times the log-likelihood with normal priors added. A model was ruled out if its deviance "
+        f"exceeded the smallest by more than {limit}. A direction was accepted if its deviance was at most "
+        f"{decimal(RULED_OUT, 0)} above the curved effect's, and at least {limit} below the reverse model's, "
+        f"{decimal(verdict.margin)} below the common cause's, and {decimal(verdict.scale_margin)} below that of the "
+        "model without direction. The last two margins are squared normal quantiles for one-sided tests at "
         f"{alpha_text(level := min(verdict.alpha, LOOSEST_ALPHA))} and {alpha_text(2 * level)}"
         + f", with a Bonferroni correction for {verdict.n_pairs} pairs" * (verdict.n_pairs > 1)
         + ".",
@@ -110,18 +103,14 @@ def suspects(run: Run, *, were_screened: bool) -> str:
     return joined(
         bool(count and were_screened)
         * (
-            f"We screened the data set's other variables and scales ({count:,}) as possible common causes. For "
-            "an otherwise "
-            f"accepted direction, we refitted the models with each one as a covariate (at most {MOST_TRIALS}) that "
-            "explained at "
-            "least 1% of the presumed cause's variance, and significantly so; the direction was withheld if it "
-            "then failed "
-            "a criterion. Where the reverse was ruled out but no direction accepted, we did the same with categorical "
-            "variables that explained at least 10%."
+            f"We screened the data set's other variables and scales ({count:,}) as possible common causes. For an "
+            "otherwise accepted direction, we refitted the models with each one as a covariate (at most "
+            f"{MOST_TRIALS}) that explained at least 1% of the presumed cause's variance, and significantly so; the "
+            "direction was withheld if it then failed a criterion. Where the reverse was ruled out but no direction "
+            "accepted, we did the same with categorical variables that explained at least 10%."
         ),
-        f"We exempted {series(variable(name, run.labels) for name in cleared)} from this screening, as "
-        "consequences or other "
-        "measures of the constructs." * bool(cleared),
+        f"We exempted {series(variable(name, run.labels) for name in cleared)} from this screening, as consequences or "
+        "other measures of the constructs." * bool(cleared),
     )
 
 
@@ -144,11 +133,10 @@ def dda(settings: Settings) -> str:
     dcor = "distance correlation (" + f"{SZEKELY}; " * (family != "dcor") + f"{count:,} permutations)"
     return (
         "We also report three tests from the independence component of Direction Dependence Analysis (DDA; "
-        f"{WIEDERMANN}), "
-        f"which test each model separately: {dcor}, {'HSIC' if family == 'hsic' else _HSIC} with a gamma "
-        "approximation, and "
-        f"HSIC with a bootstrap ({SEN}; {count:,} resamples). The smallest p value that resampling could give was "
-        f"{alpha_text(float(f'{1 / (count + 1):.1g}'))}. DDA's other components are given in the tables."
+        f"{WIEDERMANN}), which test each model separately: {dcor}, {'HSIC' if family == 'hsic' else _HSIC} with a "
+        f"gamma approximation, and HSIC with a bootstrap ({SEN}; {count:,} resamples). The smallest p value that "
+        f"resampling could give was {alpha_text(float(f'{1 / (count + 1):.1g}'))}. DDA's other components are given in "
+        "the tables."
     )
 
 
@@ -156,10 +144,9 @@ def clustering(run: Run) -> str:
     if run.settings.cluster is None:
         return ""
     return (
-        f"Cases were clustered by {variable(run.settings.cluster, run.labels)}. The bootstrap therefore "
-        "resampled whole "
-        "clusters, the item model weighted each case by the inverse of the design effect of its likelihood ratios, and "
-        "DDA's tests used one case drawn at random from each cluster."
+        f"Cases were clustered by {variable(run.settings.cluster, run.labels)}. The bootstrap therefore resampled "
+        "whole clusters, the item model weighted each case by the inverse of the design effect of its likelihood "
+        "ratios, and DDA's tests used one case drawn at random from each cluster."
     )
 
 
@@ -178,7 +165,6 @@ def _groups(run: Run) -> str:
         return ""
     return (
         f"We repeated the analysis within each {'third' if run.settings.thirds else 'level'} of "
-        f"{variable(run.groups.column, run.labels)} that had at least {MIN_GROUP_SIZE} cases, without "
-        "correcting for the "
-        "number of groups."
+        f"{variable(run.groups.column, run.labels)} that had at least {MIN_GROUP_SIZE} cases, without correcting for "
+        "the number of groups."
     )

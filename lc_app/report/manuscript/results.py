@@ -19,8 +19,7 @@ _NO_EVIDENCE = "This is not evidence that the two constructs are causally unrela
 _CONCLUSIONS: Wording = {
     "favoured": lambda run, names, claim, **_: joined(
         f"{claim.describe(names)} met every criterion, and the reverse was ruled out. Of the two directions, the data "
-        "therefore favour "
-        f"{claim.describe(names)}, with a standardised effect of "
+        f"therefore favour {claim.describe(names)}, with a standardised effect of "
         f"{with_interval(run.analysis.description.effects[claim.sign < 0], run.analysis)}.",
         _still_possible(run.analysis),
     ),
@@ -41,16 +40,14 @@ _CONCLUSIONS: Wording = {
     ),
     "neither": lambda run, names, better: (
         "A linear effect alone was thus ruled out in both directions, whereas "
-        f"{series(_MODELS[name] for name in better)} "
-        f"remained possible. {_NO_EVIDENCE}"
+        f"{series(_MODELS[name] for name in better)} remained possible. {_NO_EVIDENCE}"
     ),
     "too little": lambda run, names, **_: (
         f"The item model ruled out neither direction{_by_design(run.analysis)}. {_NO_EVIDENCE}"
     ),
     "normal": lambda run, names: (
-        "Neither direction was ruled out. Neither construct departed detectably from normality once the "
-        "response scales "
-        f"were allowed for, and between normal constructs a direction cannot be identified. {_NO_EVIDENCE}"
+        "Neither direction was ruled out. Neither construct departed detectably from normality once the response "
+        f"scales were allowed for, and between normal constructs a direction cannot be identified. {_NO_EVIDENCE}"
     ),
     "unrelated": lambda run, names, **_: (
         "Neither direction was ruled out, as is expected without a detectable relation."
@@ -198,8 +195,7 @@ def _crowding(names: Names, crowding: dict | None) -> str:
         return ""
     return (
         f" Of the answers on {names[crowding['side']]}, {crowding['share']:.0%} were at the {crowding['end']} option, "
-        "which LC can "
-        "mistake for a skewed cause."
+        "which LC can mistake for a skewed cause."
     )
 
 
@@ -265,23 +261,9 @@ def _groups(run: Run) -> list[str]:
         return []
 
     def group(name: str, each: Analysis) -> str:
-        ruled_out = [way.describe(each.names) for way in DIRECTIONS if each.verdict.misfits(way)]
-        outcome = (
-            f"the data favoured {each.direction.describe(each.names)}"
-            if each.direction.sign
-            else "both linear effects were ruled out"
-            if len(ruled_out) == 2
-            else "no direction was accepted"
-            + "".join(
-                f": {way} was ruled out, but the other direction {_shortfall(each.verdict, each.names)}"
-                if not each.verdict.passing.sign
-                else f", although {way} was ruled out"
-                for way in ruled_out
-            )
-        )
         return (
             f"In the group “{name}” (n = {each.n:,}; latent r = "
-            f"{with_interval(each.findings.correlation, each)}), {outcome}."
+            f"{with_interval(each.findings.correlation, each)}), {_outcome_in_a_group(each)}."
         )
 
     verdicts = {each.direction for each in (run.analysis, *found.groups.values())}
@@ -302,3 +284,17 @@ def _groups(run: Run) -> list[str]:
         else "A direction in one group and none in another does not show that the groups differ." * (len(verdicts) > 1)
     )
     return [joined(*(group(*each) for each in found.groups.items()), compared, *skipped, *left_out)]
+
+
+def _outcome_in_a_group(analysis: Analysis) -> str:
+    verdict, names = analysis.verdict, analysis.names
+    if analysis.direction.sign:
+        return f"the data favoured {analysis.direction.describe(names)}"
+    if all(map(verdict.misfits, DIRECTIONS)):
+        return "both linear effects were ruled out"
+    if not verdict.rules_out_one:
+        return "no direction was accepted"
+    ruled_out = f"{verdict.leaning.reversed.describe(names)} was ruled out"
+    if verdict.passing.sign:
+        return f"no direction was accepted, although {ruled_out}"
+    return f"no direction was accepted: {ruled_out}, but the other direction {_shortfall(verdict, names)}"

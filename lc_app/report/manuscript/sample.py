@@ -9,9 +9,8 @@ from lc_app.report.manuscript.prose import joined, series, spelled, variable
 from lc_app.report.table import Table, table_of
 from lc_core.base import Note, Wording, fraction, number_text
 from lc_core.scores import SCORINGS, Scale
-from lc_core.survey import is_no_answer, own_part, wanted_text
+from lc_core.survey import MOST_RATINGS, is_no_answer, own_part, wanted_text
 
-_MOST_OPTIONS = 12
 _HANDLING: Wording = {
     "only previews": lambda count: "All rows were previews or tests. These are not real respondents.",
     "widened": lambda person, time, rows, people, waves, lost: (
@@ -69,9 +68,7 @@ def held_constant(run: Run) -> str:
     settings, sentences = run.settings, []
     if settings.covariates:
         kinds = (
-            variable(name, run.labels)
-            + " (as categories)" * (name in settings.categorical or run.data[name].dtype.kind not in "if")
-            for name in settings.covariates
+            variable(name, run.labels) + " (as categories)" * run.is_categories(name) for name in settings.covariates
         )
         sentences.append(f"All analyses controlled for {series(kinds)}.")
     for name, held in zip(settings.construct_covariates, run.analysis.items.held, strict=True):
@@ -91,7 +88,7 @@ def appendix(scales: Mapping[str, tuple[Run, Scale]]) -> Table:
             name: (run, list(scale.items.index), list(scale.items["reversed"])) for name, (run, scale) in scales.items()
         }
         listed |= {
-            f"{name} (covariate)": (first, list(items), [False] * len(items))
+            f"{name} (covariate)": (first, list(items), [item in first.analysis.items.all_reversed for item in items])
             for name, items in first.settings.construct_covariates.items()
         }
         for name, (run, items, marks) in listed.items():
@@ -141,7 +138,7 @@ def _format(run: Run, items: Sequence[str]) -> str:
 def _options(run: Run, item: str) -> dict[float, str]:
     """Each number with its label; nothing for a continuous item."""
     given = np.unique(run.data[item].dropna()).tolist()
-    if len(given) > _MOST_OPTIONS:
+    if len(given) > MOST_RATINGS:
         return {}
     lost = {
         note.facts["code"] for note in run.handling if note.kind == "code missing" and item in note.facts["columns"]
