@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks.driver import browser, button, pick, serve, settle, type_in, upload
 from benchmarks.timing import print_row, survey
@@ -23,6 +23,14 @@ new MutationObserver(changes => {
 window.drawn = () => document.querySelector('[data-test-script-state="notRunning"]')
   && performance.now() - Math.max(window.changed, window.asked) > 600 && Math.max(window.changed, window.asked + 1);
 """
+RESULT, MAP = ".st-key-chart-lc-bootstrap .barlayer .point", ".st-key-map .annotation"
+
+
+def timed_page(chromium: Browser) -> Page:
+    context = chromium.new_context(viewport={"width": 1366, "height": 800})
+    context.set_default_timeout(120_000)
+    context.add_init_script(_STOPWATCH)
+    return context.new_page()
 
 
 def click_seconds(page: Page, action: Callable[[], object], until: str | None = None) -> float:
@@ -70,9 +78,7 @@ def analyse_page(page: Page, n: int, columns: int) -> dict[str, float]:
         "report tab": tab("Report and save"),
     }
     for name, action in actions.items():
-        times[name] = click_seconds(
-            page, action, ".st-key-chart-lc-bootstrap .barlayer .point" if "Run" in name else None
-        )
+        times[name] = click_seconds(page, action, RESULT if "Run" in name else None)
     return times
 
 
@@ -92,17 +98,14 @@ def other_pages(page: Page) -> dict[str, float]:
     times |= {"Learn: slowest slider": max(steps[::2]), "Learn: slowest Next": max(steps[1::2])}
     page.get_by_role("link", name="Map").click()
     click_seconds(page, button(page, "Five constructs").click)
-    times["Map: the example's ten pairs"] = click_seconds(page, button(page, "Run").click, ".st-key-map .annotation")
+    times["Map: the example's ten pairs"] = click_seconds(page, button(page, "Run").click, MAP)
     return times
 
 
 def main() -> None:
     sizes = ((100, 6), (1000, 14), (5000, 6), (50_000, 200))
     with browser() as chromium:
-        context = chromium.new_context(viewport={"width": 1366, "height": 800})
-        context.set_default_timeout(120_000)
-        context.add_init_script(_STOPWATCH)
-        page, start = context.new_page(), time.perf_counter()
+        page, start = timed_page(chromium), time.perf_counter()
         with serve() as server:
             page.goto(server.url)
             button(page, "A true cause").wait_for()

@@ -1,16 +1,20 @@
-"""What each feature costs in Python and on the command line: python -m benchmarks.features"""
+"""What each feature costs in Python, on the command line and in the dashboard: python -m benchmarks.features"""
 
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from playwright.sync_api import Browser
 
 import lc_core as lc
+from benchmarks.dashboard import MAP, RESULT, click_seconds, timed_page
+from benchmarks.driver import browser, button, serve, upload
 from benchmarks.studies import SKEWED, idle_columns, ratings
 from benchmarks.timing import print_row, seconds, survey
 
@@ -27,8 +31,24 @@ def five_scales(n: int) -> tuple[pd.DataFrame, dict[str, list[str]]]:
     return data, {name: list(each.columns) for name, each in blocks.items()}
 
 
-def feature_times(n: int, folder: Path) -> dict[str, tuple[float, float]]:
-    (data, scales), file = five_scales(n), folder / "survey.csv"
+def dashboard_seconds(chromium: Browser, url: str, file: Path, saved: Path, words: list[str]) -> float:
+    """From Run to the charts, with the choices of a saved analysis."""
+    is_map = words[0] == "map"
+    with timed_page(chromium) as page:
+        page.goto(f"{url}/map" if is_map else url)
+        for each, said in ((saved, "Now upload its data"), (file, "these are its data")):
+            upload(page, each.name, each.read_bytes())
+            page.get_by_text(said).wait_for()
+        page.wait_for_function("window.drawn()")
+        spent = click_seconds(page, button(page, "Run").click, MAP if is_map else RESULT)
+        if "--robustness" in words:
+            tab = page.get_by_role("tab", name="Robustness")
+            spent += click_seconds(page, tab.click, ".st-key-chart-lc-robustness .scatterlayer .point")
+    return spent
+
+
+def feature_times(n: int, folder: Path, in_dashboard: Callable[..., float]) -> dict[str, tuple[float, ...]]:
+    (data, scales), file, saved = five_scales(n), folder / "survey.csv", folder / "analysis.json"
     data.to_csv(file, index=False)
     lists = {name: ",".join(items) for name, items in scales.items()}
     others = [*data.filter(like="other").columns, *(scales[name] for name in "cde")]
@@ -39,7 +59,7 @@ def feature_times(n: int, folder: Path) -> dict[str, tuple[float, float]]:
 
     def command(*arguments: str) -> None:
         sides = ["--xi", lists["a"], "--eta", lists["b"]] * (arguments[0] == "run")
-        words = [sys.executable, "-m", "lc_app", arguments[0], str(file), *sides, *arguments[1:]]
+        words = [sys.executable, "-m", "lc_app", arguments[0], str(file), *sides, *arguments[1:], f"--save={saved}"]
         subprocess.run(words, check=True, capture_output=True)
 
     cases: dict[str, tuple[Any, list[str]]] = {
@@ -60,15 +80,24 @@ def feature_times(n: int, folder: Path) -> dict[str, tuple[float, float]]:
             ["map", *(f"--construct={name}={items}" for name, items in lists.items())],
         ),
     }
-    return {name: (seconds(work), seconds(partial(command, *words))) for name, (work, words) in cases.items()}
+    return {
+        name: (seconds(work), seconds(partial(command, *words)), in_dashboard(file, saved, words))
+        for name, (work, words) in cases.items()
+    }
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, browser() as chromium, serve() as server:
         data, scales = five_scales(200)
         lc.analyse(data, scales["a"], scales["b"], cluster="unit").robustness()  # compiles
-        times = [feature_times(n, Path(folder)) for n in SIZES]
-    print_row(["s", *(f"{where}, n = {n:,}" for n in SIZES for where in ("Python", "command"))], is_header=True)
+        with timed_page(chromium) as page:  # lets the server warm up
+            page.goto(server.url)
+            page.wait_for_timeout(5000)
+        in_dashboard = partial(dashboard_seconds, chromium, server.url)
+        times = [feature_times(n, Path(folder), in_dashboard) for n in SIZES]
+    print_row(
+        ["s", *(f"{where}, n = {n:,}" for n in SIZES for where in ("Python", "command", "dashboard"))], is_header=True
+    )
     for name in times[0]:
         print_row([name, *(spent for each in times for spent in each[name])])
     counts = (7, 15, 30, 60, 100)

@@ -1,0 +1,44 @@
+"""The whole analysis against one model in R's mirt: python -m benchmarks.mirt
+
+It needs Rscript on the PATH, with the package mirt. R's start and its reading of the file are not counted.
+"""
+
+import subprocess
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+import lc_core as lc
+from benchmarks.timing import print_row, seconds
+from lc_core.simulation.worlds import CAUSAL
+
+# Graded items, two correlated normal constructs, mirt's defaults. The best of three, as for ours.
+_FIT = r"""
+answers <- read.csv(file("stdin"))
+k <- ncol(answers)
+model <- mirt::mirt.model(sprintf("X = 1-%d\nY = %d-%d\nCOV = X*Y", k / 2, k / 2 + 1, k))
+cat(min(replicate(3, system.time(mirt::mirt(answers, model, "graded", verbose = FALSE))[["elapsed"]])))
+"""
+
+
+def mirt_seconds(data: pd.DataFrame) -> float:
+    command = ["Rscript", "-e", _FIT]
+    return float(
+        subprocess.run(command, input=data.to_csv(index=False), capture_output=True, text=True, check=True).stdout
+    )
+
+
+def main() -> None:
+    print_row(["n", "items a side", "mirt, s", "ours, s", "times faster"], is_header=True)
+    world = CAUSAL["skewed, mild floor on the effect"]
+    for n, items in ((500, 3), (1000, 7), (5000, 7), (2000, 20)):
+        xi, eta = (replace(side, loadings=(0.75,) * items) for side in (world.xi, world.eta))
+        model = replace(world, xi=xi, eta=eta)
+        data = lc.simulate(model, n, seed=11)
+        ours, theirs = seconds(partial(lc.analyse, data, *model.columns), 3), mirt_seconds(data)
+        print_row([f"{n:,}", items, theirs, ours, round(theirs / ours)])
+
+
+if __name__ == "__main__":
+    main()
