@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -12,7 +13,7 @@ controls, results = st.columns([1, 2.3], gap="large")
 with controls:
     conditions = builder.section()
 with results:
-    contents = {
+    contents: dict[str, Callable[[], None]] = {
         "One data set": partial(one.section, conditions),
         "Many data sets": partial(many.section, conditions),
         "Plan a study": partial(plan.section, conditions),

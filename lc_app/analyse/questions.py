@@ -29,15 +29,15 @@ def about_clusters(work: Work, recipe: Recipe) -> bool:
     column, shown = work.survey.data[name], markdown(shorten(name, 30))
     with st.container(border=True):
         st.warning(
-            f"**Do rows with the same {shown} belong together?** The {column.count():,} rows that have one share "
-            f"{column.nunique():,} values. Treating such rows as independent makes every interval too narrow."
+            f"**Do rows with the same {shown} belong together?** It has only {column.nunique():,} different values "
+            f"in {column.count():,} rows. Treating such rows as independent makes every interval too narrow."
         )
         with st.container(horizontal=True, gap="xsmall"):
             st.button(f"Yes: allow for clusters of {shown}", on_click=partial(work.choose, cluster=name))
             for time in times:
                 wide = replace(work.options, long_format=(name, time))
                 st.button(
-                    f"They are waves: put them side by side by {markdown(shorten(time, 30))}",
+                    f"They are waves, told apart by “{markdown(shorten(time, 30))}”: put them side by side",
                     on_click=reread,
                     args=(wide,),
                 )

@@ -13,7 +13,7 @@ from lc_app.text import duration, markdown
 from lc_app.widgets.common import chart, download, refusal
 from lc_app.widgets.progress import follow
 from lc_core import InputError, Plan
-from lc_core.simulation import Conditions
+from lc_core.simulation import CURVE_SHARE, Conditions
 
 _FROM_SCRATCH = (
     "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "
@@ -52,7 +52,8 @@ def section(conditions: Conditions | None) -> None:
             tab.store["plan"] = earlier if is_begun else wanted
             tab.start("plan", tab.store["plan"].run, wanted)
             st.rerun()
-        st.caption(f"Up to {duration(sum(expected_seconds(tally.study) for tally in wanted.tallies))}.")
+        longest = sum(expected_seconds(tally.study) for tally in wanted.tallies) / CURVE_SHARE
+        st.caption(f"Up to {duration(longest)}; it stops once a size is enough.")
     if (job := tab.jobs.get("plan")) is None:
         return
     plan: Plan = tab.store["plan"]

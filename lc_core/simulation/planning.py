@@ -16,6 +16,7 @@ from lc_core.simulation.study import Study
 
 TARGET_POWER = 0.8
 SAMPLE_SIZES = (100, 200, 350, 500, 750, 1000, 1500, 2500, 5000)
+CURVE_SHARE = 0.8  # of the longest run; the rest is the search for obstacles
 _TRIALS_OF_A_REMEDY = 20
 _FIXED_COST = 2500  # of a fit, in rows
 
@@ -45,13 +46,13 @@ class Plan:
     def run(self, runner: Runner | None = None) -> "Plan":
         runner = runner or Runner()
         costs = [(_FIXED_COST + tally.study.n) * (len(tally.done) < self.replications) + 1 for tally in self.tallies]
-        ends = 0.8 * np.cumsum([0, *costs]) / sum(costs)
+        ends = CURVE_SHARE * np.cumsum([0, *costs]) / sum(costs)
         with suppress(Cancelled):
             for tally, start, end in zip(self.tallies, ends, ends[1:], strict=False):
                 if _filled(tally, runner.part(start, end))["ci_low"] >= TARGET_POWER:
                     break
             if self.n_needed is None:
-                self.obstacles = self._find_obstacles(runner.part(0.8, 1))
+                self.obstacles = self._find_obstacles(runner.part(CURVE_SHARE, 1))
             self.is_complete = True
         return self
 

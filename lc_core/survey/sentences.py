@@ -110,7 +110,7 @@ READING_NOTES: Wording = {
         "and treated the last answers there as missing."
     ),
     "widened": lambda person, time, rows, people, waves, lost: (
-        f"Put the {waves} waves of {shorten(time)} side by side: {rows:,} rows became {people:,}, one for each "
+        f"Put {waves} waves side by side, going by “{shorten(time)}”: {rows:,} rows became {people:,}, one for each "
         f"{shorten(person)}." + f" Left out {counted(lost, 'row')} without a person or a time." * bool(lost)
     ),
     "renamed": lambda columns: f"Gave new names to columns with a blank or repeated name: {listing(columns)}.",
