@@ -1,4 +1,4 @@
-"""The whole analysis against one model in R's mirt: python -m benchmarks.mirt
+"""The verdict against one model in R's mirt: python -m benchmarks.mirt
 
 It needs Rscript on the PATH, with the package mirt. R's start and its reading of the file are not counted.
 """
@@ -11,6 +11,9 @@ import pandas as pd
 
 import lc_core as lc
 from benchmarks.timing import print_row, seconds
+from lc_core.analysis import Methods, apply_methods
+from lc_core.base import Runner, Settings
+from lc_core.scores import prepare_items
 from lc_core.simulation.worlds import CAUSAL
 
 # Graded items, two correlated normal constructs, mirt's defaults. The best of three, as for ours.
@@ -29,15 +32,25 @@ def mirt_seconds(data: pd.DataFrame) -> float:
     )
 
 
+def verdict_alone(data: pd.DataFrame, xi: list[str], eta: list[str]) -> None:
+    """Every explanation, with the loadings, the latent correlation and their intervals."""
+    settings = Settings(tuple(xi), tuple(eta))
+    apply_methods(prepare_items(data, settings), Methods(verdict=True, description=True), settings, Runner())
+
+
 def main() -> None:
-    print_row(["n", "items a side", "mirt, s", "ours, s", "times faster"], is_header=True)
+    print_row(
+        ["n", "items a side", "mirt, s", "the verdict, s", "times faster", "with LC and DDA, s", "times faster"],
+        is_header=True,
+    )
     world = CAUSAL["skewed, mild floor on the effect"]
     for n, items in ((500, 3), (1000, 7), (5000, 7), (2000, 20)):
         xi, eta = (replace(side, loadings=(0.75,) * items) for side in (world.xi, world.eta))
         model = replace(world, xi=xi, eta=eta)
         data = lc.simulate(model, n, seed=11)
-        ours, theirs = seconds(partial(lc.analyse, data, *model.columns), 3), mirt_seconds(data)
-        print_row([f"{n:,}", items, theirs, ours, round(theirs / ours)])
+        theirs = mirt_seconds(data)
+        ours = (seconds(partial(work, data, *model.columns), 3) for work in (verdict_alone, lc.analyse))
+        print_row([f"{n:,}", items, theirs, *(cell for spent in ours for cell in (spent, round(theirs / spent)))])
 
 
 if __name__ == "__main__":

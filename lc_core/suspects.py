@@ -68,23 +68,25 @@ def try_suspects(
 
 def _columns(rows: pd.DataFrame, suspect: Suspect) -> Floats:
     """(column, row). Gaps get a column of their own, since losing rows would remove a direction by itself."""
-    rows = rows[list(columns_of(suspect))].apply(
-        lambda each: each.mask(each.abs() > LARGEST_VALUE) if each.dtype.kind == "f" else each
-    )
-    names = tuple(name for name in columns_of(suspect) if rows[name].nunique() > 1)
-    if not names:
+    varying = [each for name in columns_of(suspect) if (each := _without_overflows(rows[name])).nunique() > 1]
+    if not varying:
         return np.empty((0, len(rows)))
-    is_given = rows[list(names)].notna().any(axis=1).to_numpy()
-    given = rows.loc[is_given, list(names)]
+    is_given = np.any([each.notna().to_numpy() for each in varying], axis=0)
+    given = varying if is_given.all() else [each[is_given] for each in varying]
     if isinstance(suspect, tuple):
-        answers = np.array([numeric_column(given[name]) for name in names])
+        answers, names = np.array(list(map(numeric_column, given))), tuple(str(each.name) for each in given)
         found = keyed_items(answers, names, Settings())[0].mean(axis=0, keepdims=True)
     else:
-        found = covariate_columns(given[suspect], is_categories(given[suspect]))
+        found = covariate_columns(given[0], is_categories(given[0]))
     columns = np.zeros((len(found) + 1, len(rows)))
     columns[:-1, is_given], columns[-1] = found - np.median(found, axis=1, keepdims=True), is_given
     columns = columns[np.ptp(columns, axis=1) > 0]
     return columns / np.abs(columns).max(axis=1, keepdims=True)
+
+
+def _without_overflows(column: pd.Series) -> pd.Series:
+    has_any = column.dtype.kind == "f" and (np.abs(column.to_numpy(float, na_value=np.nan)) > LARGEST_VALUE).any()
+    return column.mask(column.abs() > LARGEST_VALUE) if has_any else column
 
 
 def _tie(cause: Floats, columns: Floats, basis: Floats, items: Items) -> tuple[float, float]:
