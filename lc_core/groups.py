@@ -64,9 +64,10 @@ class GroupAnalysis:
         )
 
     def conflicts(self, whole: Analysis) -> bool:
-        """A direction that is named for a group or for the whole sample is ruled out for another."""
+        """A direction that is named for a group or for the whole sample is ruled out for another; or each
+        direction is the only one left somewhere."""
         results = [whole, *self.groups.values()]
-        return any(
+        return len({each.verdict.leaning for each in results if each.verdict.rules_out_one}) > 1 or any(
             other.verdict.misfits(each.direction) for each in results for other in results if each.direction.sign
         )
 
@@ -75,13 +76,21 @@ class GroupAnalysis:
         results = [("the whole sample", whole), *self.groups.items()]
         where = {way: [name for name, each in results if each.direction is way] for way in Direction}
         named = [way for way in DIRECTIONS if where[way]]
+        start, advice = f"The groups of {shorten(self.column)} disagree", "Do not report one direction for everybody."
+        if not named and self.conflicts(whole):
+            first, second = (
+                f"only {way.describe(whole.names)} for "
+                + listing(name for name, each in results if each.verdict.rules_out_one and each.verdict.misfits(way))
+                for way in DIRECTIONS
+            )
+            return f"{start} on what is ruled out: {first}, but {second}. {advice}"
         if not named or (len(named) == 1 and not where[Direction.UNDECIDED]):
             return ""
         found = [f"{way.describe(whole.names)} is named for {listing(where[way])}" for way in named]
         against = [name for name, each in results if each.verdict.misfits(named[0])]
         if self.conflicts(whole):
             told = " and ".join(found) if len(named) > 1 else f"{found[0]}, but is ruled out for {listing(against)}"
-            return f"The groups of {shorten(self.column)} disagree: {told}. Do not report one direction for everybody."
+            return f"{start}: {told}. {advice}"
         return (
             f"The verdicts by {shorten(self.column)} differ: {found[0]}, and left open for "
             f"{listing(where[Direction.UNDECIDED])}. Smaller samples are often undecided, so the groups "

@@ -14,6 +14,7 @@ from lc_app.map_run import MapRun
 from lc_app.recipe import Recipe, SavedAnalysis
 from lc_app.report.document import document_of
 from lc_app.report.script import python_script
+from lc_core.base import Settings
 from tests.app.test_pages import _wait_for_jobs, choose, opened, press, show, upload, warnings, work  # noqa: F401
 from tests.core.test_designs import X, Y, pooled  # noqa: F401
 
@@ -67,6 +68,12 @@ def test_run_tries_the_other_columns_unasked(pooled, tmp_path, capsys):  # noqa:
         assert [each["columns"] for each in found["suspects"] if each["removes_it"]] == [["diagnosis"]]
     assert printed(capsys, *arguments, "--not-suspects=diagnosis")["direction"] == "eta->xi"
     assert printed(capsys, *arguments, "--covariates=diagnosis")["direction"] != "eta->xi"
+
+
+def test_the_manuscript_says_why_a_groups_direction_was_withheld(pooled):  # noqa: F811
+    survey = lc.read_survey(pooled.assign(clinic="north").to_csv(index=False).encode())
+    run = Recipe(Settings(tuple(X), tuple(Y), n_boot=40, group="clinic")).run(survey)
+    assert "η → ξ met every criterion, but not after controlling for diagnosis." in document_of(run).results[-1]
 
 
 def test_the_page_asks_what_a_suspect_is(pooled):  # noqa: F811

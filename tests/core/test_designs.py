@@ -160,6 +160,14 @@ def test_groups_that_are_all_too_small_are_no_error(causal):
     assert not found.groups and found.sizes == {"200 small groups": 1200}
 
 
+def test_groups_that_rule_out_opposite_directions_disagree():
+    north, south = (lc.simulate("cause: skewed, floors on both", 700, seed) for seed in (1, 11))
+    data = pd.concat([north.assign(site="north"), south.set_axis(ETA + XI, axis=1).assign(site="south")])
+    found, whole = lc.analyse_groups(data, XI, ETA, "site", n_boot=40), lc.analyse(data, XI, ETA, n_boot=40)
+    assert not any(each.direction.sign for each in found.groups.values())
+    assert "ruled out: only ξ → η for south, but only η → ξ for north" in found.disagreement(whole)
+
+
 def test_the_answer_says_when_groups_disagree():
     first, second = lc.simulate("skewed", n=2000, seed=1), lc.simulate("skewed", n=2000, seed=2)
     data = pd.concat([first.assign(arm="a"), second.set_axis(ETA + XI, axis=1).assign(arm="b")])

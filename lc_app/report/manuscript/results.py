@@ -263,7 +263,7 @@ def _groups(run: Run) -> list[str]:
     def group(name: str, each: Analysis) -> str:
         return (
             f"In the group “{name}” (n = {each.n:,}; latent r = "
-            f"{with_interval(each.findings.correlation, each)}), {_outcome_in_a_group(each)}."
+            f"{with_interval(each.findings.correlation, each)}), {_outcome_in_a_group(run, each)}."
         )
 
     verdicts = {each.direction for each in (run.analysis, *found.groups.values())}
@@ -286,7 +286,7 @@ def _groups(run: Run) -> list[str]:
     return [joined(*(group(*each) for each in found.groups.items()), compared, *skipped, *left_out)]
 
 
-def _outcome_in_a_group(analysis: Analysis) -> str:
+def _outcome_in_a_group(run: Run, analysis: Analysis) -> str:
     verdict, names = analysis.verdict, analysis.names
     if analysis.direction.sign:
         return f"the data favoured {analysis.direction.describe(names)}"
@@ -295,6 +295,9 @@ def _outcome_in_a_group(analysis: Analysis) -> str:
     if not verdict.rules_out_one:
         return "no direction was accepted"
     ruled_out = f"{verdict.leaning.reversed.describe(names)} was ruled out"
-    if verdict.passing.sign:
-        return f"no direction was accepted, although {ruled_out}"
+    if verdict.leaning is verdict.impossible:
+        return "only the impossible direction fitted"
+    if verdict.removed_by:
+        found = f"{verdict.passing.describe(names)} met every criterion" if verdict.passing.sign else ruled_out
+        return f"{found}, but not after controlling for {_suspects(run, verdict.removed_by)}"
     return f"no direction was accepted: {ruled_out}, but the other direction {_shortfall(verdict, names)}"
