@@ -21,16 +21,16 @@ from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
 
 SIZES = (100, 500, 5000, 50_000)
-RESAMPLES = 100  # from n = 5,000 on, scaled to 1,000, so that the whole script takes minutes
+RESAMPLES = 100  # for dcor_p in the largest sample, scaled to 1,000, so that the whole script takes minutes
 
 
 def timed(work: Callable[[], object], n: int) -> float:
-    return seconds(work, 3 if n < 5000 else 1)
+    return seconds(work, 3 if n < SIZES[-1] else 1)
 
 
 def lc_seconds(arguments: tuple[pd.DataFrame, list[str], list[str]], statistic: str) -> float:
     n = len(arguments[0])
-    n_boot = 1000 if n < 5000 else RESAMPLES
+    n_boot = RESAMPLES if (statistic, n) == ("dcor_p", SIZES[-1]) else 1000
     return timed(partial(lc.latent_causation, *arguments, statistic=statistic, n_boot=n_boot), n) * 1000 / n_boot
 
 
