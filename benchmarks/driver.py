@@ -65,7 +65,7 @@ def upload(page: Page, name: str, content: bytes) -> None:
     page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
-def come_to_rest(box: Locator) -> None:
+def _come_to_rest(box: Locator) -> None:
     """Bring a select box to the middle. Streamlit closes its list when the page scrolls, even in mid-click."""
     box.scroll_into_view_if_needed()  # waits for a panel's animation to end
     box.evaluate("""async box => {
@@ -74,21 +74,25 @@ def come_to_rest(box: Locator) -> None:
     }""")
 
 
+def take_option(box: Locator, option: str) -> None:
+    """Type into a select box and take the first match, without waiting for the server."""
+    for attempts_left in (2, 1, 0):
+        _come_to_rest(box)
+        box.click()
+        box.fill(option)
+        try:
+            box.page.get_by_role("option").filter(has_text=option).first.click(timeout=5000)
+            return
+        except BrowserTimeout:  # the list closes whenever the page moves under it
+            if not attempts_left:
+                raise
+
+
 def pick(page: Page, label: str, options: Sequence[str]) -> None:
-    """Type into a select box and take the first match, for each option."""
+    """Take each option in turn, once the page has been redrawn."""
     for option in options:
-        box = page.get_by_role("combobox", name=label)
-        for attempts_left in (2, 1, 0):
-            settle(page)
-            come_to_rest(box)
-            box.click()
-            box.fill(option)
-            try:
-                page.get_by_role("option").filter(has_text=option).first.click(timeout=5000)
-                break
-            except BrowserTimeout:  # the list closes whenever the page moves under it
-                if not attempts_left:
-                    raise
+        settle(page)
+        take_option(page.get_by_role("combobox", name=label), option)
         settle(page)
     page.evaluate("document.activeElement.blur()")  # Escape would clear the choice
 

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import driver
-from benchmarks.driver import answer, button, come_to_rest, pick, settle, type_in, upload
+from benchmarks.driver import answer, button, pick, settle, take_option, type_in, upload
 
 FILES = Path(__file__).parents[1] / "awkward"
 
@@ -106,12 +106,9 @@ def test_quick_picks_are_all_kept_when_the_server_answers_late(page):
     text(page, "Reversed items, missing").click()
     expect(text(page, "reversed: v2 and v4")).to_be_visible()
     box = page.get_by_role("combobox", name="Reversed items")
-    come_to_rest(box)
     page.evaluate("window.delay = 1200")
     for item in ("v1", "v3", "v5", "v6", "v7"):
-        box.click()
-        box.fill(item)
-        page.get_by_role("option").filter(has_text=item).click()
+        take_option(box, item)
         page.wait_for_timeout(350)
     box.blur()
     expect(text(page, "reversed: v1, v2, v3, v4 and v5")).to_be_visible()
