@@ -4,13 +4,13 @@ It needs Rscript on the PATH, with the package mirt. R's start and its reading o
 """
 
 import subprocess
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
 import lc_core as lc
 from benchmarks.timing import print_row, seconds
+from benchmarks.verdict import with_items
 from lc_core.analysis import Methods, apply_methods
 from lc_core.base import Runner, Settings
 from lc_core.scores import prepare_items
@@ -45,8 +45,7 @@ def main() -> None:
     )
     world = CAUSAL["skewed, mild floor on the effect"]
     for n, items in ((500, 3), (1000, 7), (5000, 7), (2000, 20)):
-        xi, eta = (replace(side, loadings=(0.75,) * items) for side in (world.xi, world.eta))
-        model = replace(world, xi=xi, eta=eta)
+        model = with_items(world, (0.75,) * items)
         data = lc.simulate(model, n, seed=11)
         theirs = mirt_seconds(data)
         ours = (seconds(partial(work, data, *model.columns), 3) for work in (verdict_alone, lc.analyse))

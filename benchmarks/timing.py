@@ -24,13 +24,11 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 def survey(n: int, items: int = 6, kind: str = "continuous") -> tuple[pd.DataFrame, list[str], list[str]]:
     """Data with a true cause, and the two constructs' columns."""
     rng, responses = np.random.default_rng(11), "even" if kind == "Likert" else "continuous"
-    columns = {
-        f"{side}{at + 1}": Construct(loadings=((0.7, 0.8, 0.9)[at % 3],), responses=responses).draw_items(latent, rng)[
-            0
-        ]
-        for side, latent in zip("xy", Model(xi=Construct(Source("chi2"))).draw_constructs(n, rng), strict=True)
-        for at in range(items // 2)
-    }
+    columns = {}
+    for side, latent in zip("xy", Model(xi=Construct(Source("chi2"))).draw_constructs(n, rng), strict=True):
+        for at in range(items // 2):  # one at a time, since a simulated construct has at most 30
+            item = Construct(loadings=((0.7, 0.8, 0.9)[at % 3],), responses=responses)
+            columns[f"{side}{at + 1}"] = item.draw_items(latent, rng)[0]
     data, xi, eta = pd.DataFrame(columns), list(columns)[: items // 2], list(columns)[items // 2 :]
     if kind == "heavy floor":  # most people answer 0 throughout; the rest vary freely
         data.loc[data[eta].mean(axis=1).rank(pct=True) < 0.8, eta] = 0.0

@@ -34,7 +34,7 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
     left_out_items = {
         name
         for names in survey.scales.values()
-        for chosen in [name for name in names if name in items][:1]
+        if (chosen := next((name for name in names if name in items), None)) is not None
         for name in names
         if _have_the_same_options(survey, name, chosen)
     }
@@ -67,4 +67,4 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
 def _have_the_same_options(survey: Survey, first: str, second: str) -> bool:
     """But for one that nobody chose. Two amounts have the same, too."""
     counts = [len(survey.categories.get(name, ())) for name in (first, second)]
-    return not any(counts) or (min(counts) > 2 and abs(counts[0] - counts[1]) <= 1) or counts[0] == counts[1]
+    return counts[0] == counts[1] or (min(counts) > 2 and abs(counts[0] - counts[1]) == 1)

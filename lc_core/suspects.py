@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from lc_core.base import Floats, InputError, Runner, Settings, Suspect
+from lc_core.base import LARGEST_VALUE, Floats, InputError, Runner, Settings, Suspect
 from lc_core.item_model import ItemModel, fit_item_model
 from lc_core.scores import (
-    LARGEST_VALUE,
     MOST_CODES,
     Items,
     check_present,
@@ -85,8 +84,10 @@ def _columns(rows: pd.DataFrame, suspect: Suspect) -> Floats:
 
 
 def _without_overflows(column: pd.Series) -> pd.Series:
-    has_any = column.dtype.kind == "f" and (np.abs(column.to_numpy(float, na_value=np.nan)) > LARGEST_VALUE).any()
-    return column.mask(column.abs() > LARGEST_VALUE) if has_any else column
+    if column.dtype.kind != "f":
+        return column
+    overflows = np.abs(column.to_numpy(float, na_value=np.nan)) > LARGEST_VALUE
+    return column.mask(overflows) if overflows.any() else column
 
 
 def _tie(cause: Floats, columns: Floats, basis: Floats, items: Items) -> tuple[float, float]:

@@ -1,6 +1,5 @@
 """The tables that set one result beside others: by group, under other choices, and with other columns."""
 
-from collections.abc import Iterable
 from math import nan
 from typing import Any
 
@@ -35,8 +34,8 @@ def short_verdict(analysis: Analysis) -> str:
     )
 
 
-def ruled_out_text(analysis: Analysis, among: Iterable[str] = DIRECTIONS) -> str:
-    found = (explanation_phrase(name, analysis.names) for name in among if analysis.explanations[name].ruled_out)
+def ruled_out_text(analysis: Analysis) -> str:
+    found = (explanation_phrase(name, analysis.names) for name in DIRECTIONS if analysis.explanations[name].ruled_out)
     return "; ".join(found) or "—"
 
 

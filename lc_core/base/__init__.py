@@ -25,6 +25,7 @@ from lc_core.base.settings import (
 )
 from lc_core.base.stored import added_in, dump_stored, load_stored
 from lc_core.base.validation import (
+    LARGEST_VALUE,
     MAX_ROWS,
     MAX_SEED,
     check_alpha,

@@ -2,14 +2,7 @@
 
 from lc_core.scores.cautions import CAUTIONS
 from lc_core.scores.clusters import MIN_CLUSTERS, design_effect
-from lc_core.scores.columns import (
-    LARGEST_VALUE,
-    MAX_CATEGORIES,
-    MOST_CODES,
-    check_present,
-    covariate_columns,
-    numeric_column,
-)
+from lc_core.scores.columns import MAX_CATEGORIES, MOST_CODES, check_present, covariate_columns, numeric_column
 from lc_core.scores.items import HeldConstruct, Items, check_item_options, keyed_items, prepare_items
 from lc_core.scores.measurement import WEAK_LOADING, Measurement, Scale, describe_items, describe_scale, measure
 from lc_core.scores.missing import MIN_ROWS

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from lc_core.base import Floats, InputError, Settings, quoted
+from lc_core.base import LARGEST_VALUE, Floats, InputError, Settings, quoted
 
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
-LARGEST_VALUE = 1e300  # sums of such values overflow
 MOST_CODES = 10  # up to so many different numbers may be codes for categories
 
 

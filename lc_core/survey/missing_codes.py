@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lc_core.base import LARGEST_VALUE
 from lc_core.survey import code_rules
 from lc_core.survey.answer_blocks import MANY_ANSWERS
 from lc_core.survey.decisions import CodeState, MissingCode
@@ -14,7 +15,6 @@ from lc_core.survey.table import MAX_LISTED_VALUES, Column, Numbers
 from lc_core.survey.vocabulary import no_answers
 
 _AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
-_SYSTEM_MISSING = 1e300
 _MOST_CODES_AMONG_WORDS = 3
 
 
@@ -87,7 +87,7 @@ def _states(column: Column, numbers: Numbers, pooled: code_rules.Verdicts | None
     undecided = ~declared & ~np.isin(values, labelled)
 
     is_age = bool(_AGE.search(f"{column.name} {column.label}"))
-    overflows = values[np.abs(values) > _SYSTEM_MISSING]
+    overflows = values[np.abs(values) > LARGEST_VALUE]
     undecided &= ~np.isin(values, overflows)
     strays = code_rules.strays(values[undecided], counts[undecided], is_age=is_age)
     yield from ((code, "open") for code in strays.tolist())

@@ -190,7 +190,8 @@ def test_the_charts_show_the_rule_that_decided(model):
     ):
         drawn = [end > mark.x0 for end, mark in zip(figure.data[0].x, figure.layout.shapes, strict=True)]
         assert drawn[:4] == past_the_mark
-    assert f"r = {analysis.latent_correlation:.2f}".replace("0.", ".") in result_diagram(analysis).to_json()
+    labels = [each.text for each in result_diagram(analysis).layout.annotations]
+    assert f"latent<br>r = {analysis.latent_correlation:.2f}".replace("0.", ".") in labels
 
 
 def test_the_manuscript_speaks_of_constructs_and_keeps_the_items_for_the_appendix():

@@ -288,16 +288,18 @@ def _groups(run: Run) -> list[str]:
 
 def _outcome_in_a_group(run: Run, analysis: Analysis) -> str:
     verdict, names = analysis.verdict, analysis.names
-    if analysis.direction.sign:
-        return f"the data favoured {analysis.direction.describe(names)}"
-    if all(map(verdict.misfits, DIRECTIONS)):
-        return "both linear effects were ruled out"
-    if not verdict.rules_out_one:
-        return "no direction was accepted"
     ruled_out = f"{verdict.leaning.reversed.describe(names)} was ruled out"
-    if verdict.leaning is verdict.impossible:
-        return "only the impossible direction fitted"
-    if verdict.removed_by:
-        found = f"{verdict.passing.describe(names)} met every criterion" if verdict.passing.sign else ruled_out
-        return f"{found}, but not after controlling for {_suspects(run, verdict.removed_by)}"
-    return f"no direction was accepted: {ruled_out}, but the other direction {_shortfall(verdict, names)}"
+    match analysis.findings.answer.kind:
+        case "favoured":
+            return f"the data favoured {analysis.direction.describe(names)}"
+        case "neither":
+            return "both linear effects were ruled out"
+        case "against the order":
+            return "only the impossible direction fitted"
+        case "withheld":
+            found = f"{verdict.passing.describe(names)} met every criterion" if verdict.passing.sign else ruled_out
+            return f"{found}, but not after controlling for {_suspects(run, verdict.removed_by)}"
+        case "one ruled out":
+            return f"no direction was accepted: {ruled_out}, but the other direction {_shortfall(verdict, names)}"
+        case _:
+            return "no direction was accepted"
