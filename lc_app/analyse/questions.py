@@ -37,7 +37,7 @@ def about_clusters(work: Work, recipe: Recipe) -> bool:
             for time in times:
                 wide = replace(work.options, long_format=(name, time))
                 st.button(
-                    f"They are waves, told apart by “{markdown(shorten(time, 30))}”: put them side by side",
+                    f"They are waves ({markdown(shorten(time, 30))}): put them side by side",
                     on_click=reread,
                     args=(wide,),
                 )

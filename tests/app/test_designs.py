@@ -104,7 +104,7 @@ def test_the_page_asks_about_a_repeating_identifier_and_keeps_corrections_throug
     page = choose(upload(opened("analyse"), "diary.csv", diary().to_csv(index=False).encode()), xi=XI, eta=ETA)
     assert next(each for each in page.button if each.label == "Run").disabled
     work(page).reread(lc.ReadOptions(missing_codes={"x1": (5,)}))
-    press(show(page), "They are waves, told apart by “day”: put them side by side")
+    press(show(page), "They are waves (day): put them side by side")
     assert work(page).options.missing_codes == {f"x1_t{day}": (5,) for day in (1, 2, 3)}
     assert work(page).survey.data.shape == (80, 20) and "no longer has “x1”" in warnings(page)
     press(choose(page, xi=["y1_t2", "y2_t2"], eta=["x2_t1", "x3_t1"]), "Use this order")
