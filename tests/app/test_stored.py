@@ -1,0 +1,62 @@
+"""What a release wrote opens whole. The files in tests/stored are as that release wrote them: never edit one."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lc_core as lc
+from lc_app.cli.main import main
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def repeated(capsys, command, saved):
+    assert main([command, str(STORED / "survey.csv"), "--load", str(saved), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_a_pair_of_version_2_keeps_every_choice(capsys):
+    found = repeated(capsys, "run", STORED / "analysis-2.json")
+    stored = json.loads((STORED / "analysis-2.json").read_bytes())["analysis"]["recipe"]["settings"]
+    assert found["settings"].items() >= stored.items()
+    assert [step["remaining"] for step in found["exclusions"]] == [420, 402, 361, 306, 300]
+    assert "Treated -9 in y3 (11 cells) as missing: you chose so." in found["notes"]
+    assert found["lc"]["ci"] == pytest.approx([0.0333551046, 0.1056189357])
+    assert not any("not the data" in warning for warning in found["warnings"])
+
+
+def test_a_map_of_version_2_keeps_every_choice(capsys):
+    found = repeated(capsys, "map", STORED / "map-2.json")
+    pairs = {(pair["xi"], pair["eta"]): pair for pair in found["pairs"]}
+    assert {names: pair["n"] for names, pair in pairs.items()} == {
+        ("Stress", "Sleep"): 366,
+        ("Stress", "Mood"): 377,
+        ("Sleep", "Mood"): 366,
+    }
+    first = pairs["Stress", "Sleep"]
+    assert first["settings"]["covariates"] == ["site"] and first["explanations"]["eta->xi"]["is_impossible"]
+    assert first["lc"]["ci"] == pytest.approx([0.2900879473, 2.1383090438])
+    assert not any("not the data" in warning for warning in found["warnings"])
+
+
+def test_a_study_of_version_2_is_written_back_as_it_was():
+    text = (STORED / "study-2.json").read_text(encoding="utf-8")
+    study = lc.Study.from_json(text)
+    model = study.models["styles"]
+    assert (model.extremity, model.straight_liners, model.eta.bend, study.rulings) == (0.3, 0.03, 0.2, True)
+    assert json.loads(study.to_json()) == json.loads(text)
+
+
+def test_a_progress_file_of_version_2_resumes(tmp_path):
+    header, *lines = (STORED / "progress-2.jsonl").read_text().splitlines()
+    # Outcomes that no run would give, to see that they survive.
+    marked = [[cell, number, ["not analysable"] * len(outcomes)] for cell, number, outcomes in map(json.loads, lines)]
+    out = tmp_path / "out.csv"
+    out.with_suffix(".csv.progress").write_text("\n".join([header, *map(json.dumps, marked), ""]))
+    assert main(["study", str(STORED / "study-2.json"), "--out", str(out)]) == 0
+    table = pd.read_csv(out)
+    kept = table[table.outcome == "not analysable"].groupby("method")["count"].sum()
+    assert kept.to_dict() == dict.fromkeys(["dda", "lc", "ruling", "verdict"], len(lines))
+    assert set(table.data_sets) == {3}
