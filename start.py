@@ -15,6 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+NEEDED = (3, 15)
+NEEDED_NAME = ".".join(map(str, NEEDED))
 # What pip says, and what that means. The first that matches counts: without a network, pip finds no version either.
 CAUSES = {
     "No space left|Errno 28": "The disk is full. The set-up needs about 1.5 GB.",
@@ -28,8 +30,7 @@ CAUSES = {
     "No matching distribution|ResolutionImpossible|Failed (building|to build)|requires a different Python|"
     "metadata-generation-failed": (
         f"A package is not available for Python {platform.python_version()} on {platform.system()} "
-        f"{platform.machine()}. Install a 64-bit Python 3.12, delete the folder .venv, and start again with that "
-        "Python."
+        f"{platform.machine()}. Install a 64-bit Python {NEEDED_NAME}, and start again with that Python."
     ),
 }
 
@@ -38,15 +39,38 @@ def explained(output: str) -> str:
     return next((cause for pattern, cause in CAUSES.items() if re.search(pattern, output)), "")
 
 
+def obstacle() -> str:
+    """Why this Python cannot run the dashboard, if so."""
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        return (
+            "Latent Causation does not run on a Mac with an Intel processor, because Numba, which it needs, no longer "
+            "does. On a Mac with Apple silicon, use a Python that is built for it, and not Rosetta."
+        )
+    if sys.version_info < NEEDED:
+        command = f"py -{NEEDED_NAME}" if os.name == "nt" else f"python{NEEDED_NAME}"
+        return (
+            f"Latent Causation needs Python {NEEDED_NAME} or later, and this is {platform.python_version()}. "
+            f"Install it from python.org, then run: {command} start.py"
+        )
+    return ""
+
+
+def is_current() -> bool:
+    """Whether the environment was made by this Python's release, and still has its interpreter."""
+    settings = ENVIRONMENT / "pyvenv.cfg"
+    release = r"^version(_info)? *= *{}\.{}\b".format(*sys.version_info)
+    return PYTHON.exists() and settings.exists() and bool(re.search(release, settings.read_text("utf-8"), re.M))
+
+
 def install(extras: str) -> None:
     wanted = (ROOT / "requirements.txt").read_bytes() + (ROOT / "pyproject.toml").read_bytes()
     installed = ENVIRONMENT / f"installed{extras}"
-    if installed.exists() and installed.read_bytes() == wanted:
+    if is_current() and installed.exists() and installed.read_bytes() == wanted:
         return
     print("Setting up. This takes a minute or two, and only happens once.", flush=True)
-    if not PYTHON.exists():
+    if not is_current():
         try:
-            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+            venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
         except (OSError, subprocess.CalledProcessError, SystemExit) as error:
             shutil.rmtree(ENVIRONMENT, ignore_errors=True)
             missing = "This Python cannot make an environment. On Debian or Ubuntu, install the package python3-venv."
@@ -61,8 +85,8 @@ def install(extras: str) -> None:
 
 
 def main(arguments: "list[str]") -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Latent Causation needs Python 3.11 or later.")
+    if obstacle():
+        sys.exit(obstacle())
     if arguments[:1] == ["--test"]:
         install("[test]")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)

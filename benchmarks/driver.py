@@ -22,7 +22,7 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 @dataclass(frozen=True)
 class Server:
     url: str
-    process: "subprocess.Popen[bytes]"
+    process: subprocess.Popen[bytes]
 
 
 def find_browser() -> str | None:

@@ -4,14 +4,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lc_core.base import Runner
 
-Result = TypeVar("Result")
 
-_running: "set[Job[Any]]" = set()
+_running: set[Job[Any]] = set()
 
 
 def running_jobs() -> int:
@@ -19,8 +18,8 @@ def running_jobs() -> int:
     return len(_running)
 
 
-class Job(Generic[Result]):
-    def __init__(self, work: "Callable[[Runner], Result]", subject: Any) -> None:
+class Job[Result]:
+    def __init__(self, work: Callable[[Runner], Result], subject: Any) -> None:
         self.subject = subject  # what the work is about, to tell whether it is still wanted
         self.result: Result | None = None
         self.error: str | None = None
@@ -44,7 +43,7 @@ class Job(Generic[Result]):
     def _show(self, preview: object) -> None:
         self.preview = self.preview or preview  # later ones are of groups
 
-    def _run(self, work: "Callable[[Runner], Result]") -> None:
+    def _run(self, work: Callable[[Runner], Result]) -> None:
         # Imported here so that the first page need not wait for the engine.
         from lc_core import Cancelled, InputError
         from lc_core.base import Runner

@@ -15,7 +15,7 @@ class MapRun:
     runs: dict[Names, Run]
 
     @classmethod
-    def of(cls, recipe: Recipe, survey: Survey, file_name: str = "", runner: Runner | None = None) -> "MapRun":
+    def of(cls, recipe: Recipe, survey: Survey, file_name: str = "", runner: Runner | None = None) -> MapRun:
         data, notes = recipe.select(survey)
         settings = recipe.with_suspects(survey)
         found = analyse_each_pair(data, recipe.constructs, recipe.times, settings, runner or Runner())

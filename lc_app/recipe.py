@@ -48,7 +48,7 @@ class Recipe:
     not_suspects: tuple[str, ...] = ()
     are_rows_independent: bool = False  # by the user's word, although an identifier repeats
 
-    def for_columns(self, new_names: dict[str, str]) -> "Recipe":
+    def for_columns(self, new_names: dict[str, str]) -> Recipe:
         """With only what concerns these columns, under their new names. The reading stays as it is."""
 
         def moved(names: Iterable[str]) -> tuple[str, ...]:
@@ -84,7 +84,7 @@ class Recipe:
     def columns(self) -> list[str]:
         return list(dict.fromkeys([*self.items, *self.settings.columns]))
 
-    def at(self, alpha: float, names: Names) -> "Recipe":
+    def at(self, alpha: float, names: Names) -> Recipe:
         return replace(self, settings=replace(self.settings, alpha=alpha, names=names))
 
     def open_decisions(self, survey: Survey) -> list[Decision]:
@@ -135,7 +135,7 @@ class Recipe:
             self.settings, suspects=tuple(each for each in found if not set(columns_of(each)) <= set(self.not_suspects))
         )
 
-    def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> "Run":
+    def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> Run:
         runner, settings = runner or Runner(), self.with_suspects(survey)
         data, notes = self.select(survey)
         whole, *rest = runner.split(1 if settings.group is None else 2)
@@ -144,7 +144,7 @@ class Recipe:
             groups = analyse_each_group(data, settings, rest[0], survey.value_labels.get(settings.group, {}))
         return self.result(survey, data, notes, file_name, analysis, groups)
 
-    def saved(self, data: pd.DataFrame, file_name: str) -> "SavedAnalysis":
+    def saved(self, data: pd.DataFrame, file_name: str) -> SavedAnalysis:
         return SavedAnalysis(self, file_name, fingerprint(data[self.columns]), VERDICT_RULE)
 
     def result(
@@ -155,7 +155,7 @@ class Recipe:
         file_name: str,
         analysis: Analysis,
         groups: GroupAnalysis | None = None,
-    ) -> "Run":
+    ) -> Run:
         meanings = [score_meaning(survey, scale, self.settings) for scale in analysis.measurement.scales]
         return Run(
             self.saved(data, file_name),
@@ -187,7 +187,7 @@ class SavedAnalysis:
         return dump_stored(self, "analysis", FORMAT_VERSION)
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> "SavedAnalysis":
+    def from_json(cls, text: str | bytes) -> SavedAnalysis:
         return load_stored(text, cls, "analysis", FORMAT_VERSION)
 
     def warnings(self, survey: Survey) -> list[str]:
@@ -247,7 +247,7 @@ class Run:
     def disagreement(self) -> str:
         return self.groups.disagreement(self.analysis) if self.groups else ""
 
-    def at(self, alpha: float, names: Names) -> "Run":
+    def at(self, alpha: float, names: Names) -> Run:
         analysis, groups = self.analysis.at(alpha, names), self.groups and self.groups.at(alpha, names)
         saved = replace(self.saved, recipe=self.saved.recipe.at(alpha, names))
         return replace(self, saved=saved, analysis=analysis, groups=groups)

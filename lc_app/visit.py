@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit import runtime
@@ -26,8 +26,6 @@ from lc_app import LOOPBACK
 from lc_app.jobs import Job
 from lc_app.privacy import empty_session
 
-Value = TypeVar("Value")
-
 HOSTED_SECONDS = 30 * 60  # for which a server that others can reach keeps a tab that is away
 MOST_BYTES_AWAY, MOST_TABS_AWAY = 2 * 2**30, 200
 SESSION_SECONDS = 60  # after which a lost connection's session is emptied
@@ -35,7 +33,7 @@ _RELOAD_SECONDS = 30
 # Session keys that hold the Simulate and Learn pages' settings.
 _LASTING = ("model.", "many.", "paper.", "learn.", "last.")
 
-_visits: "list[Visit]" = []
+_visits: list[Visit] = []
 _browsers_with_losses: deque[str | None] = deque(maxlen=1000)
 _lock = threading.Lock()
 data_were_closed = threading.Event()
@@ -60,7 +58,7 @@ class Visit:
     def nbytes(self) -> int:
         return sum(getattr(each, "nbytes", 0) for each in list(self.store.values()))
 
-    def start(self, key: str, work: Callable[[Any], Value], subject: Any) -> Job[Value]:
+    def start[Value](self, key: str, work: Callable[[Any], Value], subject: Any) -> Job[Value]:
         """Start a job in place of the earlier one with this key."""
         self.forget(key)
         self.jobs[key] = Job(work, subject)
@@ -75,7 +73,7 @@ class Visit:
             if key.startswith(prefix):
                 self.forget(key)
 
-    def remember(self, key: str, subject: Any, compute: Callable[[], Value]) -> Value:
+    def remember[Value](self, key: str, subject: Any, compute: Callable[[], Value]) -> Value:
         """Compute again only when the subject has changed."""
         if key not in self.kept or self.kept[key][0] != subject:
             self.kept[key] = subject, compute()

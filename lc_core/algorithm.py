@@ -83,7 +83,7 @@ class LCResult:
         lower, upper = interval_reach(self.differences, self.alpha)[0]
         return bool(lower[0] <= 0 < lower[1] or upper[0] < 0 <= upper[1])
 
-    def at(self, alpha: float) -> "LCResult":
+    def at(self, alpha: float) -> LCResult:
         """The same bootstrap, read at another α."""
         check_bootstrap(alpha, self.n_boot)
         return replace(self, alpha=alpha)

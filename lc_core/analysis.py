@@ -150,7 +150,7 @@ class Analysis:
     def warnings(self) -> list[str]:
         return [note.worded(WARNINGS, self.names) for note in self.findings.warnings]
 
-    def at(self, alpha: float | None = None, names: Names | None = None) -> "Analysis":
+    def at(self, alpha: float | None = None, names: Names | None = None) -> Analysis:
         """The result at another α or with other names. Only an α below .01 takes time: DDA needs more replicates."""
         alpha = self.lc.alpha if alpha is None else alpha
         lc, settings = self.lc.at(alpha), replace(self.settings, alpha=alpha, names=names or self.names)

@@ -45,7 +45,7 @@ class GroupAnalysis:
     sizes: dict[str, int]  # the usable rows of every group, in their order
     skipped: dict[str, list[str]]  # for each group in which some are constant: those covariates
 
-    def at(self, alpha: float | None = None, names: Names | None = None) -> "GroupAnalysis":
+    def at(self, alpha: float | None = None, names: Names | None = None) -> GroupAnalysis:
         return replace(self, groups={key: each.at(alpha, names) for key, each in self.groups.items()})
 
     @property

@@ -42,7 +42,7 @@ class Work:
     job: str = field(default_factory=lambda: f"analysis: run {secrets.token_hex(4)}")
 
     @classmethod
-    def of(cls, name: str, content: bytes, options: ReadOptions, example: Example | None = None) -> "Work":
+    def of(cls, name: str, content: bytes, options: ReadOptions, example: Example | None = None) -> Work:
         survey = read_survey(content, name=name, options=options)
         survey.labels.update(example.labels() if example else {})
         return cls(name, content, example, options, survey)
@@ -147,7 +147,7 @@ class Work:
         first, second = ("" if name in DEFAULT_NAMES else name for name in recipe.settings.names)
         self.typed_names = first, second
 
-    def take_choices(self, other: "Work", new_names: dict[str, str]) -> None:
+    def take_choices(self, other: Work, new_names: dict[str, str]) -> None:
         """Those that concern these columns of the other, for the pair and for the map."""
         moved = replace(other.recipe, settings=other.settings).for_columns(new_names)
         typed, cleared = other.typed_names, other.not_suspects
@@ -191,10 +191,10 @@ class Work:
                 self.choose(cluster=None)
         return [name for name in dict.fromkeys(in_use) if name not in new_names]
 
-    def _read_with(self, options: ReadOptions) -> "Work":
+    def _read_with(self, options: ReadOptions) -> Work:
         return Work.of(self.name, self.content, options, self.example)
 
-    def _new_names(self, new: "Work") -> dict[str, str]:
+    def _new_names(self, new: Work) -> dict[str, str]:
         """What this reading's columns are called in another. Another encoding or header renames them in place."""
         before, after = list(self.survey.data.columns), list(new.survey.data.columns)
         is_same_table = (new.options.sheet, new.options.long_format) == (self.options.sheet, self.options.long_format)
@@ -202,7 +202,7 @@ class Work:
             return dict(zip(before, after, strict=True))
         return {name: name for name in before if name in after}
 
-    def asks_the_same_as(self, other: "Work") -> bool:
+    def asks_the_same_as(self, other: Work) -> bool:
         return set(self.survey.data) == set(other.survey.data) and self.survey.labels == other.survey.labels
 
 

@@ -57,7 +57,7 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
         titles.append(panel_title(panel, wrapped(str(model), 30)))
         for shift, direction in enumerate(Direction):
             rows = own[own["outcome"] == direction]
-            labels = map(method_label, rows["method"], rows["statistic"])
+            labels = map(method_label, rows["method"], rows["statistic"], strict=False)
             y = [methods.index(label) + 0.17 * (shift - 1.5) for label in labels]
             marker = {"color": COLOURS[direction], "symbol": SYMBOLS[direction], "size": 11}
             mark = {
@@ -160,7 +160,7 @@ def roc_chart(table: pd.DataFrame) -> go.Figure:
 def cells_chart(table: pd.DataFrame) -> go.Figure:
     """False directions in each confounder cell: a grid of methods and cells for each direction."""
     cells = table["model"].str.replace(r"Model (\w+): (\S+).*", r"\1<br>\2", regex=True).str.replace("uniform", "unif.")
-    table = table.assign(cell=cells, label=list(map(method_label, table["method"], table["statistic"])))
+    table = table.assign(cell=cells, label=list(map(method_label, table["method"], table["statistic"], strict=False)))
     traces, x_axes, y_axes, titles = [], [], [], []
     for panel, direction in enumerate(DIRECTIONS):
         rows = table[table["outcome"] == direction]

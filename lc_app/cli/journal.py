@@ -42,7 +42,7 @@ class Journal:
                 task = range(len(study.cells)).index(cell), range(study.replications).index(replication)
                 methods = product(study.methods, study.alphas)
                 outcomes = [_outcome(name, family) for name, ((family, _), _) in zip(names, methods, strict=True)]
-            except (ValueError, TypeError):
+            except ValueError, TypeError:
                 raise InputError(f"Line {number} of “{path}” is damaged. Delete that line to resume.") from None
             self._entries[version].append((*task, outcomes))
             if version == 1 and study.dda_tests and replicates_for(min(study.alphas)) > replicates_for(Settings.alpha):
@@ -66,7 +66,7 @@ class Journal:
         try:
             table = pd.read_csv(io.BytesIO(results))
             count = int(table.drop_duplicates(["model", "value"])["data_sets"].sum())
-        except (ValueError, KeyError):
+        except ValueError, KeyError:
             return False
         # Lines of version 1 count towards later tables only in a study without verdicts.
         for entries in (self._entries[1] + self._entries[2], self._entries[2]):

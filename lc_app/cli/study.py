@@ -99,7 +99,7 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
         raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
     try:
         client = Client(scheduler, timeout=10)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"No Dask scheduler answers at “{scheduler}”. It looks like tcp://HOST:8786.") from None
     # When the scheduler goes, Dask and its event loop log tracebacks until the program ends.
     logging.disable()

@@ -60,7 +60,7 @@ def section() -> None:
 def _counts(both: pd.DataFrame) -> None:
     ours = (both["share"] * PUBLISHED_DATA_SETS).round().astype(int).astype(str)
     both = both.assign(
-        Method=list(map(method_label, both["method"], both["statistic"])),
+        Method=list(map(method_label, both["method"], both["statistic"], strict=False)),
         column=[Direction(outcome).describe().removesuffix(" suspected") for outcome in both["outcome"]],
         text=ours + " :gray[(" + both["published"].astype(str) + ")]",
     )

@@ -48,7 +48,7 @@ def _is_same(shown: object, wanted: object) -> bool:
     return set(shown) == set(wanted) if isinstance(shown, list) and isinstance(wanted, list) else shown == wanted
 
 
-def chart(name: str, subject: Any, build: "Callable[[], Figure]", description: str, **settings: Any) -> None:
+def chart(name: str, subject: Any, build: Callable[[], Figure], description: str, **settings: Any) -> None:
     """Draw a chart, building it again only when its subject has changed."""
     from lc_app.charts.style import toolbar
 
@@ -57,12 +57,12 @@ def chart(name: str, subject: Any, build: "Callable[[], Figure]", description: s
     st.plotly_chart(figure, config=toolbar(name), alt=description, **settings)
 
 
-def captioned(content: "Chart", place: str, subject: Any, **settings: Any) -> None:
+def captioned(content: Chart, place: str, subject: Any, **settings: Any) -> None:
     chart(f"{place}-{content.key}", subject, content.build, content.title, **settings)
     st.caption(markdown(content.caption))
 
 
-def table(content: "Table") -> None:
+def table(content: Table) -> None:
     st.markdown(f"**{markdown(content.title)}**")
     st.table(content.formatted().map(markdown).rename(columns=markdown), hide_index=True, border="horizontal")
     if content.note:

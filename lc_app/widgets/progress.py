@@ -1,7 +1,7 @@
 """Show a background job: its progress, the time left, and Cancel."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -13,7 +13,6 @@ from lc_app.widgets.common import refusal
 if TYPE_CHECKING:
     from lc_core.base import Runner
 
-Result = TypeVar("Result")
 
 # Most jobs end within this, and then need no progress bar at all.
 PATIENCE_SECONDS = 0.5
@@ -40,7 +39,7 @@ def follow(key: str, job: Job[Any], label: str, so_far: Callable[[], None] | Non
     poll()
 
 
-def in_background(key: str, subject: Any, work: "Callable[[Runner], Result]", label: str) -> Result | None:
+def in_background[Result](key: str, subject: Any, work: Callable[[Runner], Result], label: str) -> Result | None:
     """The result of the work for this subject, or None while it is under way, cancelled or refused."""
     tab = visit.current()
     job = tab.jobs.get(key)

@@ -13,7 +13,7 @@ class Direction(StrEnum):
     CONFOUNDER = "confounder"  # only DDA's independence tests give this
 
     @classmethod
-    def from_interval(cls, low: float, high: float) -> "Direction":
+    def from_interval(cls, low: float, high: float) -> Direction:
         """Read an interval for a difference whose positive side favours ξ → η."""
         if low > 0:
             return cls.XI_TO_ETA
@@ -25,7 +25,7 @@ class Direction(StrEnum):
         return (self is Direction.XI_TO_ETA) - (self is Direction.ETA_TO_XI)
 
     @property
-    def reversed(self) -> "Direction":
+    def reversed(self) -> Direction:
         return {1: Direction.ETA_TO_XI, -1: Direction.XI_TO_ETA}.get(self.sign, self)
 
     def cause_and_effect(self, names: Names) -> Names:

@@ -3,17 +3,15 @@
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _ForgivingCache(FunctionCache):
@@ -32,7 +30,7 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(*arguments)
 
 
-def kernel(function: Function, **options: Any) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile on first use, cache on disk, and run without the GIL."""
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError, OSError):  # no folder can be written
@@ -40,7 +38,7 @@ def kernel(function: Function, **options: Any) -> Function:
     return compiled
 
 
-def summing_kernel(function: Function) -> Function:
+def summing_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel whose sums may be reordered, so that they can use vector instructions."""
     return kernel(function, fastmath={"reassoc", "contract"})
 

@@ -11,14 +11,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from lc_core.base.errors import Cancelled
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 # Each thread holds a batch in memory, and past eight the Python between kernels is the limit.
 POOL_SIZE = min(os.cpu_count() or 1, 8)
@@ -47,25 +44,25 @@ class Runner:
     workers: int | None = None
     preview: Callable[[Any], None] | None = None  # is given the part of a result that is ready first
 
-    def part(self, start: float, end: float) -> "Runner":
+    def part(self, start: float, end: float) -> Runner:
         """A runner for one stage, whose progress fills the stretch from start to end."""
         report = self.progress
         if report is None:
             return self
         return replace(self, progress=lambda done: report(start + done * (end - start)))
 
-    def quiet(self) -> "Runner":
+    def quiet(self) -> Runner:
         """For the work inside a task of `map`, which reports the progress itself."""
         return replace(self, progress=None, preview=None)
 
-    def split(self, count: int) -> list["Runner"]:
+    def split(self, count: int) -> list[Runner]:
         return [self.part(index / count, (index + 1) / count) for index in range(count)]
 
     def stop_if_cancelled(self) -> None:
         if self.cancel is not None and self.cancel.is_set():
             raise Cancelled
 
-    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+    def map[Task, Result](self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         results: list[Result] = []
 
         def run(task: Task) -> Result:

@@ -2,17 +2,16 @@
 
 import json
 from dataclasses import field, fields, is_dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from lc_core.base.errors import InputError
 
-Content = TypeVar("Content")
 MAX_STORED_BYTES = 5_000_000
 
 
-def added_in(version: int, default: Content) -> Content:
+def added_in[Content](version: int, default: Content) -> Content:
     """A field that is written only if it is in use. Content that has no use for it keeps its version and its exact
     text, by which a progress file recognises its study."""
     return field(default=default, metadata={"version": version})
@@ -36,7 +35,7 @@ def dump_stored(content: Any, kind: str, version: int) -> str:
     return json.dumps(document, indent=2, ensure_ascii=False, default=lambda number: number.item()) + "\n"
 
 
-def load_stored(text: str | bytes, content_type: type[Content], kind: str, version: int) -> Content:
+def load_stored[Content](text: str | bytes, content_type: type[Content], kind: str, version: int) -> Content:
     """Reads every version up to `version`: later ones only add fields, whose defaults describe the earlier ones."""
     wrong_kind = InputError(f"This is not a Latent Causation {kind} file. Choose the JSON file that was downloaded.")
     if len(text) > MAX_STORED_BYTES:
@@ -45,7 +44,7 @@ def load_stored(text: str | bytes, content_type: type[Content], kind: str, versi
         document = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"The {kind} file is not valid JSON: {error.msg} on line {error.lineno}.") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise wrong_kind from None
     if not isinstance(document, dict) or document.get("format") != f"latent-causation {kind}":
         raise wrong_kind

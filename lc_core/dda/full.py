@@ -52,7 +52,7 @@ class FullDDA:
     tests: dict[str, ClassicalTest]
     shapes: dict[str, Shape]  # by the names in SHAPES
 
-    def at(self, alpha: float) -> "FullDDA":
+    def at(self, alpha: float) -> FullDDA:
         indicators = {key: replace(each, alpha=alpha) for key, each in self.indicators.items()}
         return FullDDA(indicators, {key: replace(each, alpha=alpha) for key, each in self.tests.items()}, self.shapes)
 

@@ -42,7 +42,7 @@ class DDAResult:
             return Direction.CONFOUNDER if self.p_reverse < self.alpha else Direction.ETA_TO_XI
         return Direction.XI_TO_ETA if self.p_reverse < self.alpha else Direction.UNDECIDED
 
-    def at(self, alpha: float) -> "DDAResult":
+    def at(self, alpha: float) -> DDAResult:
         return replace(self, alpha=alpha)
 
 

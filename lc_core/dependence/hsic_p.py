@@ -17,8 +17,8 @@ def hsic_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
     # The square of a Gaussian kernel is a narrower Gaussian kernel.
     mean_squares = _kernel_sums(pairs, bandwidths / np.sqrt(2)) / n**2
     expected = (1 - means).prod(axis=1) / n
-    variance = 2 * (n - 4) * (n - 5) / (n * (n - 1) * (n - 2) * (n - 3))
-    variance *= (mean_squares - 2 * row_squares + means**2).prod(axis=1)
+    factor = 2 * (n - 4) * (n - 5) / (n * (n - 1) * (n - 2) * (n - 3))
+    variance = factor * (mean_squares - 2 * row_squares + means**2).prod(axis=1)
     with np.errstate(divide="ignore", invalid="ignore"):  # a constant variable, reported as undefined
         return gammaincc(expected**2 / variance, np.maximum(statistic, 0) * expected / (n * variance))
 

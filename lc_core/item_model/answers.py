@@ -41,7 +41,7 @@ class Answers:
         """The number of rows that count as one respondent."""
         return len(self.places) / float(self.rows.weights.sum())
 
-    def discounted(self, factor: float) -> "Answers":
+    def discounted(self, factor: float) -> Answers:
         return replace(self, rows=self.rows._replace(weights=self.rows.weights / factor))
 
     def design_effect(self, of_rows: Floats, errors: float = 0) -> float:

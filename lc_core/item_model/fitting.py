@@ -93,11 +93,13 @@ class Fitter:
         options: Any = {"gtol": _AIMED_GRADIENT, "ftol": 0, "maxcor": 20, "maxiter": MOST_ITERATIONS}
         with np.errstate(all="ignore"):  # a trial step can go anywhere
             found = minimize(loss, np.zeros(size + len(free)), jac=True, method="L-BFGS-B", options=options)
-            if np.abs(found.jac).max() > _CONVERGED_GRADIENT:  # a line search can stall on a poor memory of curvature
+            if (
+                np.abs(np.asarray(found.jac)).max() > _CONVERGED_GRADIENT
+            ):  # a line search can stall on a poor memory of curvature
                 found = minimize(loss, found.x, jac=True, method="L-BFGS-B", options=options)
             best = place(found.x)
             row_logs = objective.evaluate(explanation, *best)[0]
-        has_converged = bool(np.isfinite(found.fun) and np.abs(found.jac).max() < _CONVERGED_GRADIENT)
+        has_converged = bool(np.isfinite(found.fun) and np.abs(np.asarray(found.jac)).max() < _CONVERGED_GRADIENT)
         return Fit(explanation, 2 * float(found.fun) + explanation.surcharge, has_converged, *best, row_logs)
 
     def _plain_start(self, explanation: Explanation) -> Floats:

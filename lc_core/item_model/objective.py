@@ -44,7 +44,7 @@ class Objective:
             0 if sum(each[0] - each[-1] for each in counts[own]) >= 0 else self.size - 1 for own in answers.sides
         ]
 
-        items = np.concatenate(list(map(_first_item, np.concatenate(loadings), counts)))
+        items = np.concatenate(list(map(_first_item, np.concatenate(loadings), counts, strict=False)))
         liners = np.full(rows.liner.max() + 1, _LINER_LOGIT)
         self._cuts = len(items), len(items) + len(liners)
         self.start = np.r_[items, liners, (slopes / np.sqrt(reliabilities)[:, None]).ravel()]

@@ -27,7 +27,9 @@ def design_effect(contributions: Floats, clusters: Ints | None, errors: float = 
     if clusters is None:
         return 1.0
     centred, sizes = contributions - contributions.mean(), np.bincount(clusters)
-    squares = np.bincount(clusters, centred) ** 2 * len(sizes) / (len(sizes) - 1) / max(centred @ centred, 1e-300)
+    squares = (
+        np.bincount(clusters, centred) ** 2 * len(sizes) / (len(sizes) - 1) / np.maximum(centred @ centred, 1e-300)
+    )
     raised = min(squares.sum() + errors * squares.std() * np.sqrt(len(sizes)), sizes @ sizes / sizes.sum())
     return max(float(squares.sum()), float(raised), 1.0)
 

@@ -68,15 +68,15 @@ class Items:
     def covariate_columns(self) -> slice:
         return slice(len(self.answers), None)
 
-    def without_covariates(self) -> "Items":
+    def without_covariates(self) -> Items:
         """On the same rows."""
         return replace(self, covariates=(), held=(), values=self.values[: len(self.answers)])
 
-    def with_covariate(self, name: str, columns: Floats) -> "Items":
+    def with_covariate(self, name: str, columns: Floats) -> Items:
         values = np.insert(self.values, len(self.answers), z_scores(columns)[0], axis=0)
         return replace(self, covariates=(name, *self.covariates), values=values)
 
-    def held_beside(self, held: HeldConstruct, side: int) -> "Items":
+    def held_beside(self, held: HeldConstruct, side: int) -> Items:
         """A held construct as ξ, and one of the two as η."""
         own = self.sides[side]
         return replace(
@@ -129,7 +129,7 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     keyed, units, keys = zip(
         *(keyed_items(*each, settings) for each in zip(answers, constructs, strict=True)), strict=True
     )
-    latent = tuple(map(_held_construct, constructs[2:], keyed[2:], answers[2:], keys[2:]))
+    latent = tuple(map(_held_construct, constructs[2:], keyed[2:], answers[2:], keys[2:], strict=False))
     held += [each.score[None] for each in latent]
     values = np.vstack([*keyed[:2], *(z_scores(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
     gaps = zip(names, np.concatenate([(~answered).sum(axis=1) for answered, _ in blocks]).tolist(), strict=True)

@@ -43,7 +43,7 @@ class Plan:
             raise InputError("In this model neither construct causes the other. Give it a causal path to plan for.")
         self.tallies = [self._tally(self.model, n, self.replications) for n in SAMPLE_SIZES]
 
-    def run(self, runner: Runner | None = None) -> "Plan":
+    def run(self, runner: Runner | None = None) -> Plan:
         runner = runner or Runner()
         costs = [(_FIXED_COST + tally.study.n) * (len(tally.done) < self.replications) + 1 for tally in self.tallies]
         ends = CURVE_SHARE * np.cumsum([0, *costs]) / sum(costs)

@@ -108,5 +108,5 @@ class Study:
         return dump_stored(self, "study", 1)
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> "Study":
+    def from_json(cls, text: str | bytes) -> Study:
         return load_stored(text, cls, "study", FORMAT_VERSION)

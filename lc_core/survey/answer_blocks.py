@@ -25,7 +25,7 @@ class WordColumn:
     chosen: dict[str, float | None] | None = None
 
     @classmethod
-    def of(cls, column: Column, words: Words) -> "WordColumn":
+    def of(cls, column: Column, words: Words) -> WordColumn:
         answers = [answer for answer in words.answers if not is_no_answer(answer)]
         numbers = {answer: number for answer in answers if (number := as_number(answer)) is not None}
         # Qualtrics writes −99 among the words. Such codes stay numbers, for the search for missing codes.

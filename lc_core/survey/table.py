@@ -1,7 +1,5 @@
 """What the format readers hand on, and the later steps work on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

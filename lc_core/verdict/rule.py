@@ -107,7 +107,7 @@ class Verdict:
         """The direction that meets every criterion, before the design and the suspects are heard."""
         return self.leaning if all(each.passes for each in self.criteria.values()) else Direction.UNDECIDED
 
-    def given(self, suspect: Suspect) -> "Verdict":
+    def given(self, suspect: Suspect) -> Verdict:
         return replace(self, model=self.trials[suspect], trials={})
 
     @cached_property

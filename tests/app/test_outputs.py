@@ -1,10 +1,12 @@
 """Nothing that the command line writes destroys a file, and nothing ends in a traceback."""
 
 import os
+import platform
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import docx
 import pytest
@@ -135,3 +137,27 @@ def test_the_dashboard_does_not_start_if_it_cannot_keep_uploads_off_the_disk(mon
 )
 def test_a_failed_set_up_names_its_cause(output, cause):
     assert cause in start.explained(output)
+
+
+@pytest.mark.parametrize(
+    ("release", "machine", "words"), [((3, 14, 2), "arm64", "needs Python 3.15"), ((3, 15, 0), "x86_64", "Intel")]
+)
+def test_a_python_that_cannot_run_us_is_told_what_to_do(monkeypatch, release, machine, words):
+    monkeypatch.setattr(start, "sys", SimpleNamespace(version_info=release, exit=sys.exit))
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    monkeypatch.setattr("platform.machine", lambda: machine)
+    with pytest.raises(SystemExit, match=words):
+        start.main([])
+
+
+@pytest.mark.parametrize(("release", "is_rebuilt"), [("3.11.2", True), (platform.python_version(), False)])
+def test_an_environment_of_another_python_is_rebuilt(monkeypatch, tmp_path, release, is_rebuilt):
+    monkeypatch.setattr(start, "ENVIRONMENT", tmp_path)
+    monkeypatch.setattr(start, "PYTHON", tmp_path / "python")
+    (tmp_path / "python").touch()
+    (tmp_path / "pyvenv.cfg").write_text(f"home = somewhere\nversion = {release}\n")
+    made = []
+    monkeypatch.setattr("venv.create", lambda folder, clear, **options: made.append((folder, clear)))
+    monkeypatch.setattr("subprocess.run", lambda *command, **options: SimpleNamespace(returncode=0))
+    start.install("")
+    assert made == ([(tmp_path, True)] if is_rebuilt else [])

@@ -82,7 +82,7 @@ def test_hsic_bootstrap_test_equals_a_plain_one():
         predictor = rng.choice(x, 40)
         outcome = predictor * (x @ y) / (x @ x) + rng.choice(error, 40)
         new_error = plain.residual(outcome - outcome.mean(), predictor - predictor.mean())
-        null.append(plain.hsic_of(*map(plain.gaussian_kernel, (predictor, new_error), widths)))
+        null.append(plain.hsic_of(*map(plain.gaussian_kernel, (predictor, new_error), widths, strict=False)))
     ours = [
         lc.dda_independence(data, *lc.Model().columns, test="hsic_bootstrap", seed=seed).p_forward for seed in range(6)
     ]

@@ -11,15 +11,13 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 
 from lc_core.base import InputError
 
-Result = TypeVar("Result")
-
 _LARGEST_FOR_REUSE = 5 * 2**20  # bytes; after a larger file the process ends, and so gives its memory back
 _SECONDS, _BYTES_A_SECOND = 60, 200_000  # that a reader gets before it counts as stuck
-_idle: "list[subprocess.Popen[bytes]]" = []
+_idle: list[subprocess.Popen[bytes]] = []
 
 if hasattr(os, "register_at_fork"):  # a forked child must not share its parent's pipes
     os.register_at_fork(after_in_child=_idle.clear)
@@ -30,7 +28,7 @@ def start_reader() -> None:
     _idle.append(_new_process())
 
 
-def contained(read: Callable[..., Result], content: bytes, *arguments: object) -> Result:
+def contained[Result](read: Callable[..., Result], content: bytes, *arguments: object) -> Result:
     """read(content, *arguments). Whatever goes wrong but an InputError or a MemoryError is a ChildProcessError."""
     process = _idle_process() or _new_process()
     limit = threading.Timer(_SECONDS + len(content) / _BYTES_A_SECOND, process.kill)
@@ -74,14 +72,14 @@ def _outcome(read: Callable[..., Any], *arguments: object) -> Any:
         return ChildProcessError(repr(error))
 
 
-def _new_process() -> "subprocess.Popen[bytes]":
+def _new_process() -> subprocess.Popen[bytes]:
     paths = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": paths}, **pipes)
 
 
-def _idle_process() -> "subprocess.Popen[bytes] | None":
+def _idle_process() -> subprocess.Popen[bytes] | None:
     with suppress(IndexError):
         while (process := _idle.pop()).poll() is not None:  # Ctrl+C in a terminal reaches it too
             _end(process)
@@ -94,7 +92,7 @@ def _send(message: object, pipe: IO[bytes]) -> None:
     pipe.flush()
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _end(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     with suppress(OSError), process:
         pass

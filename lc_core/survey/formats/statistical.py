@@ -27,7 +27,7 @@ _TRANSPORT_RECORD_BYTES = 80
 def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     try:
         return _read(content, format_name, {}, str)
-    except (pyreadstat.ReadstatError, UnicodeDecodeError):
+    except pyreadstat.ReadstatError, UnicodeDecodeError:
         if format_name != "SPSS":
             raise
     # SPSS cuts long text in the middle of a letter, and ReadStat then refuses the file. Latin-1 passes any byte.
