@@ -1,8 +1,11 @@
 """Array types, the kernel decorator and seeded random streams."""
 
+import hashlib
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -14,8 +17,22 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 
 
+@cache
+def _source_stamp(package: Path) -> str:
+    """Of all that a package's kernels can have compiled in: its own files, and those of the floors below it."""
+    core = Path(__file__).parents[1]
+    folders = {package, core / "base", core / "scores", core / "dependence"}
+    files = sorted(file for folder in folders for file in folder.glob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
 class _ForgivingCache(FunctionCache):
     """A cache that is damaged or cannot be written costs a recompile."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Numba watches only the defining file, and would keep the old copy of a kernel or a constant from another.
+        self._cache_file._source_stamp = _source_stamp(Path(function.__code__.co_filename).parent)
 
     def load_overload(self, *arguments: Any) -> Any:
         try:

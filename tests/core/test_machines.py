@@ -38,6 +38,14 @@ def test_a_damaged_or_unwritable_cache_costs_only_a_recompile(tmp_path):
     assert run(script, **nowhere).strip() == b"42"
 
 
+def test_a_kernel_is_compiled_again_when_another_file_changes(tmp_path):
+    (script := tmp_path / "script.py").write_text("from other import FACTOR\n" + KERNEL.replace("2 * x", "FACTOR * x"))
+    for factor in (2, 10):
+        (tmp_path / "other.py").write_text(f"FACTOR = {factor}\n")
+        assert int(run(script)) == 21 * factor
+    assert list(tmp_path.rglob("*.nbc"))
+
+
 @pytest.mark.parametrize("statistic", STATISTICS)
 def test_a_value_that_is_not_finite_makes_a_statistic_undefined(statistic):
     variables = np.random.default_rng(0).normal(size=(6, 2, 50))
