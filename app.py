@@ -3,13 +3,13 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from lc_app import server, visit
+from lc_app.server import hooks, visit
 
 
 def main() -> None:
-    st.set_page_config(page_title="Latent Causation", page_icon=server.ICON, layout="wide")
-    st.html(server.STYLE)
-    st.html(server.SCRIPT, unsafe_allow_javascript=True)
+    st.set_page_config(page_title="Latent Causation", page_icon=hooks.ICON, layout="wide")
+    st.html(hooks.STYLE)
+    st.html(hooks.SCRIPT, unsafe_allow_javascript=True)
     pages = [
         st.Page("pages/analyse.py", title="Analyse", url_path="start", default=True),
         st.Page("pages/map.py", title="Map"),
@@ -21,13 +21,10 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     with visit.attended():
         page.run()
-    server.first_page_shown.set()
+    hooks.first_page_shown.set()
 
 
 # Without st.App, a deep link as the first request would skip this file.
 app = st.App(
-    main,
-    lifespan=server.lifespan,
-    middleware=[Middleware(server.with_browser_cookie)],
-    on_script_error=server.apologise,
+    main, lifespan=hooks.lifespan, middleware=[Middleware(hooks.with_browser_cookie)], on_script_error=hooks.apologise
 )

@@ -14,9 +14,9 @@ import psutil
 
 import lc_core as lc
 from benchmarks.timing import KINDS, print_row, seconds, survey
-from lc_app.recipe import Recipe
 from lc_app.report.page import html_report
 from lc_app.report.word import word_report
+from lc_app.runs.recipe import Recipe
 from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
 

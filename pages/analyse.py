@@ -1,7 +1,7 @@
 import streamlit as st
 
-from lc_app import privacy
 from lc_app.analyse import constructs, data, questions, result, run, settings
+from lc_app.server import privacy
 
 st.title("Which causes which?")
 st.markdown(

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from lc_app import privacy
 from lc_app.analyse import data, many, map_result, questions, run, settings
+from lc_app.server import privacy
 
 st.title("A map of many constructs")
 st.markdown(

@@ -6,15 +6,15 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lc_app import visit
 from lc_app.analyse.controls import column_label, setting
 from lc_app.analyse.data import reread
 from lc_app.analyse.picker import picker
 from lc_app.analyse.work import SIDES, Work
 from lc_app.charts.items import items_chart, score_chart
-from lc_app.recipe import Recipe, score_meaning
 from lc_app.report.tables import exclusions_table, items_table, scales_table
-from lc_app.text import markdown
+from lc_app.runs.recipe import Recipe, score_meaning
+from lc_app.server import visit
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import cautions, chart, kept, panel, refusal, table
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey

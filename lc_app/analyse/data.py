@@ -6,12 +6,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lc_app import handover, visit
 from lc_app.analyse.desk import Desk, close_everything, desk, used_desk
 from lc_app.analyse.work import Work
 from lc_app.examples import EXAMPLES
 from lc_app.report.spreadsheets import to_csv
-from lc_app.text import markdown
+from lc_app.server import handover, visit
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import cautions, download, panel, refusal
 from lc_app.widgets.reading import encoding_offer, reading_panel
 from lc_app.widgets.rows import row_filter_panel

@@ -7,8 +7,8 @@ import streamlit as st
 from lc_app.analyse.controls import column_label, setting
 from lc_app.analyse.picker import likely_name, offered_scales, scale_label
 from lc_app.analyse.work import Work
-from lc_app.recipe import Recipe
-from lc_app.text import markdown
+from lc_app.runs.recipe import Recipe
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import kept, panel
 from lc_core.base import KNOWN_ORDERS, counted, listing, shorten
 from lc_core.scores import MIN_CLUSTERS

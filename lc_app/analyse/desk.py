@@ -3,10 +3,10 @@
 import codecs
 from dataclasses import dataclass, field, replace
 
-from lc_app import visit
 from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.examples import EXAMPLES, Example
-from lc_app.recipe import Recipe, SavedAnalysis
+from lc_app.runs.recipe import Recipe, SavedAnalysis
+from lc_app.server import visit
 from lc_core import InputError, ReadOptions
 from lc_core.base import quoted
 

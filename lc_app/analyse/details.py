@@ -5,10 +5,10 @@ from functools import partial
 import streamlit as st
 
 from lc_app.analyse.work import TAB_JOBS
-from lc_app.recipe import Run
 from lc_app.report import tables
 from lc_app.report.sections import Chart, Section
-from lc_app.text import markdown
+from lc_app.runs.recipe import Run
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import captioned, table
 from lc_app.widgets.progress import in_background
 from lc_core.dependence import dcor_cross_check

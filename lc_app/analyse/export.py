@@ -6,14 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from lc_app import handover, visit
-from lc_app.map_run import MapRun
-from lc_app.recipe import Run
 from lc_app.report.document import document_of
 from lc_app.report.lavaan import lavaan_files
 from lc_app.report.script import python_script
 from lc_app.report.spreadsheets import differences_table, scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.table import Table
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Run
+from lc_app.server import handover, visit
 from lc_app.widgets import common
 from lc_core import model_like
 

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app import visit
 from lc_app.analyse.constructs import meaning_and_facts, scoring_options
 from lc_app.analyse.controls import column_label
 from lc_app.analyse.data import reread
 from lc_app.analyse.picker import answers_of, likely_name, offered_items, offered_scales, scale_label
 from lc_app.analyse.work import Work
-from lc_app.recipe import Recipe
+from lc_app.runs.recipe import Recipe
+from lc_app.server import visit
 from lc_app.widgets.common import kept, panel, refusal
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey

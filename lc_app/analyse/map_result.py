@@ -5,12 +5,12 @@ from itertools import combinations
 
 import streamlit as st
 
-from lc_app import visit
 from lc_app.analyse import export, result
 from lc_app.analyse.work import TAB_JOBS, Work
-from lc_app.map_run import MapRun
 from lc_app.report import map_report
-from lc_app.text import markdown
+from lc_app.runs.map_run import MapRun
+from lc_app.server import visit
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import captioned, cautions, kept, panel, table
 from lc_core.base import Names
 

@@ -7,11 +7,11 @@ from os.path import commonprefix
 import pandas as pd
 import streamlit as st
 
-from lc_app import visit
 from lc_app.analyse.controls import column_label, setting
 from lc_app.analyse.data import reread
 from lc_app.analyse.work import SIDES, Work
-from lc_app.text import markdown
+from lc_app.server import visit
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import kept, panel
 from lc_app.widgets.reading_controls import answer_form, answer_text
 from lc_core.base import DEFAULT_NAMES, Constructs, counted, shorten

@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app import visit
 from lc_app.analyse.data import reread
 from lc_app.analyse.run import ask_for_run
 from lc_app.analyse.work import Work
-from lc_app.recipe import Recipe, Run
-from lc_app.text import markdown
+from lc_app.runs.recipe import Recipe, Run
+from lc_app.server import visit
+from lc_app.text.markup import markdown
 from lc_core import InputError, Survey
 from lc_core.base import Suspect, shorten
 from lc_core.survey import MOST_WAVES

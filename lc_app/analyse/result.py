@@ -11,9 +11,9 @@ from lc_app.analyse import details, export
 from lc_app.analyse.questions import about_suspects
 from lc_app.analyse.work import Work
 from lc_app.charts.diagram import result_diagram
-from lc_app.recipe import Run
 from lc_app.report.sections import SECTIONS
-from lc_app.text import markdown
+from lc_app.runs.recipe import Run
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import cautions, chart, open_tab
 from lc_app.widgets.verdict import checks, explanations, published_lc
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from lc_app import visit
 from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.charts.result import bootstrap_chart
-from lc_app.jobs import Job
-from lc_app.map_run import MapRun
-from lc_app.recipe import Recipe
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Recipe
+from lc_app.server import visit
+from lc_app.server.jobs import Job
 from lc_app.widgets.common import chart, refusal
 from lc_app.widgets.progress import PATIENCE_SECONDS, follow
 from lc_core import InputError

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from lc_app.examples import Example
-from lc_app.recipe import Recipe
+from lc_app.runs.recipe import Recipe
 from lc_core import InputError, ReadOptions, RowFilter, Survey, read_survey
 from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Constructs, Names, Settings, counted
 from lc_core.dependence import STATISTICS

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from lc_app.charts.names import is_plain, wrapped
 from lc_app.charts.style import BLUE, GREY, Spec, coloured, faded, figure, note
-from lc_app.text import chart_text
+from lc_app.text.markup import chart_text
 from lc_core import PairMap
 from lc_core.base import Floats, fraction
 

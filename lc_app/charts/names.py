@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from lc_app.text import chart_text
+from lc_app.text.markup import chart_text
 from lc_core import Direction
 from lc_core.base import DEFAULT_NAMES, Names, shorten
 

@@ -22,7 +22,7 @@ from lc_app.charts.style import (
     side_labels,
     upright,
 )
-from lc_app.text import chart_text
+from lc_app.text.markup import chart_text
 from lc_core import DDAResult, LCResult
 from lc_core.base import Floats, Names, alpha_text, confidence, number, p_value
 from lc_core.dependence import STATISTICS

@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from lc_app.charts.names import Key, key_lines, stacked_arrow
-from lc_app.text import chart_text
+from lc_app.text.markup import chart_text
 from lc_core import Direction
 from lc_core.base import Names
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from lc_app.charts.names import arrow_text, key_of, short_names
 from lc_app.charts.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Spec, axis, faded, figure, note, upright
-from lc_app.text import chart_text
+from lc_app.text.markup import chart_text
 from lc_core import Analysis, Direction
 from lc_core.base import Floats, decimal, fraction
 from lc_core.item_model import COMMON_CAUSE, CURVED, NO_DIRECTION

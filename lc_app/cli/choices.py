@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lc_app.cli.files import check_replaceable, is_sealed, sealed, write_whole
 from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter, split_assignment
-from lc_app.map_run import MapRun
-from lc_app.recipe import Recipe, Run, SavedAnalysis
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Recipe, Run, SavedAnalysis
 from lc_core import InputError, ReadOptions, Survey, read_survey
 from lc_core.base import Constructs, Settings
 from lc_core.dependence import STATISTICS

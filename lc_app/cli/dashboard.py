@@ -23,7 +23,7 @@ def execute(args: argparse.Namespace) -> None:
     import click
     from streamlit.web import cli
 
-    from lc_app.privacy import keep_data_private
+    from lc_app.server.privacy import keep_data_private
 
     keep_data_private()
     port = _free_port(args.host, args.port)

@@ -8,8 +8,8 @@ from typing import Any
 from lc_app.cli import choices
 from lc_app.cli.numbers import run_json
 from lc_app.cli.reading import parse_number, split_assignment
-from lc_app.map_run import MapRun
-from lc_app.recipe import Recipe
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Recipe
 from lc_core import InputError
 from lc_core.base import Settings
 from lc_core.pairs import check_constructs

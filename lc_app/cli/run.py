@@ -5,7 +5,7 @@ import json
 
 from lc_app.cli import choices
 from lc_app.cli.numbers import cautions, run_json, variant_json
-from lc_app.recipe import Recipe, Run
+from lc_app.runs.recipe import Recipe, Run
 from lc_core import InputError
 from lc_core.base import KNOWN_ORDERS, Settings, number
 from lc_core.robustness import Variant

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from lc_app.map_run import MapRun
-from lc_app.recipe import Run
 from lc_app.report import map_report, sections
 from lc_app.report.manuscript import many
 from lc_app.report.manuscript.figures import ManuscriptFigure, figures
@@ -17,6 +15,8 @@ from lc_app.report.manuscript.sample import appendix
 from lc_app.report.sections import Block
 from lc_app.report.table import Table
 from lc_app.report.tables import settings_table
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Run
 from lc_core.base import listed
 
 

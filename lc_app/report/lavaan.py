@@ -5,8 +5,8 @@ import zipfile
 
 import pandas as pd
 
-from lc_app.recipe import Run
-from lc_app.text import printable
+from lc_app.runs.recipe import Run
+from lc_app.text.plain import printable
 from lc_core.survey import MOST_RATINGS
 
 

@@ -6,11 +6,11 @@ from math import nan
 from typing import Any
 
 from lc_app.charts.map import map_chart
-from lc_app.map_run import MapRun
 from lc_app.report.design_tables import ruled_out_text, short_verdict
 from lc_app.report.sections import Block, Chart
 from lc_app.report.table import Table, table_of
 from lc_app.report.tables import exclusions_table
+from lc_app.runs.map_run import MapRun
 from lc_core import Analysis
 from lc_core.base import Names, confidence, counted, fraction, listed
 from lc_core.pairs import NEGLIGIBLE, Link

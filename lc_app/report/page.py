@@ -9,10 +9,10 @@ from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 from lc_app.charts.style import toolbar
-from lc_app.map_run import MapRun
-from lc_app.recipe import Run
 from lc_app.report.document import document_of
 from lc_app.report.manuscript.prose import with_italics
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Run
 
 _WIDTH = 680  # fits A4 and Letter
 

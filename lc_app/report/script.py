@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from lc_app.map_run import MapRun
-from lc_app.recipe import Run
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Run
 from lc_core import ReadOptions, RowFilter
 from lc_core.base import Settings
 

@@ -13,9 +13,9 @@ from lc_app.charts.forest import evidence_chart, groups_chart, robustness_chart
 from lc_app.charts.items import items_chart, score_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
 from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
-from lc_app.recipe import Run
 from lc_app.report import design_tables, tables
 from lc_app.report.table import Table
+from lc_app.runs.recipe import Run
 from lc_core import Analysis
 from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
 from lc_core.verdict import LARGEST_N

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from lc_app.report.table import Table
-from lc_app.text import printable
+from lc_app.text.plain import printable
 from lc_core import Analysis
 
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")

@@ -6,9 +6,9 @@ from importlib.metadata import version
 from platform import python_version
 
 import lc_core
-from lc_app.map_run import MapRun
-from lc_app.recipe import Run
 from lc_app.report.table import Table, correlation, table_of
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
 from lc_core.base import Names, Note, confidence, decimal, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES

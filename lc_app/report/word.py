@@ -13,14 +13,14 @@ from docx.shared import Inches, Pt
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
-from lc_app.map_run import MapRun
-from lc_app.recipe import Run
 from lc_app.report.document import document_of
 from lc_app.report.drawing import WIDTH_INCHES, png
 from lc_app.report.manuscript.figures import ManuscriptFigure
 from lc_app.report.manuscript.prose import with_italics
 from lc_app.report.table import Table
-from lc_app.text import printable
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Run
+from lc_app.text.plain import printable
 
 _SYMBOL_IN_HEADING = re.compile(r"^(n|M|SD|LL|UL|p|z)\b")
 _INDENT = Inches(0.5)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from lc_app import handover
 from lc_app.charts.diagram import model_diagram
+from lc_app.server import handover
 from lc_app.simulate.model_state import (
     OWN_DATA,
     SAMPLE_SIZES,

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app import handover
 from lc_app.charts.result import scatter_chart
 from lc_app.examples import Example
 from lc_app.report.spreadsheets import to_csv
+from lc_app.server import handover
 from lc_app.simulate.model_state import names
-from lc_app.text import markdown
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import chart, download
 from lc_app.widgets.progress import in_background
 from lc_app.widgets.verdict import checks, explanations, judgement, published_lc, residuals

@@ -3,13 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from lc_app import visit
 from lc_app.charts.study import plan_chart
-from lc_app.duration import expected_seconds
 from lc_app.report.spreadsheets import to_csv
+from lc_app.runs.duration import expected_seconds
+from lc_app.server import visit
 from lc_app.simulate.model_state import OWN_DATA, names, value
 from lc_app.simulate.one import NEEDS_A_MODEL
-from lc_app.text import duration, markdown
+from lc_app.text.markup import markdown
+from lc_app.text.plain import duration
 from lc_app.widgets.common import chart, download, refusal
 from lc_app.widgets.progress import follow
 from lc_core import InputError, Plan

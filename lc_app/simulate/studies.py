@@ -7,10 +7,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lc_app import visit
-from lc_app.duration import expected_seconds
 from lc_app.report.spreadsheets import to_csv
-from lc_app.text import duration
+from lc_app.runs.duration import expected_seconds
+from lc_app.server import visit
+from lc_app.text.plain import duration
 from lc_app.widgets.common import chart, download, refusal
 from lc_app.widgets.progress import follow
 from lc_core import Study

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lc_app import visit
-from lc_app.text import markdown
+from lc_app.server import visit
+from lc_app.text.markup import markdown
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

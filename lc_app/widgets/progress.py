@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from lc_app import visit
-from lc_app.jobs import Job, running_jobs
-from lc_app.text import duration
+from lc_app.server import visit
+from lc_app.server.jobs import Job, running_jobs
+from lc_app.text.plain import duration
 from lc_app.widgets.common import refusal
 
 if TYPE_CHECKING:

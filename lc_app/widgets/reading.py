@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lc_app.text import markdown
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import kept
 from lc_app.widgets.reading_controls import (
     Reread,

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lc_app import visit
-from lc_app.text import markdown
+from lc_app.server import visit
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import kept
 from lc_core import ReadOptions, Survey
 from lc_core.base import number_text, quoted, shorten

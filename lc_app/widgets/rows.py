@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app.text import markdown
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import kept, refusal
 from lc_core import Condition, InputError, RowFilter, Survey
 from lc_core.base import counted, number_text, shorten

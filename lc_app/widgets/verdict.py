@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lc_app.report import sections
-from lc_app.text import markdown
+from lc_app.text.markup import markdown
 from lc_app.widgets.common import captioned
 from lc_core import Analysis, Direction
 from lc_core.verdict import Status

@@ -10,7 +10,7 @@ import pytest
 
 import lc_core as lc
 from lc_app.cli.main import main
-from lc_app.recipe import RULE_HAS_CHANGED
+from lc_app.runs.recipe import RULE_HAS_CHANGED
 
 ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "100"]
 TESTS = Path(__file__).parents[1]

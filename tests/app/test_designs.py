@@ -10,10 +10,10 @@ import numpy as np
 import lc_core as lc
 from lc_app.cli.main import main
 from lc_app.examples import EXAMPLES
-from lc_app.map_run import MapRun
-from lc_app.recipe import Recipe, SavedAnalysis
 from lc_app.report.document import document_of
 from lc_app.report.script import python_script
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Recipe, SavedAnalysis
 from lc_core.base import Settings
 from tests.app.test_pages import _wait_for_jobs, choose, opened, press, show, upload, warnings, work  # noqa: F401
 from tests.core.test_designs import X, Y, pooled  # noqa: F401

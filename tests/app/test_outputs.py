@@ -14,8 +14,8 @@ import pytest
 import lc_core as lc
 import start
 from benchmarks import driver
-from lc_app import privacy
 from lc_app.cli.main import main
+from lc_app.server import privacy
 from tests.app.test_command_line import ITEMS, STUDY, refusal, wait_for_lines
 
 TINY = lc.Study({"mine": lc.Model()}, n=60, replications=6, n_boot=40, verdicts=())

@@ -11,9 +11,9 @@ from streamlit.runtime.state.common import TESTING_KEY
 from streamlit.testing.v1 import AppTest
 
 import lc_core as lc
-from lc_app import privacy
 from lc_app.analyse.work import TAB_JOBS
 from lc_app.examples import EXAMPLES
+from lc_app.server import privacy
 from lc_app.simulate.many import parse_values
 from lc_core.simulation import PARAMETERS, Conditions
 from lc_core.simulation.paper import EXPERIMENTS

@@ -5,7 +5,7 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from lc_app.server import keep_data_private
+from lc_app.server.privacy import keep_data_private
 
 
 def test_a_large_upload_stays_in_memory():

@@ -17,7 +17,6 @@ from benchmarks import plain
 from lc_app.charts.diagram import result_diagram
 from lc_app.charts.verdict import checks_chart, explanations_chart
 from lc_app.examples import EXAMPLES
-from lc_app.recipe import Recipe
 from lc_app.report.document import document_of
 from lc_app.report.lavaan import lavaan_model
 from lc_app.report.page import html_report
@@ -26,6 +25,7 @@ from lc_app.report.sections import Chart
 from lc_app.report.spreadsheets import scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.table import Table
 from lc_app.report.word import word_report
+from lc_app.runs.recipe import Recipe
 from lc_core.base import Settings, number
 
 NASTY = ("=1+1 </script><img src=x>", '"""\\ $x$ %{y} \x07{{7*7}}')

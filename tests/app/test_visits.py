@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lc_app import visit
+from lc_app.server import visit
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lc_app.recipe import Run
 from lc_app.report.manuscript.prose import joined, series, spelled
+from lc_app.runs.recipe import Run
 from lc_core.base import Wording, fraction
 from lc_core.verdict import DIRECTIONS
 

@@ -1,12 +1,12 @@
 """Method, Results and the figure for a map of many constructs."""
 
-from lc_app.map_run import MapRun
-from lc_app.recipe import Run
 from lc_app.report import map_report
 from lc_app.report.manuscript import method as pair_method
 from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.figures import ManuscriptFigure
 from lc_app.report.manuscript.prose import joined, series, spelled, with_interval
+from lc_app.runs.map_run import MapRun
+from lc_app.runs.recipe import Run
 from lc_core.base import confidence, decimal, fraction, number
 from lc_core.pairs import NEGLIGIBLE, Link
 from lc_core.scores import Scale

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lc_app.recipe import Run
 from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.prose import joined, series, variable
 from lc_app.report.manuscript.references import (
@@ -15,6 +14,7 @@ from lc_app.report.manuscript.references import (
     SZEKELY,
     WIEDERMANN,
 )
+from lc_app.runs.recipe import Run
 from lc_core import Analysis, __version__
 from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal
 from lc_core.dda import replicates_for

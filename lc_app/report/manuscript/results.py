@@ -1,7 +1,7 @@
 """Results."""
 
-from lc_app.recipe import Run
 from lc_app.report.manuscript.prose import joined, series, spelled, variable, with_interval
+from lc_app.runs.recipe import Run
 from lc_core import Analysis, Direction
 from lc_core.base import Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
 from lc_core.groups import MIN_GROUP_SIZE

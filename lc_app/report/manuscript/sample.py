@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lc_app.recipe import Run
 from lc_app.report.manuscript.prose import joined, series, spelled, variable
 from lc_app.report.table import Table, table_of
+from lc_app.runs.recipe import Run
 from lc_core.base import Note, Wording, fraction, number_text
 from lc_core.scores import SCORINGS, Scale
 from lc_core.survey import MOST_RATINGS, is_no_answer, own_part, wanted_text

@@ -20,15 +20,3 @@ def markdown(text: object) -> str:
 def chart_text(text: object, width: int = 40) -> str:
     """Shorten and escape text for Plotly, which renders HTML, $maths$ and %{templates}."""
     return html.escape(shorten(text, width), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
-
-
-def duration(seconds: float) -> str:
-    for unit, size in (("hours", 3600), ("minutes", 60)):
-        if seconds >= 1.5 * size:
-            return f"about {seconds / size:.0f} {unit}"
-    return f"about {5 * round(seconds / 5)} seconds" if seconds >= 8 else "a few seconds"
-
-
-def printable(text: object) -> str:
-    """Without the control characters that Word and Excel files cannot hold."""
-    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(text))

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from lc_app.design import plausible_suspects, repeating_identifier
+from lc_app.runs.design import plausible_suspects, repeating_identifier
 from lc_core import InputError, ReadOptions, RowFilter, Survey, fingerprint
 from lc_core.algorithm import check_settings
 from lc_core.analysis import Analysis, analyse_pair

@@ -1,4 +1,4 @@
-"""What the server does beside the pages: keep data private, warm up, and know each browser again."""
+"""What `app.py` hooks into Streamlit: the style, the warm-up, and the cookie by which each browser is known again."""
 
 import asyncio
 import logging
@@ -13,8 +13,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from lc_app import visit
-from lc_app.privacy import keep_data_private
+from lc_app.server import visit
+from lc_app.server.privacy import keep_data_private
 
 ICON = Path(__file__).with_name("icon.svg")
 # What the theme cannot set: a readable width, no export that would write "=…" as a formula, a faded old result,
@@ -75,7 +75,7 @@ def _warm_up() -> None:
     # The first page goes first: both would compete for the interpreter.
     first_page_shown.wait(3)
     from lc_app.charts.result import bootstrap_chart
-    from lc_app.duration import expected_seconds
+    from lc_app.runs.duration import expected_seconds
     from lc_core.simulation import EXPERIMENTS
     from lc_core.survey import start_reader
 

@@ -23,8 +23,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
 
 from lc_app import LOOPBACK
-from lc_app.jobs import Job
-from lc_app.privacy import empty_session
+from lc_app.server.jobs import Job
+from lc_app.server.privacy import empty_session
 
 HOSTED_SECONDS = 30 * 60  # for which a server that others can reach keeps a tab that is away
 MOST_BYTES_AWAY, MOST_TABS_AWAY = 2 * 2**30, 200

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from lc_app.recipe import Recipe, Run, SavedAnalysis
+from lc_app.runs.recipe import Recipe, Run, SavedAnalysis
 from lc_core import PairMap, Survey
 from lc_core.base import Names, Runner
 from lc_core.pairs import analyse_each_pair
