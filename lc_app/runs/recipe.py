@@ -92,13 +92,14 @@ class Recipe:
         scales = [*self.scales, *self.settings.construct_covariates.values()]
         items = set(chain(*scales))
         numeric = [name for name in self.columns if name in items or survey.is_numeric(name)]
-        return survey.open_decisions([name for name in numeric if name != self.settings.cluster], scales)
+        questions = survey.open_questions([name for name in numeric if name != self.settings.cluster], scales)
+        return [each.about for each in questions]
 
     def unsettled_identifier(self, survey: Survey) -> str | None:
         """One that repeats in the chosen rows, about which the user has said nothing."""
         if self.settings.cluster is not None or self.are_rows_independent:
             return None
-        return repeating_identifier(survey, survey.choose_rows(self.rows)[0], self.columns)
+        return repeating_identifier(survey, survey.select_rows(self.rows)[0], self.columns)
 
     def select(self, survey: Survey) -> tuple[pd.DataFrame, list[Note]]:
         """The rows to analyse, from a survey that was read with `reading`; and notes on them and the columns."""
@@ -110,7 +111,8 @@ class Recipe:
             for total in items:
                 if parts := [name for name in survey.totals.get(total, ()) if name in items]:
                     raise InputError(f"“{total}” is a total that includes {quoted(parts)}. Remove it from the items.")
-        data, notes = survey.choose_rows(self.rows)
+        data, said = survey.select_rows(self.rows)
+        notes = [each.about for each in said]
         if (cluster := self.settings.cluster) is not None:
             notes = [note for note in notes if note.kind != "repeats kept"]
             notes.append(Note("clustered", column=cluster, count=data[cluster].nunique()))

@@ -1,6 +1,6 @@
 """One control for each correction to how a file is read. Each passes the corrected options to `reread`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
@@ -123,7 +123,7 @@ def decimal_choice(current: str | None, options: ReadOptions, reread: Reread, ke
 
 
 def layout_choices(layout: FileLayout, options: ReadOptions, reread: Reread, key: str) -> None:
-    menus: dict[str, tuple[str, dict[Any, str]]] = {
+    menus: dict[str, tuple[str, Mapping[Any, str]]] = {
         "sheet": ("Sheet or table", {name: name for name in layout.sheets} if len(layout.sheets) > 1 else {}),
         "separator": ("Cells are separated by", SEPARATORS),
         "encoding": ("Encoding (change it if letters look wrong)", {layout.encoding: str(layout.encoding)} | ENCODINGS),

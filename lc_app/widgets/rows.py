@@ -60,7 +60,7 @@ def row_filter_panel(
         help="Choose the items first. On a symptom scale, the lowest answer throughout is often an honest one.",
     )
     try:
-        st.caption(f"{len(survey.choose_rows(current)[0]):,} of {counted(len(survey.data), 'row')} remain.")
+        st.caption(f"{len(survey.select_rows(current)[0]):,} of {counted(len(survey.data), 'row')} remain.")
     except InputError as error:
         refusal(error)
 

@@ -6,18 +6,18 @@ import pandas as pd
 
 from lc_core.base import InputError, Note, quoted
 from lc_core.survey import limits
-from lc_core.survey.answers import code_answers, renumber_codes
-from lc_core.survey.cells import parse_cells
+from lc_core.survey.answers.families import find_families
+from lc_core.survey.answers.missing_codes import remove_missing_codes
+from lc_core.survey.answers.numbering import code_answers, renumber_codes
+from lc_core.survey.answers.offered_scales import offer_scales
+from lc_core.survey.columns import MAX_LISTED_VALUES, Column, Numbers, RawTable, Words, as_pandas
 from lc_core.survey.decisions import Decision
-from lc_core.survey.families import find_families
-from lc_core.survey.missing_codes import remove_missing_codes
-from lc_core.survey.offered_scales import offer_scales
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.roles import Role, find_roles
-from lc_core.survey.rows import find_respondents
+from lc_core.survey.rows.respondents import find_respondents
+from lc_core.survey.rows.roles import Role, find_roles
 from lc_core.survey.survey import Survey
-from lc_core.survey.table import MAX_LISTED_VALUES, Column, Numbers, RawTable, Words, as_pandas
-from lc_core.survey.waves import mark_waves, widen
+from lc_core.survey.table.cells import parse_cells
+from lc_core.survey.table.waves import mark_waves, widen
 
 
 def interpret(table: RawTable, options: ReadOptions) -> Survey:
@@ -58,7 +58,7 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
         notes.append(Note("unordered words", columns=[name for block in unsaid for name in block.columns]))
     scales, totals = offer_scales([column for column in content if column.name in offered], families, blocks)
     respondents = find_respondents(data, roles, columns)
-    notes += [Note("totals", columns=list(totals))] * bool(totals) + respondents.notes
+    notes += ([Note("totals", columns=list(totals))] if totals else []) + respondents.notes
     return Survey(
         data=data,
         labels={column.name: column.label for column in columns if column.label},

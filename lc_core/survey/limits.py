@@ -9,6 +9,7 @@ MAX_GROWTH = 500
 MAX_COLUMNS = 10_000
 # Title and header lines, which are counted with the rows until the header has been found.
 MAX_HEADER_LINES = 100
+MAX_HEADER_ROWS = 5
 
 _ADVICE = "Save a copy with only the respondents and columns that you need."
 

@@ -9,31 +9,30 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, TypeAdapter, ValidationError
 
 from lc_core.base import InputError
-from lc_core.survey.limits import MAX_HEADER_LINES
+from lc_core.survey.limits import MAX_HEADER_LINES, MAX_HEADER_ROWS
 
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
-DECIMAL_MARKS = {".": "point", ",": "comma"}
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16, little-endian",
-    "utf_16_be": "UTF-16, big-endian",
-    "utf_32": "UTF-32",
-    "cp1252": "Western European (Windows)",
-    "latin_1": "Western European (Latin-1)",
-    "cp1250": "Central European (Windows)",
-    "cp1251": "Cyrillic (Windows)",
-    "cp1253": "Greek (Windows)",
-    "cp1254": "Turkish (Windows)",
-    "cp1255": "Hebrew (Windows)",
-    "cp1256": "Arabic (Windows)",
-    "mac_roman": "Western European (Mac)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Chinese, simplified",
-    "cp950": "Chinese, traditional",
-    "cp949": "Korean",
-}
-MAX_HEADER_ROWS = 5
+SEPARATORS = frozendict({"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"})
+DECIMAL_MARKS = frozendict({".": "point", ",": "comma"})
+ENCODINGS = frozendict(
+    utf_8="UTF-8",
+    utf_16="UTF-16",
+    utf_16_le="UTF-16, little-endian",
+    utf_16_be="UTF-16, big-endian",
+    utf_32="UTF-32",
+    cp1252="Western European (Windows)",
+    latin_1="Western European (Latin-1)",
+    cp1250="Central European (Windows)",
+    cp1251="Cyrillic (Windows)",
+    cp1253="Greek (Windows)",
+    cp1254="Turkish (Windows)",
+    cp1255="Hebrew (Windows)",
+    cp1256="Arabic (Windows)",
+    mac_roman="Western European (Mac)",
+    cp932="Japanese (Shift JIS)",
+    gb18030="Chinese, simplified",
+    cp950="Chinese, traditional",
+    cp949="Korean",
+)
 
 
 def _text_encoding(name: str) -> str:

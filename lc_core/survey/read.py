@@ -6,10 +6,10 @@ from typing import BinaryIO
 
 from lc_core.base import InputError
 from lc_core.survey import limits
-from lc_core.survey.formats import read_table
 from lc_core.survey.interpret import interpret
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.survey import Survey
+from lc_core.survey.table.formats import read_table
 
 FileSource = str | os.PathLike[str] | bytes | bytearray | BinaryIO
 

@@ -2,46 +2,59 @@
 
 from collections.abc import Mapping
 
-from lc_core.base import Wording, counted, listed, listing, number_text, quoted, shorten
+from lc_core.base import Note, Wording, counted, listed, listing, number_text, quoted, shorten
 
-_WHY_MISSING = {
-    "declared": "the file declares it missing",
-    "labelled": "its label says that it is no answer",
-    "off scale": "it lies far off the scale of the other answers",
-    "set": "you chose so",
-}
-_WHY_IN_DOUBT = {
-    "": "",
-    "unlabelled": ": it lies outside the labelled answers",
-    "elsewhere": ": it counts as missing in other items of this scale",
-    "apart": ": it stands apart from the other answers",
-    "out of line": ": people who gave it are not at that end on the other items",
-}
-_COMPARISONS = {
-    "=": "",
-    "!=": "anything but ",
-    "<": "less than ",
-    "<=": "at most ",
-    ">": "more than ",
-    ">=": "at least ",
-}
-_DOUBTS: Wording = {
-    "labels out of order": lambda: "going by their labels, the codes are out of order or unevenly spaced",
-    "skipped codes": lambda codes: (
-        f"the codes skip {listed(map(number_text, codes))}, as they do after a question is edited"
-    ),
-    "codes out of order": lambda low, high: (
-        f"people who gave {number_text(low)} are higher on the other items than those who gave {number_text(high)}"
-    ),
-    "unknown order": lambda answers: f"the order of the answers {quoted(answers)} is not certain",
-    "unnumbered": lambda answers: f"no number is set for {quoted(answers)}",
-    "words among numbers": lambda answers: f"there are words among the numbers: {quoted(answers)}",
-    "swapped ends": lambda: "the words at the ends of the scale may belong the other way round",
-    "gap": lambda: "the order of the answers is clear, but not whether options that nobody chose lie between them",
-    "alphabetical": lambda: "the file puts the answers in alphabetical order",
-    "numbered endings": lambda: "the answers end in numbers that may or may not be their order",
-    "odd answer": lambda answer: f"“{answer}” has no certain place on the scale",
-}
+_WHY_MISSING = frozendict(
+    {
+        "declared": "the file declares it missing",
+        "labelled": "its label says that it is no answer",
+        "off scale": "it lies far off the scale of the other answers",
+        "set": "you chose so",
+    }
+)
+_WHY_IN_DOUBT = frozendict(
+    {
+        "": "",
+        "unlabelled": ": it lies outside the labelled answers",
+        "elsewhere": ": it counts as missing in other items of this scale",
+        "apart": ": it stands apart from the other answers",
+        "out of line": ": people who gave it are not at that end on the other items",
+    }
+)
+_COMPARISONS = frozendict(
+    {"=": "", "!=": "anything but ", "<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at least "}
+)
+_DOUBTS: Wording = frozendict(
+    {
+        "labels out of order": lambda: "going by their labels, the codes are out of order or unevenly spaced",
+        "skipped codes": lambda codes: (
+            f"the codes skip {listed(map(number_text, codes))}, as they do after a question is edited"
+        ),
+        "codes out of order": lambda low, high: (
+            f"people who gave {number_text(low)} are higher on the other items than those who gave {number_text(high)}"
+        ),
+        "unknown order": lambda answers: f"the order of the answers {quoted(answers)} is not certain",
+        "unnumbered": lambda answers: f"no number is set for {quoted(answers)}",
+        "words among numbers": lambda answers: f"there are words among the numbers: {quoted(answers)}",
+        "swapped ends": lambda: "the words at the ends of the scale may belong the other way round",
+        "gap": lambda: "the order of the answers is clear, but not whether options that nobody chose lie between them",
+        "alphabetical": lambda: "the file puts the answers in alphabetical order",
+        "numbered endings": lambda: "the answers end in numbers that may or may not be their order",
+        "odd answer": lambda answer: f"“{answer}” has no certain place on the scale",
+    }
+)
+
+
+class Sentence[Subject](str):
+    """Plain text to a script. The dashboard looks at what it is `about`."""
+
+    about: Subject
+
+
+def sentence[Subject](note: Note, about: Subject) -> Sentence[Subject]:
+    worded: Sentence[Subject] = Sentence(note.worded(READING_NOTES))
+    worded.about = about
+    return worded
 
 
 def coding(codes: Mapping[str, float | None]) -> str:
@@ -78,113 +91,125 @@ def _repeats(count: int, column: str) -> str:
     return f"{counted(count, 'row')} with the same {shorten(column)} as an earlier row"
 
 
-READING_NOTES: Wording = {
-    # The file
-    "read": lambda rows, columns, format: f"Read {counted(rows, 'row')} and {counted(columns, 'column')} ({format}).",
-    "unzipped": lambda member: f"Unpacked “{member}” from the zip archive.",
-    "sheet": lambda name, count: f"Used “{name}”, one of {count} tables in the file.",
-    "text": lambda separator, encoding: f"Cells are separated by a {separator}; the encoding is {encoding}.",
-    "not unicode": lambda: (
-        "The file is not Unicode, so its alphabet had to be assumed. If letters look wrong, choose the encoding."
-    ),
-    "quoted lines": lambda: "Removed the quotation marks that a spreadsheet had put around whole lines.",
-    "bad bytes": lambda: "Some text in the file is damaged, and shows “\ufffd” there. The numbers are not affected.",
-    "unknown length": lambda rows: (
-        f"This kind of SAS file does not record its length, so a cut-off one can look whole. Check that {rows:,} "
-        "rows are right."
-    ),
-    "own filter": lambda format: f"Row filters set in {format} were not applied: every row was read.",
-    "nested columns": lambda columns: f"Skipped {listing(columns)}: lists inside a data frame are not read.",
-    "tagged missing": lambda columns: (
-        f"Treated the special missing values (.a to .z) in {listing(columns)} as missing."
-    ),
-    # Its layout
-    "title rows": lambda count: f"Skipped {counted(count, 'row')} above the table.",
-    "header": _header,
-    "empty rows": lambda count: f"Skipped {counted(count, 'empty row')}.",
-    "repeated headers": lambda count: f"Skipped {counted(count, 'row')} where the header is repeated.",
-    "footer": lambda starts: f"Skipped {counted(len(starts), 'row')} of totals or remarks: {quoted(starts)}.",
-    "empty columns": lambda count: f"Skipped {counted(count, 'empty column')} without a name.",
-    "short rows": lambda count, first: (
-        f"Found {counted(count, 'row')} with fewer cells than the others (the first is row {first:,}), "
-        "and treated the last answers there as missing."
-    ),
-    "widened": lambda person, time, rows, people, waves, lost: (
-        f"Put {waves} waves side by side, going by “{shorten(time)}”: {rows:,} rows became {people:,}, one for each "
-        f"{shorten(person)}." + f" Left out {counted(lost, 'row')} without a person or a time." * bool(lost)
-    ),
-    "renamed": lambda columns: f"Gave new names to columns with a blank or repeated name: {listing(columns)}.",
-    # Its cells
-    "trimmed": lambda: "Removed spaces around the text in cells.",
-    "blanks": lambda spellings: f"Treated {quoted(spellings, 12)} as missing.",
-    "decimal commas": lambda columns: f"Read the comma as the decimal mark in {listing(columns)}.",
-    "thousands": lambda columns: f"Dropped the thousands separator in {listing(columns)}.",
-    "symbols": lambda columns: f"Dropped percent and currency signs in {listing(columns)}.",
-    "ticks": lambda columns: (
-        f"Kept {listing(columns)} as text: answers such as 1,3 look like several ticked options. "
-        "If they are decimals, choose the comma as the decimal mark."
-    ),
-    "unclear decimal": lambda columns, example: (
-        f"In {listing(columns)}, it is not certain whether the mark in “{example}” is a decimal one. "
-        "Choose the decimal mark."
-    ),
-    # Answers and codes
-    "totals": lambda columns: f"Left {listing(columns)} out of the scales on offer, as a total of other items.",
-    "unordered words": lambda columns: (
-        f"Kept the answers in {listing(columns)} as text: to use them as items, set their order."
-    ),
-    "words kept": lambda columns: f"Kept the answers in {listing(columns)} as text, as you chose.",
-    "words in doubt": lambda columns, doubt: (
-        f"In {listing(columns)}, {doubt.worded(_DOUBTS)}. Give each answer its number, or mark it as missing."
-    ),
-    "words numbered": lambda columns, codes, is_chosen: (
-        f"Turned the answers in {listing(columns)} into numbers{', as you chose' * is_chosen}: {coding(codes)}."
-    ),
-    "code missing": lambda why, **code: f"Treated {_code(**code)} as missing: {_WHY_MISSING[why]}.",
-    "code in doubt": lambda doubt, **code: (
-        f"The value {_code(**code)} may be a real answer or a code for a missing one{_WHY_IN_DOUBT[doubt]}. Say which."
-    ),
-    "code kept": lambda **code: f"Kept {_code(**code)} as a real answer, as you chose.",
-    # Rows
-    "condition": lambda count, **condition: (
-        f"Kept the rows with {condition_text(**condition)}, which left out {count:,}."
-    ),
-    "imputations": lambda column, copies, **_: (
-        f"The file stacks {copies} copies of each respondent, one for each value of {shorten(column)}. Unless you "
-        "choose rows by that column, only the first copy is analysed."
-    ),
-    "straight-liners": lambda count, columns: (
-        f"Left out {counted(count, 'row')} with one and the same answer on {listing(columns)}."
-    ),
-    "only previews": lambda count: (
-        f"Kept {counted(count, 'preview or test row')}, since there is nothing else. These are not real respondents."
-    ),
-    "previews kept": lambda count: f"Kept {counted(count, 'preview or test row')}, as you chose.",
-    "previews dropped": lambda count, column: f"Left out {counted(count, 'preview or test row')}.",
-    "unfinished kept": lambda count: f"The rows include {counted(count, 'unfinished response')}.",
-    "unfinished dropped": lambda count, column: f"Left out {counted(count, 'unfinished response')}.",
-    "repeats kept": lambda **rows: (
-        f"The rows include {_repeats(**rows)}. The analysis assumes one row for each person."
-    ),
-    "nested": lambda column, count: (
-        f"The rows fall into {count:,} values of {shorten(column)}. If those are schools, teams or the like, name it "
-        "as the cluster; otherwise every interval is too narrow."
-    ),
-    "clustered": lambda column, count: (
-        f"The rows come from {count:,} values of {shorten(column)}, which were taken as clusters."
-    ),
-    "repeats dropped": lambda **rows: f"Left out {_repeats(**rows)}.",
-}
+READING_NOTES: Wording = frozendict(
+    {
+        # The file
+        "read": lambda rows, columns, format: (
+            f"Read {counted(rows, 'row')} and {counted(columns, 'column')} ({format})."
+        ),
+        "unzipped": lambda member: f"Unpacked “{member}” from the zip archive.",
+        "sheet": lambda name, count: f"Used “{name}”, one of {count} tables in the file.",
+        "text": lambda separator, encoding: f"Cells are separated by a {separator}; the encoding is {encoding}.",
+        "not unicode": lambda: (
+            "The file is not Unicode, so its alphabet had to be assumed. If letters look wrong, choose the encoding."
+        ),
+        "quoted lines": lambda: "Removed the quotation marks that a spreadsheet had put around whole lines.",
+        "bad bytes": lambda: (
+            "Some text in the file is damaged, and shows “\ufffd” there. The numbers are not affected."
+        ),
+        "unknown length": lambda rows: (
+            f"This kind of SAS file does not record its length, so a cut-off one can look whole. Check that {rows:,} "
+            "rows are right."
+        ),
+        "own filter": lambda format: f"Row filters set in {format} were not applied: every row was read.",
+        "nested columns": lambda columns: f"Skipped {listing(columns)}: lists inside a data frame are not read.",
+        "tagged missing": lambda columns: (
+            f"Treated the special missing values (.a to .z) in {listing(columns)} as missing."
+        ),
+        # Its layout
+        "title rows": lambda count: f"Skipped {counted(count, 'row')} above the table.",
+        "header": _header,
+        "empty rows": lambda count: f"Skipped {counted(count, 'empty row')}.",
+        "repeated headers": lambda count: f"Skipped {counted(count, 'row')} where the header is repeated.",
+        "footer": lambda starts: f"Skipped {counted(len(starts), 'row')} of totals or remarks: {quoted(starts)}.",
+        "empty columns": lambda count: f"Skipped {counted(count, 'empty column')} without a name.",
+        "short rows": lambda count, first: (
+            f"Found {counted(count, 'row')} with fewer cells than the others (the first is row {first:,}), "
+            "and treated the last answers there as missing."
+        ),
+        "widened": lambda person, time, rows, people, waves, lost: (
+            f"Put {waves} waves side by side, going by “{shorten(time)}”: {rows:,} rows became {people:,}, "
+            f"one for each {shorten(person)}."
+            + (f" Left out {counted(lost, 'row')} without a person or a time." if lost else "")
+        ),
+        "renamed": lambda columns: f"Gave new names to columns with a blank or repeated name: {listing(columns)}.",
+        # Its cells
+        "trimmed": lambda: "Removed spaces around the text in cells.",
+        "blanks": lambda spellings: f"Treated {quoted(spellings, 12)} as missing.",
+        "decimal commas": lambda columns: f"Read the comma as the decimal mark in {listing(columns)}.",
+        "thousands": lambda columns: f"Dropped the thousands separator in {listing(columns)}.",
+        "symbols": lambda columns: f"Dropped percent and currency signs in {listing(columns)}.",
+        "ticks": lambda columns: (
+            f"Kept {listing(columns)} as text: answers such as 1,3 look like several ticked options. "
+            "If they are decimals, choose the comma as the decimal mark."
+        ),
+        "unclear decimal": lambda columns, example: (
+            f"In {listing(columns)}, it is not certain whether the mark in “{example}” is a decimal one. "
+            "Choose the decimal mark."
+        ),
+        # Answers and codes
+        "totals": lambda columns: f"Left {listing(columns)} out of the scales on offer, as a total of other items.",
+        "unordered words": lambda columns: (
+            f"Kept the answers in {listing(columns)} as text: to use them as items, set their order."
+        ),
+        "words kept": lambda columns: f"Kept the answers in {listing(columns)} as text, as you chose.",
+        "words in doubt": lambda columns, doubt: (
+            f"In {listing(columns)}, {doubt.worded(_DOUBTS)}. Give each answer its number, or mark it as missing."
+        ),
+        "words numbered": lambda columns, codes, is_chosen: (
+            f"Turned the answers in {listing(columns)} into numbers"
+            f"{', as you chose' if is_chosen else ''}: {coding(codes)}."
+        ),
+        "code missing": lambda why, **code: f"Treated {_code(**code)} as missing: {_WHY_MISSING[why]}.",
+        "code in doubt": lambda doubt, **code: (
+            f"The value {_code(**code)} may be a real answer or a code for a missing one"
+            f"{_WHY_IN_DOUBT[doubt]}. Say which."
+        ),
+        "code kept": lambda **code: f"Kept {_code(**code)} as a real answer, as you chose.",
+        # Rows
+        "condition": lambda count, **condition: (
+            f"Kept the rows with {condition_text(**condition)}, which left out {count:,}."
+        ),
+        "imputations": lambda column, copies, **_: (
+            f"The file stacks {copies} copies of each respondent, one for each value of {shorten(column)}. Unless you "
+            "choose rows by that column, only the first copy is analysed."
+        ),
+        "straight-liners": lambda count, columns: (
+            f"Left out {counted(count, 'row')} with one and the same answer on {listing(columns)}."
+        ),
+        "only previews": lambda count: (
+            f"Kept {counted(count, 'preview or test row')}, since there is nothing else. "
+            "These are not real respondents."
+        ),
+        "previews kept": lambda count: f"Kept {counted(count, 'preview or test row')}, as you chose.",
+        "previews dropped": lambda count, column: f"Left out {counted(count, 'preview or test row')}.",
+        "unfinished kept": lambda count: f"The rows include {counted(count, 'unfinished response')}.",
+        "unfinished dropped": lambda count, column: f"Left out {counted(count, 'unfinished response')}.",
+        "repeats kept": lambda **rows: (
+            f"The rows include {_repeats(**rows)}. The analysis assumes one row for each person."
+        ),
+        "nested": lambda column, count: (
+            f"The rows fall into {count:,} values of {shorten(column)}. If those are schools, teams or the like, "
+            "name it as the cluster; otherwise every interval is too narrow."
+        ),
+        "clustered": lambda column, count: (
+            f"The rows come from {count:,} values of {shorten(column)}, which were taken as clusters."
+        ),
+        "repeats dropped": lambda **rows: f"Left out {_repeats(**rows)}.",
+    }
+)
 # Why rows were left out, as a line of the table of exclusions.
-EXCLUSIONS: Wording = {
-    "imputations": lambda column, **_: f"Imputed copies ({shorten(column)})",
-    "condition": lambda count, **condition: f"Did not have {condition_text(**condition)}",
-    "previews dropped": lambda column, **_: f"Previews and tests ({shorten(column)})",
-    "unfinished dropped": lambda column, **_: f"Unfinished ({shorten(column)})",
-    "repeats dropped": lambda column, **_: f"Repeated respondents ({shorten(column)})",
-    "straight-liners": lambda columns, **_: f"The same answer throughout ({listing(columns)})",
-    "missing answers": lambda columns, **_: f"Missing answers ({listing(columns)})",
-}
+EXCLUSIONS: Wording = frozendict(
+    {
+        "imputations": lambda column, **_: f"Imputed copies ({shorten(column)})",
+        "condition": lambda count, **condition: f"Did not have {condition_text(**condition)}",
+        "previews dropped": lambda column, **_: f"Previews and tests ({shorten(column)})",
+        "unfinished dropped": lambda column, **_: f"Unfinished ({shorten(column)})",
+        "repeats dropped": lambda column, **_: f"Repeated respondents ({shorten(column)})",
+        "straight-liners": lambda columns, **_: f"The same answer throughout ({listing(columns)})",
+        "missing answers": lambda columns, **_: f"Missing answers ({listing(columns)})",
+    }
+)
 # What can make a result wrong although the file was read.
 READING_WARNINGS = (
     "own filter",

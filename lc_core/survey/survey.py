@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from lc_core.base import Note, for_stdout, number_text
-from lc_core.survey.code_rules import SCALE_TOP, is_rating
+from lc_core.survey.answers.code_rules import SCALE_TOP, is_rating
+from lc_core.survey.answers.scale_doubts import ScaleCodes
+from lc_core.survey.columns import Column, FileLayout, Wave, as_pandas
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
 from lc_core.survey.options import RowFilter
-from lc_core.survey.rows import Respondents, exclusion_table
-from lc_core.survey.scale_doubts import ScaleCodes
-from lc_core.survey.sentences import READING_NOTES
-from lc_core.survey.table import Column, FileLayout, Wave, as_pandas
-from lc_core.survey.vocabulary import no_answers
+from lc_core.survey.rows.respondents import Respondents, exclusion_table
+from lc_core.survey.sentences import READING_NOTES, Sentence, sentence
+from lc_core.survey.words.vocabulary import no_answers
 
 
 @dataclass(eq=False, repr=False)
@@ -56,8 +56,8 @@ class Survey:
         rows, columns = self.data.shape
         return for_stdout("\n".join([f"Survey of {rows:,} rows and {columns:,} columns", *self.notes]))
 
-    def open_decisions(self, columns: Iterable[str], scales: Iterable[Sequence[str]] = ()) -> list[Decision]:
-        """What is open about these columns. `scales` are sets of them that the user has put together."""
+    def open_questions(self, columns: Iterable[str], scales: Iterable[Sequence[str]] = ()) -> list[Sentence[Decision]]:
+        """What must be settled before these columns are analysed. `scales` are sets of them that the user has made."""
         chosen = set(columns)
         found = [each for each in self.decisions if each.is_open and not chosen.isdisjoint(each.columns)]
         named = [names for names in self.scales.values() if not chosen.isdisjoint(names)]
@@ -71,11 +71,7 @@ class Survey:
                 if (key := (*names, is_scale)) not in self._doubts:
                     self._doubts[key] = self._find_doubts(names, is_scale)
                 found += [each for each in self._doubts[key] if not chosen.isdisjoint(each.columns)]
-        return found
-
-    def open_questions(self, columns: Iterable[str], scales: Iterable[Sequence[str]] = ()) -> list[str]:
-        """What the user has to settle before these columns can be analysed."""
-        return [found.note.worded(READING_NOTES) for found in self.open_decisions(columns, scales)]
+        return [sentence(each.note, each) for each in found]
 
     def answers(self, columns: Iterable[str]) -> pd.DataFrame:
         """Each `answer` as the file holds it, with its `label`, `count` and `number` (NaN if it is missing)."""
@@ -102,17 +98,14 @@ class Survey:
         waves = [self.waves.get(name) for name in columns]
         return waves[0] if waves and all(waves) and len({each.label for each in waves if each}) == 1 else None
 
-    def select_rows(self, filter: RowFilter | None = None) -> tuple[pd.DataFrame, list[str]]:
+    def select_rows(self, filter: RowFilter | None = None) -> tuple[pd.DataFrame, list[Sentence[Note]]]:
         """The rows to analyse, under their row labels in `data`, and what to tell the user about them."""
-        rows, notes = self.choose_rows(filter or RowFilter())
-        return rows, [note.worded(READING_NOTES) for note in notes]
-
-    def choose_rows(self, wanted: RowFilter) -> tuple[pd.DataFrame, list[Note]]:
-        return self.respondents.select(self.data, self.value_labels, wanted)
+        rows, notes = self.respondents.select(self.data, self.value_labels, filter or RowFilter())
+        return rows, [sentence(note, note) for note in notes]
 
     def exclusions(self, filter: RowFilter | None = None, missing: Iterable[Note] = ()) -> pd.DataFrame:
         """From the rows in the file to those analysed. `missing` is an analysis's `exclusions`."""
-        return exclusion_table(len(self.data), [*self.choose_rows(filter or RowFilter())[1], *missing])
+        return exclusion_table(len(self.data), [*(each.about for each in self.select_rows(filter)[1]), *missing])
 
     def _find_doubts(self, names: Sequence[str], is_scale: bool) -> list[Decision]:
         states = {name: block.state for block in self.answer_blocks for name in block.columns}

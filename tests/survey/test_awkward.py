@@ -30,7 +30,7 @@ MUST_ASK = {
 @pytest.mark.parametrize("name", EXPECTED)
 def test_right_values_at_once_or_after_taking_the_suggestions(name):
     expected, options = EXPECTED[name], ReadOptions()
-    questions = read_survey(FOLDER / name).open_decisions([expected["column"]])
+    questions = [each.about for each in read_survey(FOLDER / name).open_questions([expected["column"]])]
     assert bool(questions) == (name in MUST_ASK)
     for each in questions:
         is_order = isinstance(each, AnswerBlock)
@@ -70,14 +70,14 @@ def test_codes_beside_a_scale_that_the_user_puts_together(codes):
     answers = np.where(rng.random(answers.shape) < 0.04, rng.choice(codes, answers.shape), answers)
     names = ["calm", "rested", "safe", "well"]
     survey = read_columns(dict(zip(names, answers.T, strict=True)))
-    assert {each.code for each in survey.open_decisions(names, [names])} == set(codes)
+    assert {each.about.code for each in survey.open_questions(names, [names])} == set(codes)
 
 
 def test_swapped_codes_in_the_middle_are_noticed_without_labels():
     rng = np.random.default_rng(0)
     answers = (2 + rng.standard_normal((800, 1)) + 0.7 * rng.standard_normal((800, 5))).round().clip(0, 4).astype(int)
     survey = read_columns({f"q{at}": np.array([1, 3, 2, 4, 5])[item] for at, item in enumerate(answers.T)})
-    assert survey.open_decisions(["q0"])[0].codes == {"1": 1, "3": 2, "2": 3, "4": 4, "5": 5}
+    assert survey.open_questions(["q0"])[0].about.codes == {"1": 1, "3": 2, "2": 3, "4": 4, "5": 5}
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_scales_on_offer_hold_no_total_and_no_other_kind_of_question():
 
 def test_blocks_with_the_same_answers_are_numbered_once():
     survey = read_survey(FOLDER / "deutsch.csv")
-    block = survey.open_decisions(["Stress1"])[0]
+    block = survey.open_questions(["Stress1"])[0].about
     codes = {answer: number for number, answer in enumerate(block.codes, 1)}
     numbered = read_survey(FOLDER / "deutsch.csv", options=ReadOptions().with_answers(block.columns, codes))
     assert "Schlaf1" not in block.columns and numbered.data.Schlaf1.equals(survey.data.Schlaf1.map(codes).astype(float))

@@ -22,7 +22,9 @@ def page(content):
         state.options = options
 
     reading_panel(survey, state.options, reread, "k")
-    question_panel(survey, state.options, reread, survey.open_decisions(list(survey.data)[:2]), "k")
+    question_panel(
+        survey, state.options, reread, [each.about for each in survey.open_questions(list(survey.data)[:2])], "k"
+    )
     row_filter_panel(survey, state.rows, lambda rows: state.update(rows=rows), ("mood", "calm"), "k")
 
 

@@ -111,3 +111,23 @@ def test_one_of_stacked_imputations_can_be_chosen():
     content = b".imp,q\n1,1\n1,2\n2,1\n2,3\n3,1\n3,4\n"
     assert selected(content)[0] == [0, 1] and "stacks 3 copies" in selected(content)[1]
     assert selected(content, column=".imp", values=(3,))[0] == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("comparison", "rows"), [("<", [0]), ("<=", [0, 1]), ("=", [1]), (">=", [1, 2]), (">", [2]), ("!=", [0, 2])]
+)
+def test_each_comparison_at_its_boundary(comparison, rows):
+    assert selected(b"age,q\n17,1\n18,2\n19,3\n,4\n", conditions=[Condition("age", comparison, 18)])[0] == rows
+
+
+def test_a_single_answer_is_no_straight_line():
+    content = b"id,q1,q2,q3\na,2,2,2\nb,2,,\nc,2,,2\nd,2,2,3\n"
+    assert selected(content, drop_same_answer_on=("q1", "q2", "q3"))[0] == [1, 3]
+
+
+def test_any_progress_short_of_100_is_unfinished():
+    assert selected(b"Progress,q\n100,1\n99,2\n10,3\n", drop_unfinished=True)[0] == [0]
+
+
+def test_an_identifier_with_one_value_names_the_study():
+    assert selected(b"study_id,q\n7,1\n7,2\n7,3\n", drop_repeats=True)[0] == [0, 1, 2]

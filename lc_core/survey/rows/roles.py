@@ -5,9 +5,10 @@ from enum import Enum, auto
 
 import numpy as np
 
-from lc_core.survey.answer_blocks import MAX_ANSWERS, WordColumn
-from lc_core.survey.table import Column, Words
-from lc_core.survey.word_scales import recognise
+from lc_core.survey.answers.blocks import MAX_ANSWERS, WordColumn
+from lc_core.survey.columns import Column, Words
+from lc_core.survey.words.numerals import is_date
+from lc_core.survey.words.scales import recognise
 
 
 class Role(Enum):
@@ -20,26 +21,27 @@ class Role(Enum):
     OTHER = auto()
 
 
-_PATTERNS = {
-    Role.PERSON: (
-        r"(response|respondent|record|participant|subject|subj|study|person|worker|mturk|prolific|sona|user|case)"
-        r"p?(id|number|no|nr|code)|p?id|participant|subject|respondent|case|seqn|lfdn|vp|vpn"
-    ),
-    Role.RESPONSE_TYPE: r"status|responsetype|distributionchannel|mode",
-    Role.FINISHED: r"finished",
-    Role.PROGRESS: r"progress",
-    Role.SUBMITTED: r"submitdate|datesubmitted",
-    Role.IMPUTATION: r"imputation(number)?|imp|mim|mj",
-    Role.OTHER: (
-        r"(start|end|recorded|submit|completion)(date|time)|date(started|lastaction|created|modified|stamp)|"
-        r"date|started|lastdata|(.*)timestamp|zeitstempel|duration(inseconds|sec|seconds)?|ip(addr|address)?|"
-        r"recipient.*|external(data)?reference|location(latitude|longitude|accuracy)|(user|start)language|"
-        r"responseset|collectorid|customdata\d*|email(address)?|(first|last)name|q(recaptcha|relevantid).*|"
-        r".*(firstclick|lastclick|pagesubmit|clickcount)|lastpage|maxpage|seed|token|refurl|referrerurl|"
-        r"(interview|total|group)time.*|redcap.*|(session|assignment|hit)id|rownames|unnamed0"
-    ),
-}
-_ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
+_PATTERNS = frozendict(
+    {
+        Role.PERSON: (
+            r"(response|respondent|record|participant|subject|subj|study|person|worker|mturk|prolific|sona|user|case)"
+            r"p?(id|number|no|nr|code)|p?id|participant|subject|respondent|case|seqn|lfdn|vp|vpn"
+        ),
+        Role.RESPONSE_TYPE: r"status|responsetype|distributionchannel|mode",
+        Role.FINISHED: r"finished",
+        Role.PROGRESS: r"progress",
+        Role.SUBMITTED: r"submitdate|datesubmitted",
+        Role.IMPUTATION: r"imputation(number)?|imp|mim|mj",
+        Role.OTHER: (
+            r"(start|end|recorded|submit|completion)(date|time)|date(started|lastaction|created|modified|stamp)|"
+            r"date|started|lastdata|(.*)timestamp|zeitstempel|duration(inseconds|sec|seconds)?|ip(addr|address)?|"
+            r"recipient.*|external(data)?reference|location(latitude|longitude|accuracy)|(user|start)language|"
+            r"responseset|collectorid|customdata\d*|email(address)?|(first|last)name|q(recaptcha|relevantid).*|"
+            r".*(firstclick|lastclick|pagesubmit|clickcount)|lastpage|maxpage|seed|token|refurl|referrerurl|"
+            r"(interview|total|group)time.*|redcap.*|(session|assignment|hit)id|rownames|unnamed0"
+        ),
+    }
+)
 # Case matters here: SoSci's TIME001 and MISSING are bookkeeping, a researcher's Time1 is not.
 _BOOKKEEPING = re.compile(
     r"SERIAL|REF|QUESTNNR|MAILSENT|MISSING|MISSREL|Q_VIEWER|DEG_TIME|TIME(\d{3}|_SUM|_RSI)|.+_DO(_.+)?|filter_\$"
@@ -48,11 +50,6 @@ _CLUSTER = re.compile(
     r"(cluster|school|schule|class(room)?|klasse|teacher|team|family|household|couple|dyad|clinic|hospital|ward|"
     r"therapist|site|cent(er|re)|company|organi[sz]ation|village|neighbou?rhood)((id|number|no|nr|code).?)?|group(id|code)"
 )
-_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( .*)?|\d\d?:\d\d(:\d\d)?")
-
-
-def is_date(text: str) -> bool:
-    return bool(_DATE.fullmatch(text))
 
 
 def names_a_cluster(name: str) -> bool:
@@ -69,7 +66,7 @@ def find_roles(columns: list[Column]) -> dict[str, Role]:
     roles = {}
     for position, column in enumerate(columns):
         keys = [] if _holds_a_word_scale(column) else keys_of(column)
-        named = (role for key in keys for role, pattern in _ROLES.items() if pattern.fullmatch(key))
+        named = (role for key in keys for role, pattern in _PATTERNS.items() if re.fullmatch(pattern, key))
         named = (role for role in named if role is not Role.IMPUTATION or _holds_equal_stacks(column))
         if role := Role.PERSON if is_redcap and position == 0 else next(named, None):
             roles[column.name] = role

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from lc_core.survey import vocabulary
-from lc_core.survey.numerals import as_number
-from lc_core.survey.vocabulary import Ladder, normalise
+from lc_core.survey.words import vocabulary
+from lc_core.survey.words.numerals import as_number
+from lc_core.survey.words.vocabulary import Ladder, normalise
 
 _LEADING_NUMBER = re.compile(r"[(\[]?([+\-−]?\d+)(\s*[-–—=:.)\]]\s*|\s*\(|\s+)([^\W\d].*?)\)?", re.DOTALL)
 # Not the end of a longer number or of a range, as in "about 3.5" and "maybe 2-3".

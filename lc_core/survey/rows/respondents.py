@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from lc_core.base import InputError, Note, number_text, quoted
-from lc_core.survey.numerals import as_number
+from lc_core.survey.columns import Column
 from lc_core.survey.options import Condition, RowFilter
-from lc_core.survey.roles import Role, keys_of
+from lc_core.survey.rows.roles import Role, keys_of
 from lc_core.survey.sentences import EXCLUSIONS
-from lc_core.survey.table import Column
-from lc_core.survey.vocabulary import normalise
+from lc_core.survey.words.numerals import as_number
+from lc_core.survey.words.vocabulary import normalise
 
 _PREVIEW_WORDS = r"(survey |offline survey )?(preview|test)( spam)?|pretest|debug|admin"
 _QUALTRICS_PREVIEW_CODES = [1, 2, 9, 17]
 _NOT_FINISHED = ["false", "no", "0", "falsch", "faux", "falso", "onwaar"]
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARISONS = frozendict({"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge})
 
 
 @dataclass
@@ -66,7 +66,8 @@ class Respondents:
                 drop(self.is_unfinished, "unfinished dropped", column=self.unfinished_column)
             else:
                 notes.append(Note("unfinished kept", count=unfinished))
-        if (repeats := self._repeats(keep)).any():
+        ids = np.where(keep, self.ids, -1)
+        if (repeats := pd.Index(ids).duplicated() & (ids >= 0)).any():
             if wanted.drop_repeats:
                 drop(repeats, "repeats dropped", column=self.id_column)
             else:
@@ -76,10 +77,6 @@ class Respondents:
             is_line = (answers.min(axis=1) == answers.max(axis=1)) & (answers.count(axis=1) > 1)
             drop(is_line.to_numpy(), "straight-liners", columns=lined)
         return (data.copy(deep=False) if keep.all() else data.loc[keep]), notes
-
-    def _repeats(self, among: np.ndarray) -> np.ndarray:
-        ids = np.where(among, self.ids, -1)
-        return pd.Index(ids).duplicated() & (ids >= 0)
 
 
 def exclusion_table(rows_in_file: int, notes: Iterable[Note]) -> pd.DataFrame:

@@ -6,11 +6,11 @@ import python_calamine as calamine
 
 from lc_core.base import InputError
 from lc_core.survey import limits
-from lc_core.survey.formats.archives import PASSWORD_ADVICE
-from lc_core.survey.formats.sheet_extent import check_extent
-from lc_core.survey.grid import grid_table
+from lc_core.survey.columns import FileLayout, RawTable, choose_sheet, text_cells
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import FileLayout, RawTable, choose_sheet, text_cells
+from lc_core.survey.table.formats.archives import PASSWORD_ADVICE
+from lc_core.survey.table.formats.sheet_extent import check_extent
+from lc_core.survey.table.grid import grid_table
 
 
 def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from lc_core.base import LARGEST_VALUE
-from lc_core.survey import code_rules
-from lc_core.survey.answer_blocks import MANY_ANSWERS
+from lc_core.survey.answers import code_rules
+from lc_core.survey.answers.blocks import MANY_ANSWERS
+from lc_core.survey.columns import MAX_LISTED_VALUES, Column, Numbers
 from lc_core.survey.decisions import CodeState, MissingCode
-from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import MAX_LISTED_VALUES, Column, Numbers
-from lc_core.survey.vocabulary import no_answers
+from lc_core.survey.words.numerals import as_number
+from lc_core.survey.words.vocabulary import no_answers
 
 _AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
 _MOST_CODES_AMONG_WORDS = 3

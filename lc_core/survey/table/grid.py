@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lc_core.base import InputError, Note
-from lc_core.survey.header import find_header
+from lc_core.survey.columns import Column, FileLayout, RawTable
 from lc_core.survey.limits import MAX_HEADER_LINES
-from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, FileLayout, RawTable
+from lc_core.survey.table.header import find_header
+from lc_core.survey.words.numerals import as_number, is_blank
 
 HEAD_ROWS = MAX_HEADER_LINES + 50
 _SUMMARY = re.compile(

@@ -3,37 +3,43 @@
 import re
 
 from lc_core.base import InputError
-from lc_core.survey.formats.archives import PASSWORD_ADVICE, open_zip
+from lc_core.survey.table.formats.archives import PASSWORD_ADVICE, open_zip
 
-BINARY_EXTENSIONS = {
-    **dict.fromkeys([".xlsx", ".xlsm", ".xls"], "Excel"),
-    **dict.fromkeys([".sav", ".zsav"], "SPSS"),
-    **dict.fromkeys([".rds", ".rdata", ".rda"], "R"),
-    **{".ods": "OpenDocument", ".dta": "Stata", ".sas7bdat": "SAS", ".omv": "jamovi", ".jasp": "JASP"},
-}
+BINARY_EXTENSIONS = (
+    frozendict.fromkeys([".xlsx", ".xlsm", ".xls"], "Excel")
+    | frozendict.fromkeys([".sav", ".zsav"], "SPSS")
+    | frozendict.fromkeys([".rds", ".rdata", ".rda"], "R")
+    | {".ods": "OpenDocument", ".dta": "Stata", ".sas7bdat": "SAS", ".omv": "jamovi", ".jasp": "JASP"}
+)
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_SIGNATURES = {
-    "SPSS": rb"\$FL[23]",
-    "SPSS portable": rb".{0,200}SPSS PORT FILE",
-    "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
-    "SAS": rb"\x00{12}\xc2\xea\x81\x60",
-    "SAS transport": rb"HEADER RECORD\*{7}LIB",
-    "R": rb"RD[XAB][23]\r?\n|X\n\x00\x00\x00[\x02\x03]|B\n[\x02\x03]\x00|A\r?\n[23]\r?\n\d{6}\r?\n",
-}
-_ZIP_MEMBERS = {"xl/workbook.xml": "Excel", "internal.sqlite": "JASP", "analyses.json": "JASP", "data.bin": "jamovi"}
-_OTHER_KINDS = {
-    "a PDF document": rb"%PDF-",
-    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*",
-    "a web page or XML document": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|head|body)",
-    "a JSON file, such as a questionnaire definition": rb"""(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:""",
-    "a formatted text document": rb"\{\\rtf",
-    "a Python pickle, which is never opened since it can run programs": rb"\x80[\x02-\x05]",
-    "a Parquet or Arrow file": rb"PAR1\x15|ARROW1\x00",
-    "a database": rb"SQLite format 3",
-    "a 7z or RAR archive": rb"7z\xbc\xaf|Rar!\x1a",
-    "a program": rb"\x7fELF|MZ\x90",
-}
+_SIGNATURES = frozendict(
+    {
+        "SPSS": rb"\$FL[23]",
+        "SPSS portable": rb".{0,200}SPSS PORT FILE",
+        "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+        "SAS": rb"\x00{12}\xc2\xea\x81\x60",
+        "SAS transport": rb"HEADER RECORD\*{7}LIB",
+        "R": rb"RD[XAB][23]\r?\n|X\n\x00\x00\x00[\x02\x03]|B\n[\x02\x03]\x00|A\r?\n[23]\r?\n\d{6}\r?\n",
+    }
+)
+_ZIP_MEMBERS = frozendict(
+    {"xl/workbook.xml": "Excel", "internal.sqlite": "JASP", "analyses.json": "JASP", "data.bin": "jamovi"}
+)
+_OTHER_KINDS = frozendict(
+    {
+        "a PDF document": rb"%PDF-",
+        "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*",
+        "a web page or XML document": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|head|body)",
+        "a JSON file, such as a questionnaire definition": rb"""(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:""",
+        "a formatted text document": rb"\{\\rtf",
+        "a Python pickle, which is never opened since it can run programs": rb"\x80[\x02-\x05]",
+        "a Parquet or Arrow file": rb"PAR1\x15|ARROW1\x00",
+        "a database": rb"SQLite format 3",
+        "a 7z or RAR archive": rb"7z\xbc\xaf|Rar!\x1a",
+        "a program": rb"\x7fELF|MZ\x90",
+    }
+)
 
 
 def format_of(content: bytes) -> str:

@@ -13,20 +13,14 @@ import numpy as np
 
 from lc_core.base import InputError, Note
 from lc_core.survey import limits
-from lc_core.survey.formats.archives import open_zip
-from lc_core.survey.numerals import as_number
-from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, text_cells
+from lc_core.survey.columns import Column, FileLayout, Numbers, RawTable, text_cells
+from lc_core.survey.words.numerals import as_number
 
 _MISSING_INTEGER = -(2**31)
 _MISSING_RULE = re.compile(r"""\s*(==|<=|>=|<|>)\s*["']?(.*?)["']?\s*""")
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
-    return read_archive(open_zip(content), format_name)
-
-
-def read_archive(archive: zipfile.ZipFile, format_name: str) -> RawTable:
+def read(archive: zipfile.ZipFile, format_name: str) -> RawTable:
     members = archive.namelist()
     if "data.bin" not in members:
         raise InputError(f"This {format_name} file holds no data. Open your data there, and save it again.")

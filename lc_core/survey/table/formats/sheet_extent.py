@@ -12,7 +12,7 @@ from xml.parsers import expat
 
 from lc_core.base import InputError
 from lc_core.survey import limits
-from lc_core.survey.formats.archives import CHUNK_BYTES, PASSWORD_ADVICE, open_zip
+from lc_core.survey.table.formats.archives import CHUNK_BYTES, PASSWORD_ADVICE, open_zip
 
 _CELL_BYTES = 32
 _FILLED = rb"""["'][^<>]*(?<!/)>(?!</)"""

@@ -6,10 +6,10 @@ from collections import defaultdict
 import numpy as np
 
 from lc_core.base import shorten
-from lc_core.survey.code_rules import SCALE_TOP, without_far_codes
+from lc_core.survey.answers.code_rules import SCALE_TOP, without_far_codes
+from lc_core.survey.answers.families import own_part
+from lc_core.survey.columns import Column, Numbers
 from lc_core.survey.decisions import AnswerBlock
-from lc_core.survey.families import own_part
-from lc_core.survey.table import Column, Numbers
 
 _TOTAL = re.compile(
     r"(?<![a-z])(total|tot|sum|summe|mean|avg|average|score|index|gesamt|mittelwert)(?![a-z])", re.IGNORECASE

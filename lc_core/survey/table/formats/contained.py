@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
+lazy import resource
 
 from lc_core.base import InputError
 
@@ -54,8 +55,6 @@ def contained[Result](read: Callable[..., Result], content: bytes, *arguments: o
 def serve() -> None:
     """The other process."""
     if sys.platform != "win32":
-        import resource
-
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash would otherwise write the file's content to disk
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not get among the answers
@@ -73,7 +72,7 @@ def _outcome(read: Callable[..., Any], *arguments: object) -> Any:
 
 
 def _new_process() -> subprocess.Popen[bytes]:
-    paths = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
+    paths = os.pathsep.join([str(Path(__file__).parents[4]), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": paths}, **pipes)

@@ -9,11 +9,11 @@ import pandas as pd
 
 from lc_core.base import InputError, Note, number_text, quoted
 from lc_core.survey import limits
-from lc_core.survey.table import Column, Numbers, RawTable, Wave, Words, as_pandas
+from lc_core.survey.columns import Column, Numbers, RawTable, Wave, Words, as_pandas
 
 MOST_WAVES = 50
 _NUMBERED = r"(?:t|w|wave|time|mzp)[._]?\d{1,2}"
-_TIMES = {"pre": 0, "baseline": 0, "bl": 0, "post": 100, "fu": 200, "followup": 200}
+_TIMES = frozendict({"pre": 0, "baseline": 0, "bl": 0, "post": 100, "fu": 200, "followup": 200})
 _NAMED = r"pre|post|baseline|bl|(?:fu|follow[._-]?up)\d{0,2}"
 _SHAPES = [
     re.compile(pattern, re.IGNORECASE)
@@ -85,7 +85,7 @@ def widen(table: RawTable, person: str, time: str) -> None:
     table.columns = once
     for value, own in zip(times, places, strict=True):
         is_number = not isinstance(value, str)
-        label = "t" * is_number + _text(value)
+        label = f"t{_text(value)}" if is_number else _text(value)
         known = (
             float(value) if is_number else _time(label) if re.fullmatch(f"{_NUMBERED}|{_NAMED}", label, re.I) else None
         )

@@ -11,20 +11,21 @@ import pyreadstat
 
 from lc_core.base import InputError, Note
 from lc_core.survey import limits
-from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, text_cells
+from lc_core.survey.columns import Column, FileLayout, Numbers, RawTable, text_cells
 
-_READERS: dict[str, tuple[Any, dict[str, bool]]] = {
-    "SPSS": (pyreadstat.read_sav, {"user_missing": True}),
-    "SPSS portable": (pyreadstat.read_por, {}),
-    "Stata": (pyreadstat.read_dta, {"user_missing": True}),
-    "SAS": (pyreadstat.read_sas7bdat, {"user_missing": True}),
-    "SAS transport": (pyreadstat.read_xport, {}),
-}
+_READERS: frozendict[str, tuple[Any, dict[str, bool]]] = frozendict(
+    {
+        "SPSS": (pyreadstat.read_sav, {"user_missing": True}),
+        "SPSS portable": (pyreadstat.read_por, {}),
+        "Stata": (pyreadstat.read_dta, {"user_missing": True}),
+        "SAS": (pyreadstat.read_sas7bdat, {"user_missing": True}),
+        "SAS transport": (pyreadstat.read_xport, {}),
+    }
+)
 _TRANSPORT_RECORD_BYTES = 80
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
+def read(content: bytes, format_name: str) -> RawTable:
     try:
         return _read(content, format_name, {}, str)
     except pyreadstat.ReadstatError, UnicodeDecodeError:

@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lc_core.base import Note
+from lc_core.survey.columns import Numbers, RawTable, Words
 from lc_core.survey.decisions import UnclearDecimal
-from lc_core.survey.numerals import BLANK_SPELLINGS, SYSTEM_MISSING, evident_mark, readings
-from lc_core.survey.table import Numbers, RawTable, Words
-from lc_core.survey.vocabulary import is_no_answer
+from lc_core.survey.words.numerals import BLANK_SPELLINGS, SYSTEM_MISSING, evident_mark, readings
+from lc_core.survey.words.vocabulary import is_no_answer
 
 _FIRST_ANSWERS = 20  # words are found out on these, before the work is spent on all
 # Beyond this a float cannot tell two identifiers apart.
@@ -55,10 +55,8 @@ class _Parser:
         # Listing the distinct answers first pays only where they repeat.
         head = cells[:_FIRST_CELLS].unique().to_pylist()
         is_varied = 2 * len(head) > _FIRST_CELLS and not all(map(_TICKS.fullmatch, filter(None, head)))
-        if (
-            is_varied
-            and (numbers := self._bare_numbers(name, pc.if_else(pc.equal(cells, ""), None, cells))) is not None
-        ):
+        numbers = self._bare_numbers(name, pc.if_else(pc.equal(cells, ""), None, cells)) if is_varied else None
+        if numbers is not None:
             return Numbers(numbers.copy())
         words = self._words(cells)
         if self.chosen != "," and (ticks := _later_ticks(words)):
@@ -104,7 +102,8 @@ class _Parser:
         if np.count_nonzero(np.abs(numbers) <= _LARGEST_EXACT) < len(texts) - texts.null_count:
             return None
         self.evident.update([] if name in self.assumed else marks)
-        self.with_commas += [name] * ("," in marks)
+        if "," in marks:
+            self.with_commas.append(name)
         return numbers
 
     def _words(self, cells: pa.Array) -> Words:
@@ -140,7 +139,8 @@ class _Parser:
         if ambiguous and not (own or self.chosen):
             self.assumed[name] = ambiguous[0], mark
         self.evident.update(own or "")
-        self.with_thousands += [name] * (bool(ambiguous) and ("." if mark == "," else ",") in joined)
+        if ambiguous and ("." if mark == "," else ",") in joined:
+            self.with_thousands.append(name)
         if any("," in reading and (mark == "," or len(reading) == 1) for reading in found) and "," in joined:
             self.with_commas.append(name)
         if not set(joined).isdisjoint("%$€£"):
@@ -156,7 +156,7 @@ class _Parser:
             "ticks": self.with_ticks,
         }
         return [
-            *[Note("trimmed")] * self.trimmed,
+            *([Note("trimmed")] if self.trimmed else []),
             *([Note("blanks", spellings=blanks)] if blanks else []),
             *(Note(kind, columns=names) for kind, names in columns.items() if names),
         ]

@@ -7,11 +7,10 @@ from itertools import pairwise
 
 from lc_core.base import Note
 from lc_core.survey.limits import MAX_HEADER_LINES
-from lc_core.survey.numerals import as_number, is_blank
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.roles import is_date
-from lc_core.survey.vocabulary import is_no_answer, normalise
-from lc_core.survey.word_scales import recognise
+from lc_core.survey.words.numerals import as_number, is_blank, is_date
+from lc_core.survey.words.scales import recognise
+from lc_core.survey.words.vocabulary import is_no_answer, normalise
 
 Row = list[str]
 

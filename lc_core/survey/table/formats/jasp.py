@@ -9,27 +9,26 @@ import numpy as np
 
 from lc_core.base import InputError, Note
 from lc_core.survey import limits
-from lc_core.survey.formats import jamovi
-from lc_core.survey.formats.archives import open_zip
-from lc_core.survey.numerals import as_number, is_blank
-from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, text_cells
+from lc_core.survey.columns import Column, FileLayout, Numbers, RawTable, text_cells
+from lc_core.survey.table.formats import jamovi
+from lc_core.survey.table.formats.archives import open_zip
+from lc_core.survey.words.numerals import as_number, is_blank
 
 Record = dict[str, Any]
 Value = float | str
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
+def read(content: bytes) -> RawTable:
     archive = open_zip(content)
     if "internal.sqlite" not in archive.namelist():
-        return jamovi.read_archive(archive, format_name)
+        return jamovi.read(archive, "JASP")
     image = bytearray(archive.read("internal.sqlite"))
     # A database marked for write-ahead logging cannot be opened from memory; these bytes hold the mark.
     image[18:20] = b"\x01\x01"
     with closing(sqlite3.connect(":memory:")) as database:
         database.deserialize(image)
         database.set_authorizer(_only_stored_tables)
-        return _read_database(database, format_name)
+        return _read_database(database)
 
 
 def _only_stored_tables(action: int, _a: object, _b: object, _database: object, view: str | None) -> int:
@@ -44,7 +43,7 @@ def _records(database: sqlite3.Connection, query: str) -> list[Record]:
     return [dict(zip(names, row, strict=True)) for row in cursor]
 
 
-def _read_database(database: sqlite3.Connection, format_name: str) -> RawTable:
+def _read_database(database: sqlite3.Connection) -> RawTable:
     dataset = _records(database, "SELECT * FROM DataSets ORDER BY id LIMIT 1")[0]
     number = int(dataset["id"])
     entries = _records(database, f"SELECT * FROM Columns WHERE dataSet = {number} ORDER BY colIdx")
@@ -64,7 +63,7 @@ def _read_database(database: sqlite3.Connection, format_name: str) -> RawTable:
         for entry in entries
     ]
     is_filtered = any(0 in cells for name, cells in stored.items() if name.startswith("Filter_"))
-    return RawTable(columns, FileLayout(format_name), [Note("own filter", format=format_name)] * is_filtered)
+    return RawTable(columns, FileLayout("JASP"), [Note("own filter", format="JASP")] if is_filtered else [])
 
 
 def _empty_values(record: Record, *, is_column: bool) -> set[str]:

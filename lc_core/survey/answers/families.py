@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from lc_core.survey.table import Column
+from lc_core.survey.columns import Column
 
 _REVERSED = re.compile(r"(?<=\d)[_. ]?(r|rev|reversed?|rc|i)$", re.IGNORECASE)
 _ITEM_IN_BRACKETS = re.compile(r"(.+?)\s*\[.+\]")

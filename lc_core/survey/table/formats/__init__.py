@@ -1,33 +1,17 @@
 """Recognise a file's format from its content, and hand it to the reader for that format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from lc_core.base import InputError, Note
-from lc_core.survey.formats import archives
-from lc_core.survey.formats.contained import contained
-from lc_core.survey.formats.signatures import BINARY_EXTENSIONS, format_of, refuse_other_kinds
+from lc_core.survey.columns import RawTable, choose_sheet
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import RawTable, choose_sheet
-
-# Each module has a function read(content, format_name, options) and is imported when first needed.
-_MODULES = {
-    "text": "delimited",
-    "Excel": "spreadsheets",
-    "OpenDocument": "spreadsheets",
-    "SPSS": "statistical",
-    "SPSS portable": "statistical",
-    "Stata": "statistical",
-    "SAS": "statistical",
-    "SAS transport": "statistical",
-    "R": "r_data",
-    "jamovi": "jamovi",
-    "JASP": "jasp",
-}
-_NATIVE = ("spreadsheets", "statistical", "jasp")  # calamine, ReadStat and SQLite
+from lc_core.survey.table.formats import archives
+from lc_core.survey.table.formats.contained import contained
+from lc_core.survey.table.formats.signatures import BINARY_EXTENSIONS, format_of, refuse_other_kinds
+lazy from lc_core.survey.table.formats import delimited, jamovi, jasp, r_data, spreadsheets, statistical
 
 
 def read_table(content: bytes, name: str, options: ReadOptions) -> RawTable:
@@ -42,10 +26,21 @@ def read_table(content: bytes, name: str, options: ReadOptions) -> RawTable:
 def _read(content: bytes, format_name: str, name: str, options: ReadOptions) -> RawTable:
     if format_name == "text":
         refuse_other_kinds(content, BINARY_EXTENSIONS.get(Path(name).suffix.lower()))
-    reader: Callable[[bytes, str, ReadOptions], RawTable] = import_module(f"{__name__}.{_MODULES[format_name]}").read
     with _explaining_damage(format_name):
-        is_native = _MODULES[format_name] in _NATIVE
-        table = contained(reader, content, format_name, options) if is_native else reader(content, format_name, options)
+        match format_name:
+            case "text":
+                table = delimited.read(content, options)
+            case "R":
+                table = r_data.read(content, options)
+            case "jamovi":
+                table = jamovi.read(archives.open_zip(content), format_name)
+            # The rest go through native code: SQLite, calamine and ReadStat.
+            case "JASP":
+                table = contained(jasp.read, content)
+            case "Excel" | "OpenDocument":
+                table = contained(spreadsheets.read, content, format_name, options)
+            case _:
+                table = contained(statistical.read, content, format_name)
     if len(table.layout.sheets) > 1:
         table.notes.insert(0, Note("sheet", name=table.layout.sheet, count=len(table.layout.sheets)))
     return table

@@ -16,9 +16,9 @@ from clevercsv.dialect import SimpleDialect
 
 from lc_core.base import InputError, Note
 from lc_core.survey import limits
-from lc_core.survey.grid import grid_table, rows_equal_to
+from lc_core.survey.columns import FileLayout, RawTable
 from lc_core.survey.options import ENCODINGS, SEPARATORS, ReadOptions
-from lc_core.survey.table import FileLayout, RawTable
+from lc_core.survey.table.grid import grid_table, rows_equal_to
 
 _EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])')
 _SAMPLE_BYTES, _START_BYTES = 50_000, 500_000
@@ -34,18 +34,18 @@ _ALLOWANCE = 10
 clevercsv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
+def read(content: bytes, options: ReadOptions) -> RawTable:
     limits.check_shape((content.count(b"\n") or content.count(b"\r")) // _ALLOWANCE, 0)
     text, encoding = _as_utf8(content, options.encoding)
     hint = _EXCEL_HINT.match(text)
     text = text[hint.end() :] if hint else text
-    notes = [Note("not unicode")] * (not encoding.startswith("utf") and not options.encoding)
+    notes = [] if encoding.startswith("utf") or options.encoding else [Note("not unicode")]
     if _has_quoted_lines(text):
         text = _QUOTED_CELL.sub(lambda cell: cell[1].replace(b'""', b'"'), text)
         notes.append(Note("quoted lines"))
     separator = options.separator or (hint[1].decode() if hint else _find_separator(text))
     grid, widths = _split(_tidy_quoting(text, separator), separator)
-    table = grid_table(grid, FileLayout(format_name, encoding=encoding, separator=separator), options)
+    table = grid_table(grid, FileLayout("text", encoding=encoding, separator=separator), options)
     if not encoding.startswith("utf") and (letters := _FOREIGN_LETTERS.search(content)):
         table.layout.sample = letters[0]
     table.notes[:0] = notes

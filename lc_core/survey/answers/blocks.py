@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from lc_core.survey.code_rules import is_far_code
-from lc_core.survey.numerals import as_number
-from lc_core.survey.table import Column, Words
-from lc_core.survey.vocabulary import is_no_answer, normalise
-from lc_core.survey.word_scales import recognise
+from lc_core.survey.answers.code_rules import is_far_code
+from lc_core.survey.columns import Column, Words
+from lc_core.survey.words.numerals import as_number
+from lc_core.survey.words.scales import recognise
+from lc_core.survey.words.vocabulary import is_no_answer, normalise
 
 MAX_ANSWERS = 15
 #: Among this many answers, an option in the middle of a scale does not go unchosen by chance.

@@ -1,4 +1,4 @@
-"""One cell as a number, however its decimals, thousands and sign are written."""
+"""One cell as a blank, a date or a number, however its decimals, thousands and sign are written."""
 
 import math
 import re
@@ -14,16 +14,21 @@ BLANK_SPELLINGS = frozenset(
 # The lowest float, which SPSS stores for a missing value and some programs write out.
 SYSTEM_MISSING = r"^-1[.,](8|797\d*)[eE]\+?308$"
 
+_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}( .*)?|\d\d?:\d\d(:\d\d)?")
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _DRESSING = re.compile(r"""^="(.*)"$|^'?[$€£]? ?(.*?) ?[%$€£]?$""", re.DOTALL)
-_NUMBER = {
-    mark: re.compile(rf"[+-]?((\d+|[1-9]\d{{0,2}}([{other} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?")
+_NUMBER = frozendict(
+    (mark, re.compile(rf"[+-]?((\d+|[1-9]\d{{0,2}}([{other} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"))
     for mark, other in (".,", ",.")
-}
+)
 
 
 def is_blank(text: str) -> bool:
     return text.strip().lower() in BLANK_SPELLINGS
+
+
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
 
 
 def readings(text: str) -> dict[str, float]:

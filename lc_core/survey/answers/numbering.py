@@ -7,13 +7,13 @@ from string import digits
 import numpy as np
 
 from lc_core.base import InputError, Note, number_text
-from lc_core.survey.answer_blocks import MANY_ANSWERS, MAX_ANSWERS, WordColumn, answer_count, answers_of, find_blocks
+from lc_core.survey.answers.blocks import MANY_ANSWERS, MAX_ANSWERS, WordColumn, answer_count, answers_of, find_blocks
+from lc_core.survey.columns import Column, Numbers, Words
 from lc_core.survey.decisions import AnswerBlock, BlockState
-from lc_core.survey.numerals import as_number
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, Numbers, Words
-from lc_core.survey.vocabulary import is_no_answer, no_answers, normalise
-from lc_core.survey.word_scales import numbered, recognise
+from lc_core.survey.words.numerals import as_number
+from lc_core.survey.words.scales import numbered, recognise
+from lc_core.survey.words.vocabulary import is_no_answer, no_answers, normalise
 
 Codes = dict[str, float | None]
 _SWAPPED_ENDS_Z = 4

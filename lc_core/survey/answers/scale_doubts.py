@@ -13,8 +13,8 @@ import pandas as pd
 
 from lc_core.base import Floats, Note, number_text
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
-from lc_core.survey.vocabulary import normalise
-from lc_core.survey.word_scales import contradicts_labels, recognise
+from lc_core.survey.words.scales import contradicts_labels, recognise
+from lc_core.survey.words.vocabulary import normalise
 
 _FEWEST_OPTIONS = 3
 _CHANCE_OF_A_GAP = 0.005

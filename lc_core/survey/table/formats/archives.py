@@ -19,11 +19,9 @@ _DATA_EXTENSIONS = (
 )
 PASSWORD_ADVICE = "The file is protected by a password. Open it in its own program, and save a copy without one."
 CHUNK_BYTES = 2**22
-_OPENERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY&SY": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
+_OPENERS: frozendict[bytes, Callable[[io.BytesIO], Any]] = frozendict(
+    {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
+)
 
 
 def decompress(content: bytes) -> bytes:

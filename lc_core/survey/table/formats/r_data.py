@@ -10,14 +10,14 @@ from rdata.parser import DEFAULT_ALTREP_MAP, RObject, RObjectType, parse_data
 
 from lc_core.base import InputError, Note
 from lc_core.survey import limits
+from lc_core.survey.columns import Column, FileLayout, Numbers, RawTable, choose_sheet, text_cells
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.table import Column, FileLayout, Numbers, RawTable, choose_sheet, text_cells
 
 _NUMERIC = {RObjectType.INT, RObjectType.REAL, RObjectType.LGL}
-_SECONDS = {"Date": 86_400, "POSIXct": 1}
+_SECONDS = frozendict({"Date": 86_400, "POSIXct": 1})
 
 
-def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
+def read(content: bytes, options: ReadOptions) -> RawTable:
     is_workspace = content.startswith(b"RD")
     sequences = {name: _bounded(DEFAULT_ALTREP_MAP[name]) for name in (b"compact_intseq", b"compact_realseq")}
     with warnings.catch_warnings(action="ignore"):
@@ -31,7 +31,7 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
         name = choose_sheet({name: _size(frame) for name, frame in frames.items()}, options.sheet)
         columns, skipped = reader.columns(frames[name])
     notes = [Note("nested columns", columns=skipped)] if skipped else []
-    return RawTable(columns, FileLayout(format_name, sheet=name, sheets=list(frames)), notes)
+    return RawTable(columns, FileLayout("R", sheet=name, sheets=list(frames)), notes)
 
 
 def _bounded(expand: Any) -> Any:

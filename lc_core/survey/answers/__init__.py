@@ -1,0 +1,1 @@
+"""The second stage: which number each answer has, which are missing, and which items form a scale."""
