@@ -131,3 +131,25 @@ def test_any_progress_short_of_100_is_unfinished():
 
 def test_an_identifier_with_one_value_names_the_study():
     assert selected(b"study_id,q\n7,1\n7,2\n7,3\n", drop_repeats=True)[0] == [0, 1, 2]
+
+
+def test_the_codes_of_a_numeric_qualtrics_export():
+    statuses = (0, 1, 2, 4, 9, 16, 17)
+    content = "ResponseID,Finished,Status\n" + "".join(f"R_{code},{int(code != 4)},{code}\n" for code in statuses)
+    assert selected(content.encode())[0] == [0, 3, 5]
+    assert selected(content.encode(), drop_unfinished=True)[0] == [0, 5]
+
+
+def test_someone_screened_out_early_has_finished():
+    assert selected(b"Progress,Finished,q\n100,True,1\n20,True,2\n50,False,3\n", drop_unfinished=True)[0] == [0, 1]
+
+
+def test_a_row_counts_under_its_first_reason_only():
+    wanted = RowFilter(conditions=(Condition("age", ">=", 18), Condition("age", ">=", 30)))
+    assert read_survey(PEOPLE).exclusions(wanted)["left_out"].tolist() == [0, 2, 3, 1]
+
+
+def test_a_filter_follows_its_columns_to_their_new_names():
+    wanted = RowFilter("arm", ("a",), conditions=(Condition("gone", ">", 1),), drop_same_answer_on=("q1", "gone"))
+    moved = RowFilter(conditions=(Condition("Arm", "=", "a"),), drop_same_answer_on=("Q1",))
+    assert wanted.for_columns({"arm": "Arm", "q1": "Q1"}) == moved

@@ -20,8 +20,10 @@ _MANY_VALUES = 20  # more than this, and a column is a measurement
 #: A code this many times as far from zero as any answer is certain, and one this many times as far is suspect.
 _FAR_BEYOND, _BEYOND = 5, 2
 _THIN_TAIL, _RARE_STRAYS, _MOST_STRAYS = 0.04, 0.05, 3
-_LARGE = [int(digit * length) for digit in "6789" for length in range(2, 10)]
-_LARGE += [10**length - below for length in range(2, 10) for below in (2, 3, 4)]
+_LARGE = (
+    *(int(digit * length) for digit in "6789" for length in range(2, 10)),
+    *(10**length - below for length in range(2, 10) for below in (2, 3, 4)),
+)
 _FAR_CODES = np.array([*_LARGE, *(-code for code in _LARGE), -9, -8, -7], dtype=float)
 
 

@@ -23,7 +23,7 @@ _SURE, _VERY_SURE = 2.5, 4.0  # standard errors
 _PILE, _THIN = 3, 0.1  # an end this many times its neighbour, which is at most this share of the commonest answer
 _ENOUGH_NEIGHBOURS = 30
 _MOST_MISSING = 0.25
-_USUAL_ENDS = {(1, 4), (1, 5), (1, 7), (1, 10), (0, 3), (0, 4), (0, 10), (-2, 2), (-3, 3)}
+_USUAL_ENDS = ((1, 4), (1, 5), (1, 7), (1, 10), (0, 3), (0, 4), (0, 10), (-2, 2), (-3, 3))
 
 
 class ScaleCodes:

@@ -17,8 +17,8 @@ from lc_core.survey.words.numerals import as_number
 from lc_core.survey.words.vocabulary import normalise
 
 _PREVIEW_WORDS = r"(survey |offline survey )?(preview|test)( spam)?|pretest|debug|admin"
-_QUALTRICS_PREVIEW_CODES = [1, 2, 9, 17]
-_NOT_FINISHED = ["false", "no", "0", "falsch", "faux", "falso", "onwaar"]
+_QUALTRICS_PREVIEW_CODES = (1, 2, 9, 17)
+_NOT_FINISHED = ("false", "no", "0", "falsch", "faux", "falso", "onwaar")
 _COMPARISONS = frozendict({"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge})
 
 

@@ -17,7 +17,7 @@ Row = list[str]
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:\s*["']([^"']*)""")
 _RULE = re.compile(r"[-=:]*")
 _UNNAMED = re.compile(r"Unnamed: \d+")
-_PLAIN_RESPONSE = {"Response", "Open-Ended Response"}
+_PLAIN_RESPONSE = frozenset({"Response", "Open-Ended Response"})
 _ROWS_COMPARED = 40
 
 

@@ -15,7 +15,7 @@ MOST_WAVES = 50
 _NUMBERED = r"(?:t|w|wave|time|mzp)[._]?\d{1,2}"
 _TIMES = frozendict({"pre": 0, "baseline": 0, "bl": 0, "post": 100, "fu": 200, "followup": 200})
 _NAMED = r"pre|post|baseline|bl|(?:fu|follow[._-]?up)\d{0,2}"
-_SHAPES = [
+_SHAPES = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?P<stem>.+?)(?:[._ -]+|(?<=\d)|(?-i:(?<=[a-z])(?=[A-Z])))(?P<wave>{_NUMBERED}|{_NAMED})",
@@ -24,7 +24,7 @@ _SHAPES = [
         rf"(?P<wave>{_NAMED})[._ -]+(?P<stem>[^\W\d_].*)",
         rf"(?P<stem>.+?)[._ -](?P<wave>{_NUMBERED}|{_NAMED})(?P<item>[._ -]\d+[a-z]?)",
     )
-]
+)
 _LONGEST_NAME = 80
 
 

@@ -15,7 +15,7 @@ _LEADING_NUMBER = re.compile(r"[(\[]?([+\-−]?\d+)(\s*[-–—=:.)\]]\s*|\s*\(|
 _TRAILING_NUMBER = re.compile(
     r"([^\W\d].*?)(\s*[(\[=]\s*|\s+[-–]\s+|\s*)(?<!\d)(?<!\d[.,:/–-])([+\-−]?\d+)[)\]]?", re.DOTALL
 )
-_USUAL_TOPS = {4, 5, 6, 7, 9, 10, 11}
+_USUAL_TOPS = (4, 5, 6, 7, 9, 10, 11)
 
 
 @dataclass(frozen=True)

@@ -61,16 +61,16 @@ def no_answers(options: Collection[str]) -> set[str]:
     return found
 
 
-def ranked(*steps: str) -> dict[str, int]:
+def ranked(*steps: str) -> frozendict[str, int]:
     """Number the steps from 0. Each holds its synonyms, separated by bars."""
-    return {word: rank for rank, step in enumerate(steps) for word in step.split("|")}
+    return frozendict((word, rank) for rank, step in enumerate(steps) for word in step.split("|"))
 
 
 @dataclass(frozen=True)
 class Ladder:
     """Answers that run from none to much."""
 
-    ranks: dict[str, int]
+    ranks: frozendict[str, int]
     #: The sets of steps that questionnaires commonly offer, the commonest first. Empty: all steps.
     usual: tuple[tuple[int, ...], ...] = ()
     first_code: int = 1
