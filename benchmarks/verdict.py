@@ -5,7 +5,7 @@ python -m benchmarks.verdict --only worlds,large  some of them
 """
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -74,7 +74,7 @@ def judge(draw: Draw, case: str, seed: int, statistics: tuple[str, ...], number:
     }
 
 
-def world_table(shares: Shares, worlds: dict[str, Model], counted: list[str], designs: dict[str, Any]) -> None:
+def world_table(shares: Shares, worlds: Mapping[str, Model], counted: list[str], designs: dict[str, Any]) -> None:
     print_row(["", *(f"{what}, {design}" for what in counted for design in designs)], is_header=True)
     rows = []
     for name, world in worlds.items():

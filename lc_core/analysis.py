@@ -134,7 +134,7 @@ class Analysis:
     def answer(self) -> str:
         """Why the verdict is what it is, and what could help."""
         advice = (note.worded(ADVICE, self.names) for note in self.findings.advice)
-        held = [f"Held constant: {listing(self.items.covariates)}."] * bool(self.items.covariates)
+        held = [f"Held constant: {listing(self.items.covariates)}."] if self.items.covariates else []
         return " ".join([self.findings.answer.worded(ANSWERS, self.names), *advice, *held])
 
     @property

@@ -149,7 +149,7 @@ def analyse_each_group(
     sizes = {name: int(usable[rows].sum()) for name, rows in levels.items()}
     large = [name for name, size in sizes.items() if size >= MIN_GROUP_SIZE]
     if len(large) > MAX_GROUPS:
-        hint = " If it is an amount, split it into thirds." * (data[group].dtype.kind in "iuf")
+        hint = " If it is an amount, split it into thirds." if data[group].dtype.kind in "iuf" else ""
         found.left_out["All groups"] = f"There are {len(levels):,}; at most {MAX_GROUPS} can be compared.{hint}"
         return replace(found, sizes={"All groups": sum(sizes.values())})
     if len(small := sizes.keys() - large) > MAX_GROUPS:

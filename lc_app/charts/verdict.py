@@ -10,16 +10,10 @@ from lc_app.charts.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Spec, ax
 from lc_app.text.markup import chart_text
 from lc_core import Analysis, Direction
 from lc_core.base import Floats, decimal, fraction
-from lc_core.item_model import COMMON_CAUSE, CURVED, NO_DIRECTION
-from lc_core.verdict import EXPLANATIONS, Status, explanation_title
+from lc_core.item_model import COMMON_CAUSE
+from lc_core.verdict import COMPARED, Status, explanation_title
 
-_COLOURS = {
-    Direction.XI_TO_ETA: BLUE,
-    Direction.ETA_TO_XI: ORANGE,
-    COMMON_CAUSE: PURPLE,
-    NO_DIRECTION: GREY,
-    CURVED: GREY,
-}
+_COLOURS = {Direction.XI_TO_ETA: BLUE, Direction.ETA_TO_XI: ORANGE, COMMON_CAUSE: PURPLE}
 _TICKS = (0, 10, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
 _MOST_TICKS = 7
 _ROW = 52  # pixels
@@ -27,13 +21,13 @@ _ROW = 52  # pixels
 
 def explanations_chart(analysis: Analysis) -> go.Figure:
     verdict, names = analysis.verdict, short_names(analysis.names)
-    standings = {name: verdict.standing(name) for name in (*EXPLANATIONS, CURVED)}
+    standings = {name: verdict.standing(name) for name in COMPARED}
     gaps = [verdict.gaps[name] for name in standings]
     labels = [
         f"<b>{explanation_title(name, names)}</b>: {each} ({decimal(gap)})"
         for (name, each), gap in zip(standings.items(), gaps, strict=True)
     ]
-    colours = [faded(_COLOURS[name], 0.35 if each.ruled_out else 0.9) for name, each in standings.items()]
+    colours = [faded(_COLOURS.get(name, GREY), 0.35 if each.ruled_out else 0.9) for name, each in standings.items()]
     limit = float(_root(verdict.limit))
     title = note(
         f"ruled out beyond {decimal(verdict.limit, 0)} ▶",

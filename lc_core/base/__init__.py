@@ -3,7 +3,18 @@
 from lc_core.base.blas import single_blas_thread
 from lc_core.base.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.base.errors import Cancelled, InputError
-from lc_core.base.lanes import WIDTH, aligned_zeros, count_at_most, load, prefetch, spread, store, total
+from lc_core.base.lanes import (
+    TILE,
+    WIDTH,
+    aligned_zeros,
+    count_at_most,
+    load,
+    matrix_product,
+    prefetch,
+    spread,
+    store,
+    total,
+)
 from lc_core.base.notes import Note, Wording
 from lc_core.base.numeric import Floats, Ints, kernel, random_stream, summing_kernel
 from lc_core.base.parallel import POOL_SIZE, Runner

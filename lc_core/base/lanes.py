@@ -15,7 +15,7 @@ from numba.extending import intrinsic, models, overload, register_model
 
 from lc_core.base.numeric import Floats, kernel
 
-WIDTH = 8
+WIDTH, TILE = 8, 4
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _LANE = ir.IntType(32)
 
@@ -138,3 +138,25 @@ def aligned_zeros(size: int) -> Floats:
     memory = np.zeros(size + WIDTH)
     start = -np.intp(memory.ctypes.data // 8) % WIDTH
     return memory[start : start + size]
+
+
+@kernel
+def matrix_product(left: Floats, right: Floats, out: Floats, adds: bool) -> None:
+    """out = left @ right, or out += that; on small matrices twice as fast as BLAS, which first repacks them.
+
+    `out` has a multiple of TILE rows and of 2 × WIDTH columns, and one such tile of it stays in registers.
+    """
+    width = right.shape[1]
+    for row in range(0, len(out), TILE):
+        for column in range(0, width, 2 * WIDTH):
+            a = b = c = d = e = f = g = h = spread(0.0)
+            at = np.uintp(row)
+            for inner in range(len(right)):
+                low, high = load(right, inner * width + column), load(right, inner * width + column + WIDTH)
+                first, second = spread(left[at, inner]), spread(left[at + np.uintp(1), inner])
+                third, fourth = spread(left[at + np.uintp(2), inner]), spread(left[at + np.uintp(3), inner])
+                a, b, c, d = a + first * low, b + first * high, c + second * low, d + second * high
+                e, f, g, h = e + third * low, f + third * high, g + fourth * low, h + fourth * high
+            for part, summed in enumerate((a, b, c, d, e, f, g, h)):
+                place = (row + part // 2) * width + column + part % 2 * WIDTH
+                store(out, place, summed + load(out, place) if adds else summed)

@@ -12,11 +12,13 @@ from lc_core.base.parallel import Runner
 
 COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse", "not_reversed")
 # What a design can say about one construct, and the direction that is then impossible.
-KNOWN_ORDERS = {
-    f"{side} {why}": impossible
-    for side, impossible in (("xi", Direction.ETA_TO_XI), ("eta", Direction.XI_TO_ETA))
-    for why in ("first", "assigned", "fixed")
-}
+KNOWN_ORDERS = frozendict(
+    {
+        f"{side} {why}": impossible
+        for side, impossible in (("xi", Direction.ETA_TO_XI), ("eta", Direction.XI_TO_ETA))
+        for why in ("first", "assigned", "fixed")
+    }
+)
 Constructs = dict[str, tuple[str, ...]]  # name: items
 Suspect = str | tuple[str, ...]  # a column, or the items of a scale
 

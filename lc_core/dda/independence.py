@@ -87,11 +87,13 @@ def _hsic_bootstrap(fitted: Floats, replicates: int, seed: int, runner: Runner) 
     return (1 + (null >= hsic_terms(pairs, bandwidths)[0]).sum(axis=0)) / (1 + replicates)
 
 
-TESTS: dict[str, tuple[str, Callable[[Floats, int, int, Runner], Floats]]] = {
-    "dcor": ("Distance correlation", _dcor),
-    "hsic_gamma": ("HSIC, gamma", _hsic_gamma),
-    "hsic_bootstrap": ("HSIC, bootstrap", _hsic_bootstrap),
-}
+TESTS: frozendict[str, tuple[str, Callable[[Floats, int, int, Runner], Floats]]] = frozendict(
+    {
+        "dcor": ("Distance correlation", _dcor),
+        "hsic_gamma": ("HSIC, gamma", _hsic_gamma),
+        "hsic_bootstrap": ("HSIC, bootstrap", _hsic_bootstrap),
+    }
+)
 
 
 def independence_test(fitted: Floats, test: str, settings: Settings, runner: Runner) -> DDAResult:

@@ -8,19 +8,25 @@ from lc_core.base import Floats
 from lc_core.scores import Items, regress
 
 VARIABLES, RESIDUALS, INDEPENDENCE = "variables", "residuals", "independence"
-COMPONENTS = {VARIABLES: "Variable distributions", RESIDUALS: "Residual distributions", INDEPENDENCE: "Independence"}
-_SHARED = {
-    "skewdiff": "Skewness",
-    "kurtdiff": "Kurtosis",
-    "cor12diff": "Co-skewness",
-    "cor13diff": "Co-kurtosis",
-    "RCC": "Chen–Chan",
-}
-LABELS = {
-    VARIABLES: _SHARED | {"RHS": "Hyvärinen–Smith skewness", "Rtanh": "Hyvärinen–Smith tanh"},
-    RESIDUALS: _SHARED | {"RHS3": "Hyvärinen–Smith skewness", "RHS4": "Hyvärinen–Smith kurtosis"},
-    INDEPENDENCE: {"mutual_information": "Mutual information"},
-}
+COMPONENTS = frozendict(
+    {VARIABLES: "Variable distributions", RESIDUALS: "Residual distributions", INDEPENDENCE: "Independence"}
+)
+_SHARED = frozendict(
+    {
+        "skewdiff": "Skewness",
+        "kurtdiff": "Kurtosis",
+        "cor12diff": "Co-skewness",
+        "cor13diff": "Co-kurtosis",
+        "RCC": "Chen–Chan",
+    }
+)
+LABELS = frozendict(
+    {
+        VARIABLES: _SHARED | {"RHS": "Hyvärinen–Smith skewness", "Rtanh": "Hyvärinen–Smith tanh"},
+        RESIDUALS: _SHARED | {"RHS3": "Hyvärinen–Smith skewness", "RHS4": "Hyvärinen–Smith kurtosis"},
+        INDEPENDENCE: {"mutual_information": "Mutual information"},
+    }
+)
 KEYS = [(component, key) for component, labels in LABELS.items() for key in labels]
 
 

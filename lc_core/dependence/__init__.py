@@ -33,10 +33,12 @@ class Statistic:
         return forward - reverse if self.p_value_of else reverse - forward
 
 
-STATISTICS = {
-    "hsic": Statistic(hsic, "HSIC", "Hilbert–Schmidt independence criterion; the best all-round choice."),
-    "hsic_p": Statistic(hsic_p, "HSIC p-value", "Compares the p-values of two HSIC tests.", "hsic"),
-    "dcor": Statistic(dcor, "Distance correlation", "Any dependence, from 0 to 1; a little less sensitive."),
-    "dcor_p": Statistic(dcor_p, "Distance correlation p-value", "The most cautious, and the slowest.", "dcor"),
-    "spearman": Statistic(spearman, "Spearman correlation", "Sees only steadily rising or falling dependence."),
-}
+STATISTICS = frozendict(
+    {
+        "hsic": Statistic(hsic, "HSIC", "Hilbert–Schmidt independence criterion; the best all-round choice."),
+        "hsic_p": Statistic(hsic_p, "HSIC p-value", "Compares the p-values of two HSIC tests.", "hsic"),
+        "dcor": Statistic(dcor, "Distance correlation", "Any dependence, from 0 to 1; a little less sensitive."),
+        "dcor_p": Statistic(dcor_p, "Distance correlation p-value", "The most cautious, and the slowest.", "dcor"),
+        "spearman": Statistic(spearman, "Spearman correlation", "Sees only steadily rising or falling dependence."),
+    }
+)

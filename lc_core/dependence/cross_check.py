@@ -1,6 +1,7 @@
 """Recompute the sample's distance correlations with the independent dcor package."""
 
 import pandas as pd
+lazy import dcor  # takes many seconds
 
 from lc_core.base import Floats
 from lc_core.dependence.dcor import distance_terms
@@ -8,8 +9,6 @@ from lc_core.dependence.pairs import unweighted_pairs
 
 
 def dcor_cross_check(fitted: Floats) -> pd.DataFrame:
-    import dcor  # takes many seconds, so only on demand
-
     ours = distance_terms(unweighted_pairs(fitted))[0]
     theirs = [
         float(dcor.distance_correlation(predictor, residual, method="mergesort")) for predictor, residual in fitted

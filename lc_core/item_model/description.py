@@ -8,11 +8,12 @@ from scipy.special import ndtri
 
 from lc_core.base import Floats, Runner
 from lc_core.item_model.answers import Answers
-from lc_core.item_model.explanations import NORMAL
-from lc_core.item_model.fitting import Fit, Fitter
+from lc_core.item_model.explanation import Fit
+from lc_core.item_model.fitting import Fitter
 from lc_core.item_model.grid import grid_points
 from lc_core.item_model.objective import Objective
-from lc_core.item_model.structure import FAR, SOURCE
+from lc_core.item_model.respondents import mixture
+from lc_core.item_model.rivals.straight import NORMAL
 
 _LEAST_RISE = 1e-4
 
@@ -58,14 +59,20 @@ class Description:
     causes: tuple[CausalFit, ...]  # as `effects`
 
 
-def describe(fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner) -> Description:
+def describe(
+    fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner
+) -> Description | None:
+    """None if one of its fits does not converge."""
     answers = fitter.objective.answers
     plain = _without_liners(answers)
     normal = plain.fit(NORMAL, runner)
     tasks = [(plain, normal), *((fitter, cause) for cause in causes)]
-    correlation, *effects = runner.map(lambda task: _link(*task, runner), tasks)
-    slopes = normal.shared[answers.starts[:-1]]
-    deviations = np.sqrt(plain.objective.variances(normal.shared))
+    links = [link for link in runner.map(lambda task: _link(task[0], task[1], runner), tasks) if link]
+    if len(links) < len(tasks):
+        return None
+    correlation, *effects = links
+    slopes = normal.values["items"][answers.starts[:-1]]
+    deviations = np.sqrt(plain.objective.variances(normal.values))
     constructs = (
         _construct(fitter.objective, best, side, slopes * deviations[side], names) for side in map(answers.side, (0, 1))
     )
@@ -80,15 +87,14 @@ def describe(fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...
 def correlation_of(answers: Answers, runner: Runner) -> Estimate | None:
     """Of the constructs, and nothing else. None if the fit does not converge."""
     plain = _without_liners(answers)
-    normal = plain.fit(NORMAL, runner)
-    return _link(plain, normal, runner) if normal.has_converged else None
+    return _link(plain, plain.fit(NORMAL, runner), runner)
 
 
 def _causal_fit(objective: Objective, fit: Fit, names: tuple[str, ...]) -> CausalFit:
     answers, shapes, loadings = objective.answers, [], []
-    slopes, deviations = fit.shared[answers.starts[:-1]], np.sqrt(objective.variances(fit.shared))
+    slopes, deviations = fit.values["items"][answers.starts[:-1]], np.sqrt(objective.variances(fit.values))
     for side in map(answers.side, (0, 1)):
-        skew, tails = fit.structural[SOURCE if side == fit.explanation.near else FAR :][:2]
+        skew, tails = fit.values["source" if side == fit.explanation.near else "far"]
         shapes.append((float(answers.signs[side] * skew), float(tails)))
         loadings.append(_construct(objective, fit, side, slopes * deviations[side], names).loadings)
     return CausalFit(tuple(shapes), tuple(loadings))
@@ -96,14 +102,18 @@ def _causal_fit(objective: Objective, fit: Fit, names: tuple[str, ...]) -> Causa
 
 def _without_liners(answers: Answers) -> Fitter:
     """SEM programs know no straight-liners, and readers will compare with those."""
-    return Fitter(Objective(replace(answers, rows=answers.rows._replace(liner=np.full_like(answers.rows.liner, -1)))))
+    return Fitter(
+        Objective(replace(answers, rows=answers.rows._replace(pattern=np.full_like(answers.rows.pattern, -1))))
+    )
 
 
-def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate:
+def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate | None:
     """The error comes from the rise in deviance when the link is held about two errors nearer to zero."""
     objective = fitter.objective
     step = -np.copysign(2 / np.sqrt(objective.answers.rows.weights.sum()), fit.link)
     held = fitter.fit(fit.explanation, runner, fit, float(np.tanh(np.arctanh(fit.link) + step)))
+    if not (fit.has_converged and held.has_converged):
+        return None
     value, moved = (
         np.array([fit.link, held.link]) * objective.answers.signs.prod() / np.sqrt(1 + objective.blurs()).prod()
     )
@@ -114,8 +124,8 @@ def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate:
 
 
 def _construct(objective: Objective, best: Fit, side: int, slopes: Floats, names: tuple[str, ...]) -> LatentConstruct:
-    answers, chances = objective.answers, objective.curves(best.shared)[0]
-    shares = objective.joint(best.explanation, best.structural).sum(axis=1 - side)
+    answers, chances = objective.answers, mixture(best.values, objective.answers, objective.size)[0].chances[0]
+    shares = objective.joint(best.explanation, best.values).sum(axis=1 - side)
     points = grid_points(len(shares)) * answers.signs[side]
     points -= shares @ points
     points /= np.sqrt(shares @ points**2)

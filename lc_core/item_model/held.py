@@ -1,33 +1,36 @@
 """Measure a construct that is held constant, free of its items' response scales, and with a known error."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lc_core.base import Floats, Runner
 from lc_core.item_model.answers import code_answers
-from lc_core.item_model.explanations import NORMAL, Explanation, Kind
 from lc_core.item_model.fitting import Fitter
 from lc_core.item_model.grid import grid_points
 from lc_core.item_model.objective import Objective
+from lc_core.item_model.respondents import mixture
+from lc_core.item_model.rivals.straight import NORMAL, STRAIGHT_EFFECT
 from lc_core.scores import HeldConstruct, Items
 
 _LEAST_RELIABILITY = 0.1
 
 
-def measure_held(items: Items, held: HeldConstruct, runner: Runner) -> tuple[Floats, float]:
-    """Each respondent's value, and the variance of its error.
+def measure_held(items: Items, held: HeldConstruct, runner: Runner) -> tuple[Floats, float, bool]:
+    """Each respondent's value, the variance of its error, and whether the fit converged.
 
     The construct's shape and curves are fitted with it as the cause of one of the pair. Each respondent is then placed
     by the construct's own items alone.
     """
     if len(held.items) == 1:
-        return held.score, 0.0
+        return held.score, 0.0, True
     # The partner is chosen by the data, so that swapping ξ and η changes nothing.
     answers = code_answers(items.held_beside(held, code_answers(items).side(0)))
     objective, own = Objective(answers), answers.side(0)
     fitter = Fitter(objective)
-    fit = fitter.fit(Explanation(Kind.CAUSE, own), runner, fitter.fit(NORMAL, runner))
-    shares, points = objective.joint(fit.explanation, fit.structural).sum(axis=1 - own), grid_points(objective.size)
-    logs, chances = np.log(shares + 1e-300), np.log(objective.curves(fit.shared)[0])
+    fit = fitter.fit(replace(STRAIGHT_EFFECT.model, near=own), runner, fitter.fit(NORMAL, runner))
+    shares, points = objective.joint(fit.explanation, fit.values).sum(axis=1 - own), grid_points(objective.size)
+    logs, chances = np.log(shares + 1e-300), np.log(mixture(fit.values, answers, objective.size)[0].chances[0])
     for options in answers.rows.options[:, answers.sides[own]].T:
         logs = logs + chances[options]
     posterior = np.exp(logs - logs.max(axis=1, keepdims=True))
@@ -36,4 +39,4 @@ def measure_held(items: Items, held: HeldConstruct, runner: Runner) -> tuple[Flo
     missed = float(np.mean(squares - means**2))
     # A posterior mean is shrunk by its reliability. Undoing that leaves an error that is unrelated to the construct.
     reliability = max(means.var() / (means.var() + missed), _LEAST_RELIABILITY)
-    return means / reliability, missed / reliability
+    return means / reliability, missed / reliability, fit.has_converged

@@ -1,20 +1,20 @@
 """The log-likelihood of the answers, and its gradient. Linear in rows and in items.
 
-A row's items of each construct give a likelihood over the grid, L and M; with the joint distribution W, the row's
-likelihood is LᵀWM. Covariates slide L and M along the grid. Rows with one answer throughout can also come from a
-class of straight-liners.
+A row is a mixture over kinds of respondent. A kind either answers in some *style*, or gives one fixed pattern. In a
+style, the row's items of each construct give a likelihood over the grid, L and M; with the joint distribution W, the
+row's likelihood is LᵀWM. Covariates slide L and M along the grid.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lc_core.base import WIDTH, Floats, Ints, kernel, load, spread, store, total
-from lc_core.item_model.curves import item_gradient
-from lc_core.item_model.grid import REACH, spline
+from lc_core.base import TILE, WIDTH, Floats, Ints, aligned_zeros, kernel, load, matrix_product, spread, store, total
+from lc_core.item_model.curves import line_gradient
+from lc_core.item_model.grid import REACH, Taps, spline
 
-_BLOCK = 48  # rows; few enough that BLAS multiplies them on the calling thread
+_BLOCK = 24  # rows; few enough to stay in the processor's cache
 _ITEMS_BEFORE_RESCALING = 12  # whose product cannot underflow
 _TINY = 1e-100  # keeps products clear of the slow subnormal numbers
 
@@ -22,137 +22,208 @@ _TINY = 1e-100  # keeps products clear of the slow subnormal numbers
 class Rows(NamedTuple):
     """Distinct rows."""
 
-    options: Ints  # (row, item): the answer's row in the tables of `item_curves`
+    options: Ints  # (row, item): the answer's place in the tables of `item_curves`
     split: int  # the number of items of the first construct
     weights: Floats  # respondents
-    liner: Ints  # the class of straight-liners that the row could come from, or −1
+    pattern: Ints  # the fixed pattern that the row is, or −1
     covariates: Floats  # (row, column)
+
+    def take(self, rows: Ints) -> Rows:
+        return Rows(self.options[rows], self.split, self.weights[rows], self.pattern[rows], self.covariates[rows])
+
+
+class Mixture(NamedTuple):
+    starts: Ints  # each item's first option in the tables, then their end
+    chances: Floats  # (style, option, cell)
+    densities: Floats
+    shares: Floats  # of the styles, then of the patterns
 
 
 class Gradients(NamedTuple):
-    counts: Floats  # (option, cell): expected respondents, for `item_gradient`
-    joint: Floats
-    liners: Floats  # on their shares
-    shifts: Floats  # (construct, row)
+    """The first axis is the row, or has one entry for the weighted sum of all rows."""
+
+    lines: Floats  # (…, style, line)
+    kinds: Floats  # (…, kind): on the log of its share, which is its expected number of respondents
+    joint: Floats  # (…, cell, cell)
+    shifts: Floats  # (construct, row) in either case
 
 
 @kernel
-def _multiply_items(options: Ints, chances: Floats, out: Floats, start: int) -> float:
-    """Write the product of these options' curves, rescaled, to `out` from `start`; return the log of the scale."""
-    size, log_scale = chances.shape[1], 0.0
-    for first in range(0, len(options), _ITEMS_BEFORE_RESCALING):
-        factor, held = 1.0, spread(0.0)
-        if first:
-            for cell in range(0, size, WIDTH):
-                held += load(out, start + cell)
-            factor = 1 / total(held)
-            log_scale -= math.log(factor)
-        for cell in range(0, size, WIDTH):
-            product = load(out, start + cell) * spread(factor) + spread(_TINY) if first else spread(1.0)
-            for item in range(first, min(first + _ITEMS_BEFORE_RESCALING, len(options))):
-                product = product * load(chances, options[item] * size + cell)
-            store(out, start + cell, product)
-    return log_scale
+def _aligned(first: int, second: int, third: int) -> Floats:
+    return aligned_zeros(first * second * third).reshape((first, second, third))
 
 
 @kernel
-def _slide(curve: Floats, shift: float, out: Floats, pull: Floats) -> float:
-    """out[cell] = curve at cell + shift. With a gradient `pull` on that, `out` gets the one on the curve instead,
-    and the one on the shift is returned."""
-    size, on_shift = len(curve), 0.0
-    cells = shift * size / (2 * REACH)
-    offset, taps, slopes = spline(min(cells, size) if cells > -size else -1.0 * size)
-    out[:] = 0.0
-    for tap in range(3):
-        for cell in range(size):
-            source = np.uintp(min(max(cell + offset + tap, 0), size - 1))
-            if len(pull):
-                out[source] += taps[tap] * pull[cell]
-                on_shift += slopes[tap] * pull[cell] * curve[source]
-            else:
-                out[cell] += taps[tap] * curve[source]
-    return on_shift * size / (2 * REACH)
-
-
-@kernel
-def sweep(rows: Rows, chances: Floats, joint: Floats, liners: Floats, shifts: Floats) -> tuple[Floats, Gradients]:
-    """Each row's log-likelihood, and the gradients of their weighted sum."""
-    (n, items), size = rows.options.shape, len(joint)
-    block, slides, ordinary = min(_BLOCK, n), rows.covariates.shape[1] > 0, 1 - liners.sum()
-    found = Gradients(np.zeros(chances.shape), np.zeros(joint.shape), np.zeros(len(liners)), np.zeros((2, n)))
-    logs, transposed, scratch, bounds = np.zeros(n), joint.T.copy(), np.empty(size), (0, rows.split, items)
-    products, others, weighted = np.zeros((2, block, size)), np.zeros((2, block, size)), np.zeros((block, size))
-    curves = np.zeros((2, block, size)) if slides else products
-    for first in range(0, n, block):
-        count = min(block, n - first)
-        for side in range(2):
+def _multiply(rows: Rows, first: int, count: int, chances: Floats, products: Floats, logs: Floats) -> None:
+    """products[side, style and row] = the product of its options' curves, rescaled; `logs` gains the scale."""
+    (styles, options, size), places = chances.shape, rows.options
+    for side in range(2):
+        begin, end = (rows.split, places.shape[1]) if side else (0, rows.split)
+        for low in range(begin, end, _ITEMS_BEFORE_RESCALING):
+            high = min(low + _ITEMS_BEFORE_RESCALING, end)
             for at in range(count):
-                own = rows.options[first + at, bounds[side] : bounds[side + 1]]
-                logs[first + at] += _multiply_items(own, chances, products, (side * block + at) * size)
-                if slides:
-                    _slide(products[side, at], shifts[side, first + at], curves[side, at], scratch[:0])
-        np.dot(curves[1], transposed, others[0])
-        np.dot(curves[0], joint, others[1])
-        weighted[count:] = 0.0
-        for at in range(count):
-            row, summed = first + at, spread(0.0)
-            for cell in range(at * size, (at + 1) * size, WIDTH):
-                summed += load(curves, cell) * load(others, cell)
-            from_model, weight, liner = max(total(summed), _TINY**2), rows.weights[row], rows.liner[row]
-            logs[row] += math.log(ordinary * from_model)
-            if liner >= 0:
-                with_liners = np.logaddexp(logs[row], math.log(liners[liner]))
-                found.liners[liner] += weight * math.exp(-with_liners)
-                weight, logs[row] = weight * math.exp(logs[row] - with_liners), with_liners
-            for each in range(len(liners)):
-                found.liners[each] -= weight / ordinary
-            share = spread(weight / from_model)
-            for cell in range(at * size, (at + 1) * size, WIDTH):
-                store(weighted, cell, share * load(curves, cell))
-            for side in range(2):
-                start = (side * block + at) * size
-                if slides:
-                    on_shift = _slide(products[side, at], shifts[side, row], scratch, others[side, at])
-                    found.shifts[side, row] = on_shift * weight / from_model
+                row, factor = np.uintp(first + at), 1.0
+                starts = range((side * products.shape[1] + at * styles) * size, products.size, size)
+                if low > begin:
+                    held = spread(0.0)
+                    for cell in range(0, styles * size, WIDTH):
+                        held += load(products, starts.start + cell)
+                    factor = 1 / total(held)
+                    logs[row] -= math.log(factor)
+                for style in range(styles):
+                    for cell in range(0, size, 2 * WIDTH):
+                        out, table = starts.start + style * size + cell, style * options * size + cell
+                        left = right = spread(1.0)
+                        if low > begin:
+                            left = load(products, out) * spread(factor) + spread(_TINY)
+                            right = load(products, out + WIDTH) * spread(factor) + spread(_TINY)
+                        for item in range(low, high):
+                            place = table + places[row, np.uintp(item)] * size
+                            left, right = left * load(chances, place), right * load(chances, place + WIDTH)
+                        store(products, out, left)
+                        store(products, out + WIDTH, right)
+
+
+@kernel
+def _count(rows: Rows, first: int, count: int, products: Floats, pulls: Floats, counts: Floats) -> None:
+    """Add each row's posterior over the cells, which is products × pulls, to the options that it chose."""
+    (styles, options, size), places = counts.shape, rows.options
+    for side in range(2):
+        begin, end = (rows.split, places.shape[1]) if side else (0, rows.split)
+        for style in range(styles):
+            for at in range(count):
+                row, start = np.uintp(first + at), (side * products.shape[1] + at * styles + style) * size
+                for cell in range(0, size, 2 * WIDTH):
+                    left = load(products, start + cell) * load(pulls, start + cell)
+                    right = load(products, start + cell + WIDTH) * load(pulls, start + cell + WIDTH)
+                    for item in range(begin, end):
+                        place = (style * options + places[row, np.uintp(item)]) * size + cell
+                        store(counts, place, load(counts, place) + left)
+                        store(counts, place + WIDTH, load(counts, place + WIDTH) + right)
+
+
+@kernel
+def _slide(curves: Floats, shifts: Floats, styles: int, out: Floats, pulls: Floats, on_shifts: Floats) -> None:
+    """out[…, cell] = the curve at cell + its row's shift.
+
+    Given gradients `pulls` on that, `out` gets those on the curves instead, and `on_shifts` those on the shifts.
+    """
+    size = curves.shape[2]
+    per_unit, padded = size / (2 * REACH), np.zeros(3 * size + 2)
+    for side in range(2):
+        for at in range(shifts.shape[1] * styles):
+            cells = shifts[side, at // styles] * per_unit
+            offset, taps, slopes = spline((min(cells, size) if cells > -size else -1.0 * size) + size + 1)
+            own, first = curves[side, at], (side * curves.shape[1] + at) * size
+            padded[: size + 1], padded[2 * size + 1 :] = own[0], own[-1]
+            for cell in range(0, size, WIDTH):
+                store(padded, size + 1 + cell, load(own, cell))
+            if not len(pulls):
                 for cell in range(0, size, WIDTH):
-                    other = load(scratch, cell) if slides else load(others, start + cell)
-                    posterior = share * other * load(products, start + cell)
-                    for item in range(bounds[side], bounds[side + 1]):
-                        place = rows.options[row, item] * size + cell
-                        store(found.counts, place, load(found.counts, place) + posterior)
-        update = weighted.T @ curves[1]
-        for cell in range(0, size * size, WIDTH):
-            store(found.joint, cell, load(found.joint, cell) + load(update, cell))
-    return logs, found
+                    store(out, first + cell, _blend(padded, offset + cell, taps))
+                continue
+            on_shift = spread(0.0)
+            for cell in range(0, size, WIDTH):
+                on_shift += load(pulls, first + cell) * _blend(padded, offset + cell, slopes)
+            on_shifts[side, at // styles] += total(on_shift) * per_unit
+            padded[:] = 0.0
+            for tap in range(3):
+                for cell in range(0, size, WIDTH):
+                    place = offset + tap + cell
+                    store(padded, place, load(padded, place) + spread(taps[tap]) * load(pulls, first + cell))
+            for cell in range(0, size, WIDTH):
+                store(out, first + cell, load(padded, size + 1 + cell))
+            for cell in range(offset, size + 1):
+                out[side, at, 0] += padded[cell]
+            for cell in range(2 * size + 1, offset + size + 2):
+                out[side, at, size - 1] += padded[cell]
 
 
 @kernel
-def row_gradients(
-    rows: Rows,
-    items: Floats,
-    starts: Ints,
-    tables: tuple[Floats, Floats],
-    joint: Floats,
-    liners: Floats,
-    shifts: Floats,
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """For one respondent of each row, the gradient on the items, the joint distribution, the liners and the shifts."""
-    n = len(rows.options)
-    on_items, on_joint = np.empty((n, starts[-1])), np.empty((n, joint.size))
-    on_liners, on_shifts = np.empty((n, len(liners))), np.empty((2, n))
-    for row in range(n):
+def _blend(values: Floats, start: int, taps: Taps) -> Any:
+    blended = spread(taps[0]) * load(values, start) + spread(taps[1]) * load(values, start + 1)
+    return blended + spread(taps[2]) * load(values, start + 2)
+
+
+@kernel
+def _mix(
+    rows: Rows, span: range, curves: Floats, pulls: Floats, mixture: Mixture, logs: Floats, kinds: Floats
+) -> Floats:
+    """Finish these rows' `logs`, and add their posteriors to `kinds`. Returns the gradient on each LᵀWM."""
+    (styles, _, size), shares, factors = mixture.chances.shape, mixture.shares, np.zeros(curves.shape[1])
+    for at, row in enumerate(span):
+        own, answered = range(at * styles, (at + 1) * styles), _TINY**2
+        for each in own:
+            summed = spread(0.0)
+            for cell in range(each * size, (each + 1) * size, WIDTH):
+                summed += load(curves, cell) * load(pulls, cell)
+            factors[each] = shares[each - own.start] * total(summed)
+            answered += factors[each]
+        weight, pattern = rows.weights[row], rows.pattern[row]
+        logs[row] += math.log(answered)
+        if pattern >= 0:
+            with_pattern = np.logaddexp(logs[row], math.log(shares[styles + pattern]))
+            kinds[styles + pattern] += weight * shares[styles + pattern] * math.exp(-with_pattern)
+            weight, logs[row] = weight * math.exp(logs[row] - with_pattern), with_pattern
+        for each in own:
+            kinds[each - own.start] += weight / answered * factors[each]
+            factors[each] = weight / answered * shares[each - own.start]
+    return factors
+
+
+@kernel
+def _scale(table: Floats, factors: Floats, out: Floats) -> None:
+    size = table.shape[1]
+    for at in range(len(factors)):
+        for cell in range(at * size, (at + 1) * size, WIDTH):
+            store(out, cell, load(table, cell) * spread(factors[at]))
+
+
+@kernel
+def _sweep(rows: Rows, mixture: Mixture, joint: Floats, shifts: Floats, out: Gradients, at: int) -> Floats:
+    (styles, options, size), n = mixture.chances.shape, len(rows.weights)
+    height, slides = -(-min(_BLOCK, n) * styles // TILE) * TILE, rows.covariates.shape[1] > 0
+    logs, transposed, counts = np.zeros(n), joint.T.copy(), _aligned(styles, options, size)
+    products, pulls, scaled = _aligned(2, height, size), _aligned(2, height, size), _aligned(1, height, size)[0]
+    curves = _aligned(2, height, size) if slides else products
+    for first in range(0, n, _BLOCK):
+        count = min(_BLOCK, n - first)
+        own_shifts, on_shifts = shifts[:, first : first + count], out.shifts[:, first : first + count]
+        _multiply(rows, first, count, mixture.chances, products, logs)
+        if slides:
+            _slide(products, own_shifts, styles, curves, pulls[:0], on_shifts)
+        matrix_product(curves[1], transposed, pulls[0], False)
+        factors = _mix(rows, range(first, first + count), curves, pulls, mixture, logs, out.kinds[at])
+        _scale(pulls[0], factors, pulls[0])
+        _scale(curves[0], factors, scaled)
+        matrix_product(scaled, joint, pulls[1], False)
+        matrix_product(scaled.T, curves[1], out.joint[at], True)
+        if slides:
+            _slide(products, own_shifts, styles, curves, pulls, on_shifts)
+        _count(rows, first, count, products, curves if slides else pulls, counts)
+    line_gradient(mixture.starts, mixture.chances, mixture.densities, counts, out.lines[at])
+    return logs
+
+
+@kernel
+def _sweep_each(rows: Rows, mixture: Mixture, joint: Floats, shifts: Floats, out: Gradients) -> Floats:
+    logs = np.empty(len(rows.weights))
+    for row in range(len(logs)):
         at = slice(row, row + 1)
-        one = Rows(rows.options[at], rows.split, np.ones(1), rows.liner[at], rows.covariates[at])
-        found = sweep(one, tables[0], joint, liners, shifts[:, at].copy())[1]
-        _copy(item_gradient(items, starts, tables[0], tables[1], found.counts), on_items[row])
-        _copy(found.joint.ravel(), on_joint[row])
-        _copy(found.liners, on_liners[row])
-        on_shifts[0, row], on_shifts[1, row] = found.shifts[0, 0], found.shifts[1, 0]
-    return on_items, on_joint, on_liners, on_shifts
+        one = Rows(rows.options[at], rows.split, np.ones(1), rows.pattern[at], rows.covariates[at])
+        own = Gradients(out.lines, out.kinds, out.joint, np.zeros((2, 1)))
+        logs[row] = _sweep(one, mixture, joint, shifts[:, at].copy(), own, row)[0]
+        out.shifts[0, row], out.shifts[1, row] = own.shifts[0, 0], own.shifts[1, 0]
+    return logs
 
 
-@kernel
-def _copy(source: Floats, target: Floats) -> None:
-    """Numba takes seconds to compile target[:] = source."""
-    for at in range(len(source)):
-        target[at] = source[at]
+def sweep(
+    rows: Rows, mixture: Mixture, joint: Floats, shifts: Floats, by_row: bool = False
+) -> tuple[Floats, Gradients]:
+    """Each row's log-likelihood, and the gradients of their weighted sum, or of one respondent of each row."""
+    count, (styles, options, size) = len(rows.weights) if by_row else 1, mixture.chances.shape
+    shapes = (styles, options - 1), mixture.shares.shape, (size, size)
+    out = Gradients(*(np.zeros((count, *each)) for each in shapes), np.zeros(shifts.shape))  # type: ignore[call-arg]
+    return _sweep_each(rows, mixture, joint, shifts, out) if by_row else _sweep(
+        rows, mixture, joint, shifts, out, 0
+    ), out

@@ -1,33 +1,25 @@
-"""The penalised log-likelihood of one data set, under any explanation.
-
-Parameters come in two vectors. The *shared* one holds the items, the logits of the straight-liners' shares, and the
-covariates' slopes; the *structural* one is that of `structure`.
-"""
-
-from functools import reduce
+"""The log-likelihood of one data set under any explanation, with the blocks that all explanations share."""
 
 import numpy as np
-from scipy.special import ndtri
 
 from lc_core.base import Floats
 from lc_core.item_model.answers import Answers
-from lc_core.item_model.curves import item_curves, item_gradient
-from lc_core.item_model.explanations import Explanation, Kind
+from lc_core.item_model.blocks import Block, Layout, Values
+from lc_core.item_model.distributions import Back, Frame
+from lc_core.item_model.explanation import Explanation
 from lc_core.item_model.grid import REACH, SIZES, blur
-from lc_core.item_model.likelihood import Rows, row_gradients, sweep
-from lc_core.item_model.structure import Frame, joint
+from lc_core.item_model.likelihood import Rows, sweep
+from lc_core.item_model.respondents import mixture, respondent_blocks
 from lc_core.scores import factor_loadings
 
-_SLOPE_PRIOR = 3.0  # a loading of .95; keeps the slope of a nearly error-free item finite
 _COVARIATE_PRIOR = 1.0
-_LINER_LOGIT, _LINER_PRIOR = -7.0, 2.0
 _LARGEST_FIRST_LOADING, _LEAST_DEVIATION = 0.95, 0.4
-_NO_PULL, _NO_OFFSETS = np.zeros((0, 0)), np.zeros(2)
+_NO_OFFSETS = np.zeros(2)
 
 
 class Objective:
     def __init__(self, answers: Answers) -> None:
-        self.answers, rows = answers, answers.rows
+        self.answers = answers
         scores, loadings, errors = zip(*(_first_guess(answers.standard[own]) for own in answers.sides), strict=True)
         slopes = np.array(scores) @ answers.covariates / len(answers.covariates)
         rest = np.array(scores) - slopes @ answers.covariates.T
@@ -44,77 +36,66 @@ class Objective:
             0 if sum(each[0] - each[-1] for each in counts[own]) >= 0 else self.size - 1 for own in answers.sides
         ]
 
-        items = np.concatenate(list(map(_first_item, np.concatenate(loadings), counts, strict=False)))
-        liners = np.full(rows.liner.max() + 1, _LINER_LOGIT)
-        self._cuts = len(items), len(items) + len(liners)
-        self.start = np.r_[items, liners, (slopes / np.sqrt(reliabilities)[:, None]).ravel()]
-        self.prior_means = np.r_[0 * items, liners, np.zeros(slopes.size)]
-        self.prior_precisions = np.r_[
-            0 * items, 0 * liners + _LINER_PRIOR**-2, np.full(slopes.size, _COVARIATE_PRIOR**-2)
-        ]
-        self.prior_precisions[answers.starts[:-1]] = _SLOPE_PRIOR**-2
+        first_slopes = (slopes / np.sqrt(reliabilities)[:, None]).ravel()
+        covariates = Block("covariates", np.full(slopes.size, _COVARIATE_PRIOR), start=first_slopes)
+        self.shared = Layout([*respondent_blocks(answers, np.concatenate(loadings)), covariates])
 
     def blurs(self) -> Floats:
         """The variance that the grid adds to each construct, as a share of the construct's own."""
         return blur(self.size) * (2 if self.answers.covariates.size else 1) / self.deviations**2
 
-    def variances(self, shared: Floats) -> Floats:
+    def variances(self, values: Values) -> Floats:
         """Of the constructs as the items see them, with the part that the covariates explain."""
-        slopes = self._slopes(shared)
+        slopes = values["covariates"].reshape(2, -1)
         explained = (slopes**2).sum(axis=1) + ((slopes @ self.answers.unmeasured.T) ** 2).sum(axis=1)
         return self.deviations**2 * (1 + self.blurs()) + explained
 
-    def joint(self, explanation: Explanation, structural: Floats, offsets: Floats = _NO_OFFSETS) -> Floats:
+    def joint(self, explanation: Explanation, values: Values) -> Floats:
         """(cell of the first construct, cell of the second)."""
-        found = joint(structural, self._frame(explanation, offsets), _NO_PULL)[0]
-        return found.T.copy() if explanation.near else found
+        return self._distribution(explanation, values, _NO_OFFSETS)[0]
 
-    def curves(self, shared: Floats) -> tuple[Floats, Floats]:
-        return item_curves(shared[: self._cuts[0]], self.answers.starts, self.size)
-
-    def evaluate(self, explanation: Explanation, shared: Floats, structural: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each row's log-likelihood, and the gradients of their sum on the two vectors. Without the priors."""
-        rows, tables = self.answers.rows, self.curves(shared)
-        items, liners, shifts = self._unpack(shared, rows)
+    def evaluate(self, explanation: Explanation, values: Values) -> tuple[Floats, Values]:
+        """Each row's log-likelihood, and the gradient of their sum on each block. Without the priors."""
+        rows, slopes = self.answers.rows, values["covariates"].reshape(2, -1)
+        kinds, back_to_kinds = mixture(values, self.answers, self.size)
         # What the held constructs' items miss is one more common cause, of known strength.
-        offsets = self._nodes @ self._slopes(shared).T
-        parts = (
-            weight * self.joint(explanation, structural, at)
-            for weight, at in zip(self._node_weights, offsets, strict=True)
-        )
-        logs, found = sweep(rows, tables[0], reduce(np.add, parts), liners, shifts)
-        pull = found.joint.T.copy() if explanation.near else found.joint
-        _, on_structural, on_offsets = zip(
-            *(joint(structural, self._frame(explanation, at), pull) for at in offsets), strict=True
-        )
-        on_nodes = np.array(on_offsets).T[:: -1 if explanation.near else 1] * self._node_weights
-        on_shared = (
-            item_gradient(items, self.answers.starts, *tables, found.counts),
-            liners * (found.liners - liners @ found.liners),
-            (found.shifts @ rows.covariates + on_nodes @ self._nodes).ravel(),
-        )
-        return logs, np.concatenate(on_shared), self._node_weights @ np.array(on_structural)
+        parts, backs = zip(*(self._distribution(explanation, values, at) for at in self._nodes @ slopes.T), strict=True)
+        joint = (self._node_weights @ np.reshape(parts, (len(parts), -1))).reshape(self.size, self.size)
+        logs, found = sweep(rows, kinds, joint, slopes @ rows.covariates.T)
+        at_nodes = [back(weight * found.joint[0]) for back, weight in zip(backs, self._node_weights, strict=True)]
+        on_slopes = found.shifts @ rows.covariates + np.array([each["offsets"] for each in at_nodes]).T @ self._nodes
+        return logs, {
+            **{
+                block.name: sum((each[block.name] for each in at_nodes[1:]), at_nodes[0][block.name])
+                for block in explanation.blocks
+            },
+            **{name: each[0] for name, each in back_to_kinds(found).items()},
+            "covariates": on_slopes.ravel(),
+        }
 
-    def row_gradients(self, rows: Rows, shared: Floats, distribution: Floats) -> tuple[Floats, Floats]:
-        """For each of these rows, the gradient on the shared vector and on the flattened joint distribution."""
-        items, liners, shifts = self._unpack(shared, rows)
-        on_items, on_joint, on_liners, on_shifts = row_gradients(
-            rows, items, self.answers.starts, self.curves(shared), distribution, liners, shifts
+    def row_gradients(self, rows: Rows, explanation: Explanation, values: Values) -> tuple[Floats, Floats]:
+        """For each of these rows, the gradient on the shared blocks and on the flattened joint distribution."""
+        kinds, back_to_kinds = mixture(values, self.answers, self.size)
+        shifts = values["covariates"].reshape(2, -1) @ rows.covariates.T
+        found = sweep(rows, kinds, self.joint(explanation, values), shifts, by_row=True)[1]
+        on_slopes = np.hstack([*(found.shifts[:, :, None] * rows.covariates)])
+        return self.shared.flat({**back_to_kinds(found), "covariates": on_slopes}), found.joint.reshape(
+            len(on_slopes), -1
         )
-        return np.hstack([on_items, on_liners * liners, *(on_shifts[:, :, None] * rows.covariates)]), on_joint
 
-    def _unpack(self, shared: Floats, rows: Rows) -> tuple[Floats, Floats, Floats]:
-        liners, slopes = self._cuts
-        odds = np.exp(shared[liners:slopes].clip(-30, 30))
-        return shared[:liners], odds / (1 + odds.sum()), self._slopes(shared) @ rows.covariates.T
-
-    def _slopes(self, shared: Floats) -> Floats:
-        return shared[self._cuts[1] :].reshape(2, -1)
-
-    def _frame(self, explanation: Explanation, offsets: Floats) -> Frame:
+    def _distribution(self, explanation: Explanation, values: Values, offsets: Floats) -> tuple[Floats, Back]:
+        """An explanation's distribution has its near construct first, and this one the first construct."""
         order = -1 if explanation.near else 1
-        pairs = (tuple(each[::order]) for each in (self.deviations.tolist(), self.end_cells, offsets.tolist()))
-        return Frame(explanation.path, explanation.kind is Kind.COPULA, self.size, *pairs)  # type: ignore[arg-type]
+        frame = Frame(explanation.path, self.size, self.deviations[::order], self.end_cells[::order], offsets[::order])
+        joint, back = explanation.distribution(values, frame)
+        if not explanation.near:
+            return joint, back
+
+        def back_and_turned(pull: Floats) -> Values:
+            found = back(pull.T)
+            return {**found, "offsets": found["offsets"][::-1]}
+
+        return joint.T.copy(), back_and_turned
 
     def _grid_size(self, error: float) -> int:
         """The coarsest grid that resolves both a respondent's place and what the constructs do not share."""
@@ -138,9 +119,3 @@ def _first_guess(standard: Floats) -> tuple[Floats, Floats, float]:
     weights = loadings / (1 - loadings**2)
     score = weights @ standard
     return score / score.std(), loadings, float((1 + max(weights @ loadings, 0.25)) ** -0.5)
-
-
-def _first_item(loading: float, counts: Floats) -> Floats:
-    stretch = (1 - loading**2) ** -0.5
-    thresholds = stretch * ndtri(counts.cumsum()[:-1] / counts.sum())
-    return np.r_[stretch * loading, thresholds[0], np.log(np.diff(thresholds))]

@@ -20,7 +20,8 @@ def usable_rows(
         with_gaps = [
             name for is_whole, name in zip(map(np.all, answered[:, lost]), columns, strict=False) if not is_whole
         ]
-        exclusions += [Note("missing answers", count=int(lost.sum()), columns=with_gaps)] * bool(with_gaps)
+        if with_gaps:
+            exclusions.append(Note("missing answers", count=int(lost.sum()), columns=with_gaps))
         keep &= ~lost
     if keep.sum() < MIN_ROWS:
         raise InputError(_too_few_rows(np.concatenate([block for block, _ in blocks]), names, int(keep.sum())))

@@ -96,8 +96,10 @@ class Scoring:
     description: str
 
 
-SCORINGS = {
-    "pca": Scoring(_pca_weights, "Principal component", "the first principal component of its standardised items"),
-    "mean": Scoring(_mean_weights, "Mean score", "the mean of its items"),
-    "factor": Scoring(_factor_weights, "One-factor model", "the factor score of a one-factor model of its items"),
-}
+SCORINGS = frozendict(
+    {
+        "pca": Scoring(_pca_weights, "Principal component", "the first principal component of its standardised items"),
+        "mean": Scoring(_mean_weights, "Mean score", "the mean of its items"),
+        "factor": Scoring(_factor_weights, "One-factor model", "the factor score of a one-factor model of its items"),
+    }
+)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy import stats  # half a second that the dashboard's start does not need
 
 from lc_core.base import Floats
 
@@ -25,8 +26,6 @@ class Shape:
 
 
 def shape_of(values: Floats) -> Shape:
-    from scipy import stats  # half a second that the dashboard's start does not need
-
     skewness_z, skewness_p = stats.skewtest(values)
     kurtosis_z, kurtosis_p = stats.kurtosistest(values)
     numbers = stats.skew(values), skewness_z, skewness_p, stats.kurtosis(values), kurtosis_z, kurtosis_p

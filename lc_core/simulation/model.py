@@ -16,21 +16,25 @@ _LEAST_OWN_VARIANCE = 0.005
 _LOWEST = -4.0  # standard deviations; below every threshold
 
 # Cumulative shares of answers that a normal construct would give.
-LIKERT_SHARES = {
-    "even": (0.07, 0.31, 0.69, 0.93),
-    "mild": (0.25, 0.55, 0.80, 0.93),
-    "floor": (0.55, 0.80, 0.93),
-    "ceiling": (0.03, 0.10, 0.25, 0.60),
-}
-RESPONSES = {
-    "continuous": "Continuous",
-    "stretched": "Continuous, skewed scale",
-    "even": "Likert, even",
-    "mild": "Likert, mild floor",
-    "floor": "Likert, floor effect",
-    "ceiling": "Likert, ceiling effect",
-    "custom": "Likert, like yours",
-}
+LIKERT_SHARES = frozendict(
+    {
+        "even": (0.07, 0.31, 0.69, 0.93),
+        "mild": (0.25, 0.55, 0.80, 0.93),
+        "floor": (0.55, 0.80, 0.93),
+        "ceiling": (0.03, 0.10, 0.25, 0.60),
+    }
+)
+RESPONSES = frozendict(
+    {
+        "continuous": "Continuous",
+        "stretched": "Continuous, skewed scale",
+        "even": "Likert, even",
+        "mild": "Likert, mild floor",
+        "floor": "Likert, floor effect",
+        "ceiling": "Likert, ceiling effect",
+        "custom": "Likert, like yours",
+    }
+)
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def _source_parameters(key: str, path: str, name: str) -> dict[str, Parameter]:
         return is_present(conditions) and DISTRIBUTIONS[attrgetter(f"{path}.distribution")(conditions)].min_df
 
     shapes = tuple(name for name in DISTRIBUTIONS if name != FITTED)
-    present = (("confounder_paths", 0.3),) * (key == "confounder")
+    present = (("confounder_paths", 0.3),) if key == "confounder" else ()
     return {
         f"{key}_distribution": Parameter(
             f"Distribution of {name}", f"{path}.distribution", shapes, matters=is_present, needs=present
@@ -121,37 +121,39 @@ def _construct_parameters(key: str, name: str) -> dict[str, Parameter]:
     }
 
 
-PARAMETERS = {
-    "n": Parameter("Respondents (n)", "n", (200, 300, 500, 1000)),
-    "path": Parameter("Causal path", "model.path", (0.1, 0.3, 0.5, 0.7)),
-    "direction": Parameter("Causal direction", "model.direction", ("xi->eta", "eta->xi")),
-    "curve": Parameter("Curve", "model.curve", (0.0, 0.3, 0.6, 0.9)),
-    "confounder_to_xi": Parameter("Confounder's path to ξ", "model.confounder_to_xi", (0.0, 0.3, 0.5, 0.7)),
-    "confounder_to_eta": Parameter("Confounder's path to η", "model.confounder_to_eta", (0.0, 0.2, 0.4, 0.6)),
-    "confounder_paths": Parameter(
-        "Confounder's paths to both",
-        "model",
-        (0.0, 0.2, 0.4, 0.6),
-        lambda model, path: replace(model, confounder_to_xi=path, confounder_to_eta=path),
-    ),
-    **_source_parameters("confounder", "model.confounder", "the confounder"),
-    **_construct_parameters("xi", "ξ"),
-    **_construct_parameters("eta", "η"),
-    "straight_liners": Parameter("Share of straight-liners", "model.straight_liners", (0.0, 0.02, 0.05, 0.1)),
-    "extremity": Parameter("Extreme responding", "model.extremity", (0.0, 0.2, 0.35, 0.5)),
-    "second_group": Parameter(
-        "Share in the second group",
-        "model.second_group",
-        (0.0, 0.1, 0.25, 0.5),
-        matters=lambda conditions: conditions.model.shift_xi or conditions.model.shift_eta,
-        needs=(("shift_eta", 2.5),),
-    ),
-    "shift_eta": Parameter(
-        "The second group's shift on η",
-        "model.shift_eta",
-        (0.0, 1.0, 2.0, 3.0),
-        matters=lambda conditions: conditions.model.second_group,
-        needs=(("second_group", 0.25),),
-    ),
-    "n_boot": Parameter("Resamples (B)", "n_boot", (100, 300, 1000)),
-}
+PARAMETERS = frozendict(
+    {
+        "n": Parameter("Respondents (n)", "n", (200, 300, 500, 1000)),
+        "path": Parameter("Causal path", "model.path", (0.1, 0.3, 0.5, 0.7)),
+        "direction": Parameter("Causal direction", "model.direction", ("xi->eta", "eta->xi")),
+        "curve": Parameter("Curve", "model.curve", (0.0, 0.3, 0.6, 0.9)),
+        "confounder_to_xi": Parameter("Confounder's path to ξ", "model.confounder_to_xi", (0.0, 0.3, 0.5, 0.7)),
+        "confounder_to_eta": Parameter("Confounder's path to η", "model.confounder_to_eta", (0.0, 0.2, 0.4, 0.6)),
+        "confounder_paths": Parameter(
+            "Confounder's paths to both",
+            "model",
+            (0.0, 0.2, 0.4, 0.6),
+            lambda model, path: replace(model, confounder_to_xi=path, confounder_to_eta=path),
+        ),
+        **_source_parameters("confounder", "model.confounder", "the confounder"),
+        **_construct_parameters("xi", "ξ"),
+        **_construct_parameters("eta", "η"),
+        "straight_liners": Parameter("Share of straight-liners", "model.straight_liners", (0.0, 0.02, 0.05, 0.1)),
+        "extremity": Parameter("Extreme responding", "model.extremity", (0.0, 0.2, 0.35, 0.5)),
+        "second_group": Parameter(
+            "Share in the second group",
+            "model.second_group",
+            (0.0, 0.1, 0.25, 0.5),
+            matters=lambda conditions: conditions.model.shift_xi or conditions.model.shift_eta,
+            needs=(("shift_eta", 2.5),),
+        ),
+        "shift_eta": Parameter(
+            "The second group's shift on η",
+            "model.shift_eta",
+            (0.0, 1.0, 2.0, 3.0),
+            matters=lambda conditions: conditions.model.second_group,
+            needs=(("second_group", 0.25),),
+        ),
+        "n_boot": Parameter("Resamples (B)", "n_boot", (100, 300, 1000)),
+    }
+)

@@ -101,7 +101,7 @@ class Plan:
         return [
             ruling,
             *(each.worded(self.model, self.names) for each in reversed(self.obstacles)),
-            f"Without {'that' if len(self.obstacles) == 1 else 'these'} obstacle{'s' * (len(self.obstacles) > 1)}, the "
+            f"Without {'that obstacle' if len(self.obstacles) == 1 else 'these obstacles'}, the "
             f"verdict was right in {reached:.0%} of simulated studies with {SAMPLE_SIZES[-1]:,} respondents.",
         ]
 

@@ -19,21 +19,23 @@ class Distribution:
     min_df: float | None = None  # None where there are no degrees of freedom
 
 
-DISTRIBUTIONS = {
-    "normal": Distribution("Normal", lambda rng, df, n: rng.standard_normal(n)),
-    "uniform": Distribution("Uniform", lambda rng, df, n: rng.uniform(-1, 1, n) * np.sqrt(3)),
-    "chi2": Distribution("χ²", lambda rng, df, n: (rng.chisquare(df, n) - df) / np.sqrt(2 * df), 0.1),
-    "t": Distribution("t", lambda rng, df, n: rng.standard_t(df, n) * np.sqrt(1 - 2 / df), 3),
-    "laplace": Distribution("Laplace", lambda rng, df, n: rng.laplace(0, np.sqrt(0.5), n)),
-    "logistic": Distribution("Logistic", lambda rng, df, n: rng.logistic(0, np.sqrt(3) / np.pi, n)),
-    "lognormal": Distribution(
-        "Lognormal",
-        lambda rng, df, n: (
-            (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1) / np.sqrt(np.expm1(_LOG_VARIANCE))
+DISTRIBUTIONS = frozendict(
+    {
+        "normal": Distribution("Normal", lambda rng, df, n: rng.standard_normal(n)),
+        "uniform": Distribution("Uniform", lambda rng, df, n: rng.uniform(-1, 1, n) * np.sqrt(3)),
+        "chi2": Distribution("χ²", lambda rng, df, n: (rng.chisquare(df, n) - df) / np.sqrt(2 * df), 0.1),
+        "t": Distribution("t", lambda rng, df, n: rng.standard_t(df, n) * np.sqrt(1 - 2 / df), 3),
+        "laplace": Distribution("Laplace", lambda rng, df, n: rng.laplace(0, np.sqrt(0.5), n)),
+        "logistic": Distribution("Logistic", lambda rng, df, n: rng.logistic(0, np.sqrt(3) / np.pi, n)),
+        "lognormal": Distribution(
+            "Lognormal",
+            lambda rng, df, n: (
+                (rng.lognormal(-_LOG_VARIANCE / 2, np.sqrt(_LOG_VARIANCE), n) - 1) / np.sqrt(np.expm1(_LOG_VARIANCE))
+            ),
         ),
-    ),
-    FITTED: Distribution("As fitted", lambda rng, df, n: rng.standard_normal(n)),
-}
+        FITTED: Distribution("As fitted", lambda rng, df, n: rng.standard_normal(n)),
+    }
+)
 MAX_DF = 1000
 
 

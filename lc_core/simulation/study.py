@@ -96,7 +96,7 @@ class Study:
             "dda": self.dda_tests,
             "lc": self.statistics,
             "verdict": self.verdicts,
-            "ruling": ("",) * self.rulings,
+            "ruling": ("",) if self.rulings else (),
         }
         return [(family, name) for family, names in families.items() for name in names]
 

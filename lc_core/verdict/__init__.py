@@ -1,7 +1,17 @@
 """From the item model's evidence to findings and the decision; the sentences are in a file of their own."""
 
 from lc_core.verdict.findings import Findings
-from lc_core.verdict.rule import DIRECTIONS, EXPLANATIONS, LARGEST_N, LOOSEST_ALPHA, RULED_OUT, Standing, Verdict
+from lc_core.verdict.rule import (
+    COMPARED,
+    DIRECTIONS,
+    EXPLANATIONS,
+    HURDLES,
+    LARGEST_N,
+    LOOSEST_ALPHA,
+    RULED_OUT,
+    Standing,
+    Verdict,
+)
 from lc_core.verdict.sentences import (
     ADVICE,
     ANSWERS,

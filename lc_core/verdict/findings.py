@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lc_core.base import Direction, Note
-from lc_core.item_model import COMMON_CAUSE, CURVED, NO_DIRECTION, Estimate
+from lc_core.item_model import COMMON_CAUSE, Estimate
 from lc_core.scores import WEAK_LOADING, Measurement
-from lc_core.verdict.rule import DIRECTIONS, LARGEST_N, Verdict
+from lc_core.verdict.rule import DIRECTIONS, EXPLANATIONS, HURDLES, LARGEST_N, Verdict
 
 ONE_THING = 0.85  # the usual limit for discriminant validity
 USUAL_N = 500  # below it, even a clearly skewed construct often passes for normal
@@ -42,7 +42,8 @@ class Findings:
             )
         if not verdict.gaps:
             return Note("not converged")
-        left = [name for name in (COMMON_CAUSE, NO_DIRECTION) if not verdict.standing(name).ruled_out]
+        fitting = [name for name in HURDLES if not verdict.misfits(name)]
+        left = [name for name in fitting if name in EXPLANATIONS]
         if verdict.rules_out_one and verdict.leaning is verdict.impossible:
             return Note("against the order", claim=verdict.leaning, order=self.known_order)
         if verdict.removed_by:
@@ -50,8 +51,7 @@ class Findings:
                 "withheld", claim=verdict.leaning, suspects=verdict.removed_by, is_named=bool(verdict.passing.sign)
             )
         if all(map(verdict.misfits, DIRECTIONS)):
-            left += [] if verdict.standing(CURVED).ruled_out else [CURVED]
-            return Note("neither", better=sorted(left, key=verdict.gaps.__getitem__))
+            return Note("neither", better=sorted(fitting, key=verdict.gaps.__getitem__))
         if verdict.rules_out_one:
             kind = "favoured" if verdict.direction.sign else "one ruled out"
             best = min([verdict.leaning.value, *left], key=verdict.gaps.__getitem__)

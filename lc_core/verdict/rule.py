@@ -8,18 +8,18 @@ import numpy as np
 from scipy.special import ndtri
 
 from lc_core.base import Direction, Floats, Suspect
-from lc_core.item_model import ALL_NORMAL, COMMON_CAUSE, CURVED, NO_DIRECTION, ItemModel
+from lc_core.item_model import ALL_NORMAL, RIVALS, ItemModel
 
 RULED_OUT = 11.0  # deviance behind the best fit; χ²(1) at p = .001
 LOOSEST_ALPHA = 0.05
 # No model is exact. Beyond this many respondents a gap would come to measure that, so gaps are scaled down to it.
 LARGEST_N = 10_000
-# A bent scale must also get past the common cause, which stops most of what it fakes. So it is tested at 2α.
-_LENIENCE_FOR_SCALES = 2
 _POWER = 0.8
 _ROUNDING = 1e-9
 DIRECTIONS = (Direction.XI_TO_ETA, Direction.ETA_TO_XI)
-EXPLANATIONS = (*(direction.value for direction in DIRECTIONS), COMMON_CAUSE, NO_DIRECTION)
+HURDLES = frozendict({name: rival.hurdle for name, rival in RIVALS.items() if rival.hurdle})
+COMPARED = (*(direction.value for direction in DIRECTIONS), *HURDLES)
+EXPLANATIONS = tuple(name for name in COMPARED if name not in RIVALS or RIVALS[name].is_listed)
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,10 @@ class Verdict:
     def margin(self) -> float:
         return self._margin_at(1)
 
-    @property
-    def scale_margin(self) -> float:
-        return self._margin_at(_LENIENCE_FOR_SCALES)
+    def threshold(self, rival: str) -> float:
+        """The lead over it that a direction needs to be named."""
+        level = HURDLES[rival].level
+        return self._margin_at(level) if level else -RULED_OUT
 
     @property
     def limit(self) -> float:
@@ -93,12 +94,8 @@ class Verdict:
     def criteria(self) -> dict[str, Criterion]:
         if not self.gaps:
             return {}
-        needed = {
-            "reverse": (self.leaning.reversed.value, self.limit),
-            "common_cause": (COMMON_CAUSE, self.margin),
-            "response_scale": (NO_DIRECTION, self.scale_margin),
-            "linearity": (CURVED, -RULED_OUT),
-        }
+        needed = {"reverse": (self.leaning.reversed.value, self.limit)}
+        needed |= {hurdle.key: (name, self.threshold(name)) for name, hurdle in HURDLES.items()}
         own = self.gaps[self.leaning]
         return {key: Criterion(rival, self.gaps[rival] - own, threshold) for key, (rival, threshold) in needed.items()}
 
@@ -165,7 +162,7 @@ class Verdict:
             if each.rival in expected
         )
 
-    def _margin_at(self, multiple: int) -> float:
+    def _margin_at(self, multiple: float) -> float:
         """A true rival trails by z² or more in at most the share α of samples, however close the two are."""
         return float(ndtri(multiple * min(self.alpha, LOOSEST_ALPHA) / self.n_pairs) ** 2)
 

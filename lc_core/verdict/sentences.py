@@ -17,27 +17,11 @@ from lc_core.base import (
     quoted,
     shorten,
 )
-from lc_core.item_model import ALL_NORMAL, COMMON_CAUSE, CURVED, NO_DIRECTION
+from lc_core.item_model import NO_DIRECTION, RIVALS
 from lc_core.scores import CAUTIONS
-from lc_core.verdict.rule import Criterion, Verdict
+from lc_core.verdict.rule import HURDLES, Criterion, Verdict
 
-_CHECK_TITLES = {
-    "reverse": "Reverse direction",
-    "common_cause": "Common cause",
-    "response_scale": "Response scales",
-    "linearity": "Straight-line fit",
-}
-_TITLES = {
-    COMMON_CAUSE: "A common cause",
-    NO_DIRECTION: "No direction in the shapes",
-    CURVED: "A curved or uneven effect",
-    ALL_NORMAL: "Normal constructs",
-}
-_PHRASES = {
-    COMMON_CAUSE: "a common cause",
-    NO_DIRECTION: "normal constructs on bent scales",
-    CURVED: "a curved or uneven effect",
-}
+_CHECK_TITLES = frozendict({"reverse": "Reverse direction"} | {each.key: each.title for each in HURDLES.values()})
 
 
 class Status(StrEnum):
@@ -59,11 +43,11 @@ class Check:
 
 
 def explanation_title(name: str, names: Names) -> str:
-    return _TITLES.get(name) or Direction(name).describe(names)
+    return RIVALS[name].title if name in RIVALS else Direction(name).describe(names)
 
 
 def explanation_phrase(name: str, names: Names) -> str:
-    return _PHRASES.get(name) or Direction(name).describe(names)
+    return RIVALS[name].phrase if name in RIVALS else Direction(name).describe(names)
 
 
 def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
@@ -77,19 +61,20 @@ def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
             Status.PASS if each.passes else Status.FAIL,
             each.lead,
             each.threshold,
-            _check_sentence(each, verdict.leaning, names)
-            + " It is ruled out all the same, since a third explanation fits better than both."
-            * (key == "reverse" and not each.passes and verdict.misfits(each.rival)),
+            _check_sentence(each, verdict, names),
         )
         for key, each in verdict.criteria.items()
     ]
 
 
-def _check_sentence(criterion: Criterion, claim: Direction, names: Names) -> str:
-    lead, threshold = criterion.lead, criterion.threshold
+def _check_sentence(criterion: Criterion, verdict: Verdict, names: Names) -> str:
+    lead, threshold, claim = criterion.lead, criterion.threshold, verdict.leaning
     needs = f"it must lead by {decimal(threshold)}" if threshold > 0 else f"it may trail by {decimal(-threshold)}"
     rival = explanation_phrase(criterion.rival, names)
-    return f"{claim.describe(names)} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead))}; {needs}."
+    said = f"{claim.describe(names)} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead))}; {needs}."
+    if criterion.rival == claim.reversed and not criterion.passes and verdict.misfits(criterion.rival):
+        return f"{said} It is ruled out all the same, since a third explanation fits better than both."
+    return said
 
 
 def _effect(direction: Direction, names: Names) -> str:
@@ -102,7 +87,7 @@ def _closeness(names: Names, claim: Direction, path: float) -> str:
 
 
 def _favoured(names: Names, claim: Direction, path: float, left: list[str], best: str) -> str:
-    bent = " Normal constructs on bent scales fit worse, but are not ruled out." * (NO_DIRECTION in left)
+    bent = " Normal constructs on bent scales fit worse, but are not ruled out." if NO_DIRECTION in left else ""
     return (
         f"A straight effect of {_effect(claim, names)} fits the answers better than its rivals, and the reverse is "
         f"ruled out. To fit about as well, a common cause would have to correlate {_closeness(names, claim, path)}."
@@ -112,8 +97,10 @@ def _favoured(names: Names, claim: Direction, path: float, left: list[str], best
 
 def _one_ruled_out(names: Names, claim: Direction, path: float | None, left: list[str], best: str) -> str:
     close = "" if path is None else f" (to fit well, it would have to correlate {_closeness(names, claim, path)})"
-    bent = ", or normal constructs on bent scales, which hide an effect either way" * (NO_DIRECTION in left)
-    ahead = f" So far {explanation_phrase(best, names)} fit{'s' * (best != NO_DIRECTION)} best." * (best != claim)
+    bent = ", or normal constructs on bent scales, which hide an effect either way" if NO_DIRECTION in left else ""
+    ahead = (
+        "" if best == claim else f" So far {RIVALS[best].phrase} {'fit' if RIVALS[best].is_plural else 'fits'} best."
+    )
     return f"What remains is {claim.describe(names)}, or a common cause{close}{bent}.{ahead}"
 
 
@@ -142,10 +129,10 @@ def _withheld(names: Names, claim: Direction, suspects: list[Suspect], is_named:
 
 
 def _known_order(names: Names, order: str) -> str:
-    by_chance = " If that was at random, your design itself shows any relation to be its effect." * order.endswith(
-        "assigned"
-    )
-    return f"{order_clause(order, names)}, so {KNOWN_ORDERS[order].describe(names)} is impossible.{by_chance}"
+    said = f"{order_clause(order, names)}, so {KNOWN_ORDERS[order].describe(names)} is impossible."
+    if order.endswith("assigned"):
+        return f"{said} If that was at random, your design itself shows any relation to be its effect."
+    return said
 
 
 def _single_item(names: Names, sides: list[int]) -> str:
@@ -156,86 +143,93 @@ def _single_item(names: Names, sides: list[int]) -> str:
     )
 
 
-HEADLINES: Wording = {
-    "favoured": lambda names, claim, **_: f"The data favour {claim.describe(names)}",
-    "one ruled out": lambda names, claim, **_: (
-        f"Undecided, but a straight effect of {_effect(claim.reversed, names)} is ruled out"
-    ),
-    "withheld": lambda names, claim, suspects, is_named: (
-        f"Undecided: {suspect_name(suspects[0]) if len(suspects) == 1 else 'other columns'} could explain the "
-        f"{'direction' if is_named else 'result'}"
-    ),
-    "against the order": lambda names, **_: "Undecided: the method's assumptions fail on these data",
-    "neither": lambda names, **_: "Neither direction fits these data",
-    "too little": lambda names, **_: "Undecided: too little information",
-    "normal": lambda names: "Undecided: both constructs look normal",
-    "unrelated": lambda names, **_: f"Undecided: {names[0]} and {names[1]} are not detectably related",
-    "single item": lambda names, sides: (
-        f"Undecided: {listed(names[side] for side in sides)} {'has' if len(sides) == 1 else 'each have'} a single item"
-    ),
-    "not converged": lambda names: "Undecided: the item model did not converge",
-}
-ANSWERS: Wording = {
-    "favoured": _favoured,
-    "one ruled out": _one_ruled_out,
-    "withheld": _withheld,
-    "against the order": lambda names, claim, order: (
-        f"The answers fit {claim.describe(names)} far better than the reverse, but {order_clause(order, names)}, so "
-        "that is impossible. Something that the model leaves out, such as a common cause or a curve, shapes these "
-        "data. Do not rely on what it rules out here."
-    ),
-    "neither": lambda names, better: (
-        "A straight effect is ruled out both ways. "
-        f"What fits better: {', or '.join(_PHRASES[name] for name in better)}. "
-        "An effect may still be part of the story, but more respondents would not make a straight one fit."
-    ),
-    "too little": lambda names, n, looks_normal: (
-        f"With {n:,} respondents, neither direction can be ruled out."
-        + " Nor can the constructs be told from normal ones, which show no direction." * looks_normal
-    ),
-    "normal": lambda names: (
-        "Once the response scales are allowed for, neither construct can be told from a normal one. Between normal "
-        "constructs a direction leaves no trace, and no number of respondents would decide it; a slight departure "
-        "from normal would take several times this sample. An experiment or a second wave could settle it."
-    ),
-    "unrelated": lambda names, low, high, alpha: (
-        f"Their latent correlation lies between {fraction(low)} and {fraction(high)} ({confidence(alpha)} interval). "
-        "Without a relation there is no direction to find."
-    ),
-    "single item": _single_item,
-    "not converged": lambda names: (
-        "Its fits cannot be compared, so no direction is named and nothing is ruled out. Look for items that are "
-        "copies of each other, that almost everybody answers alike, or that do not belong to their construct."
-    ),
-}
-ADVICE: Wording = {
-    "larger sample": lambda names, claim, n: (
-        f"If {claim.describe(names)} is true, roughly {n:,} respondents would show it."
-    ),
-    "large enough": lambda names, claim: (
-        f"A sample of this size would usually have shown {claim.describe(names)} if it were true."
-    ),
-    "no practical sample": lambda names, claim, most: (
-        f"Even if {claim.describe(names)} is true, {most:,} respondents would probably not show it."
-    ),
-    "usual sample": lambda names, n: (
-        f"A clearly skewed or flat construct usually takes {n:,} or more; with normal ones, no number would do."
-    ),
-    "better items": lambda names, sides: (
-        f"More items for {listed(names[side] for side in sides)} would lower the number needed."
-    ),
-    "covariate": lambda names: "If you measured a likely common cause, add it as a covariate.",
-    "alone": lambda names, claim, pairs: (
-        f"On its own, {claim.describe(names)} would be named; as one of {pairs} pairs it needs more evidence."
-    ),
-    "survived": lambda names, suspects: (
-        f"The direction remains when {listed(map(suspect_name, suspects), joint='or')} is held constant."
-    ),
-    "known order": _known_order,
-    "clusters": lambda names, rows, worth: (
-        f"Because of their clusters, the {rows:,} rows count as about {worth:,} respondents."
-    ),
-}
+HEADLINES: Wording = frozendict(
+    {
+        "favoured": lambda names, claim, **_: f"The data favour {claim.describe(names)}",
+        "one ruled out": lambda names, claim, **_: (
+            f"Undecided, but a straight effect of {_effect(claim.reversed, names)} is ruled out"
+        ),
+        "withheld": lambda names, claim, suspects, is_named: (
+            f"Undecided: {suspect_name(suspects[0]) if len(suspects) == 1 else 'other columns'} could explain the "
+            f"{'direction' if is_named else 'result'}"
+        ),
+        "against the order": lambda names, **_: "Undecided: the method's assumptions fail on these data",
+        "neither": lambda names, **_: "Neither direction fits these data",
+        "too little": lambda names, **_: "Undecided: too little information",
+        "normal": lambda names: "Undecided: both constructs look normal",
+        "unrelated": lambda names, **_: f"Undecided: {names[0]} and {names[1]} are not detectably related",
+        "single item": lambda names, sides: (
+            f"Undecided: {listed(names[side] for side in sides)} {'has' if len(sides) == 1 else 'each have'} a single "
+            "item"
+        ),
+        "not converged": lambda names: "Undecided: the item model did not converge",
+    }
+)
+ANSWERS: Wording = frozendict(
+    {
+        "favoured": _favoured,
+        "one ruled out": _one_ruled_out,
+        "withheld": _withheld,
+        "against the order": lambda names, claim, order: (
+            f"The answers fit {claim.describe(names)} far better than the reverse, but {order_clause(order, names)}, "
+            "so that is impossible. Something that the model leaves out, such as a common cause or a curve, shapes "
+            "these data. Do not rely on what it rules out here."
+        ),
+        "neither": lambda names, better: (
+            "A straight effect is ruled out both ways. "
+            f"What fits better: {', or '.join(RIVALS[name].phrase for name in better)}. "
+            "An effect may still be part of the story, but more respondents would not make a straight one fit."
+        ),
+        "too little": lambda names, n, looks_normal: (
+            f"With {n:,} respondents, neither direction can be ruled out."
+            + (" Nor can the constructs be told from normal ones, which show no direction." if looks_normal else "")
+        ),
+        "normal": lambda names: (
+            "Once the response scales are allowed for, neither construct can be told from a normal one. Between normal "
+            "constructs a direction leaves no trace, and no number of respondents would decide it; a slight departure "
+            "from normal would take several times this sample. An experiment or a second wave could settle it."
+        ),
+        "unrelated": lambda names, low, high, alpha: (
+            f"Their latent correlation lies between {fraction(low)} and {fraction(high)} ({confidence(alpha)} "
+            "interval). Without a relation there is no direction to find."
+        ),
+        "single item": _single_item,
+        "not converged": lambda names: (
+            "Its fits cannot be compared, so no direction is named and nothing is ruled out. Look for items that are "
+            "copies of each other, that almost everybody answers alike, or that do not belong to their construct."
+        ),
+    }
+)
+ADVICE: Wording = frozendict(
+    {
+        "larger sample": lambda names, claim, n: (
+            f"If {claim.describe(names)} is true, roughly {n:,} respondents would show it."
+        ),
+        "large enough": lambda names, claim: (
+            f"A sample of this size would usually have shown {claim.describe(names)} if it were true."
+        ),
+        "no practical sample": lambda names, claim, most: (
+            f"Even if {claim.describe(names)} is true, {most:,} respondents would probably not show it."
+        ),
+        "usual sample": lambda names, n: (
+            f"A clearly skewed or flat construct usually takes {n:,} or more; with normal ones, no number would do."
+        ),
+        "better items": lambda names, sides: (
+            f"More items for {listed(names[side] for side in sides)} would lower the number needed."
+        ),
+        "covariate": lambda names: "If you measured a likely common cause, add it as a covariate.",
+        "alone": lambda names, claim, pairs: (
+            f"On its own, {claim.describe(names)} would be named; as one of {pairs} pairs it needs more evidence."
+        ),
+        "survived": lambda names, suspects: (
+            f"The direction remains when {listed(map(suspect_name, suspects), joint='or')} is held constant."
+        ),
+        "known order": _known_order,
+        "clusters": lambda names, rows, worth: (
+            f"Because of their clusters, the {rows:,} rows count as about {worth:,} respondents."
+        ),
+    }
+)
 
 
 def _misled(names: Names, crowding: dict[str, Any] | None) -> str:
@@ -247,40 +241,45 @@ def _misled(names: Names, crowding: dict[str, Any] | None) -> str:
     )
 
 
-COMPARISONS: Wording = {
-    "lc misses": lambda names: (
-        "Published LC stays undecided, because it sees only the scores, with their error and their response scales."
-    ),
-    "lc impossible": lambda names, published: (
-        f"Published LC points to {published.describe(names)}, which is impossible: its assumptions fail on these data."
-    ),
-    "lc withheld": lambda names, published: (
-        f"Published LC points to {published.describe(names)} too, and is open to the same doubt."
-    ),
-    "lc unchecked": lambda names, published: (
-        f"Published LC points to {published.describe(names)}, but that cannot be checked against its rivals here."
-    ),
-    "lc ruled out": lambda names, published, crowding: (
-        f"Published LC points to {published.describe(names)} from the scores, but the answers themselves rule that "
-        f"out{_misled(names, crowding)}."
-    ),
-    "lc rivalled": lambda names, published, rival, crowding: (
-        f"Published LC points to {published.describe(names)} from the scores, but the answers themselves do not favour "
-        f"that clearly over {explanation_phrase(rival, names)}{_misled(names, crowding)}."
-    ),
-}
-WARNINGS: Wording = {
-    **CAUTIONS,
-    "weak items": lambda names, side, items, below: (
-        f"In the item model, which allows for floors, {names[side]} has weak items: {quoted(items)} (loadings under "
-        f"{fraction(below)})."
-    ),
-    "two states": lambda names, claim: (
-        "Respondents fall into two clusters on {0}. That looks the same whether {0} is the cause, or a state that "
-        "people enter when {1} passes a threshold.".format(*claim.cause_and_effect(names))
-    ),
-    "one thing": lambda names, r: (
-        f"{names[0]} and {names[1]} correlate {fraction(r)} once error is removed, so the two sets of items may "
-        "measure one thing. A direction between them would then mean little."
-    ),
-}
+COMPARISONS: Wording = frozendict(
+    {
+        "lc misses": lambda names: (
+            "Published LC stays undecided, because it sees only the scores, with their error and their response scales."
+        ),
+        "lc impossible": lambda names, published: (
+            f"Published LC points to {published.describe(names)}, which is impossible: its assumptions fail on these "
+            "data."
+        ),
+        "lc withheld": lambda names, published: (
+            f"Published LC points to {published.describe(names)} too, and is open to the same doubt."
+        ),
+        "lc unchecked": lambda names, published: (
+            f"Published LC points to {published.describe(names)}, but that cannot be checked against its rivals here."
+        ),
+        "lc ruled out": lambda names, published, crowding: (
+            f"Published LC points to {published.describe(names)} from the scores, but the answers themselves rule that "
+            f"out{_misled(names, crowding)}."
+        ),
+        "lc rivalled": lambda names, published, rival, crowding: (
+            f"Published LC points to {published.describe(names)} from the scores, but the answers themselves do not "
+            f"favour that clearly over {explanation_phrase(rival, names)}{_misled(names, crowding)}."
+        ),
+    }
+)
+WARNINGS: Wording = frozendict(
+    {
+        **CAUTIONS,
+        "weak items": lambda names, side, items, below: (
+            f"In the item model, which allows for floors, {names[side]} has weak items: {quoted(items)} (loadings "
+            f"under {fraction(below)})."
+        ),
+        "two states": lambda names, claim: (
+            "Respondents fall into two clusters on {0}. That looks the same whether {0} is the cause, or a state that "
+            "people enter when {1} passes a threshold.".format(*claim.cause_and_effect(names))
+        ),
+        "one thing": lambda names, r: (
+            f"{names[0]} and {names[1]} correlate {fraction(r)} once error is removed, so the two sets of items may "
+            "measure one thing. A direction between them would then mean little."
+        ),
+    }
+)

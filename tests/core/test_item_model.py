@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.interpolate import BSpline
-from scipy.special import expit, logsumexp
+from scipy.special import expit, log_softmax
 from scipy.stats import norm
 from threadpoolctl import threadpool_info
 
 import lc_core as lc
 from lc_core.base import Runner, Settings
 from lc_core.base.blas import single_blas_thread
-from lc_core.item_model import fit_item_model
+from lc_core.item_model import RIVALS, fit_item_model, fitting
 from lc_core.item_model.answers import code_answers
-from lc_core.item_model.explanations import Explanation, Kind
+from lc_core.item_model.blocks import Layout
 from lc_core.item_model.objective import Objective
 from lc_core.scores import prepare_items
 
@@ -51,84 +51,103 @@ def on_cells(positions, size):
     return np.nan_to_num(BELL(positions[..., None] - cells)) @ (cells.clip(0, size - 1)[:, None] == np.arange(size))
 
 
-def plain_joint(objective, explanation, parameters, offsets):
+def plain_joint(objective, explanation, values, offsets):
     size, near = objective.size, explanation.near
     z = np.linspace(-4, 4, size * 5 // 4 + 1)
     weights, middles = norm.pdf(z) / norm.pdf(z).sum(), (z[1:] + z[:-1]) / 2
 
-    def shape(skew, tails):
-        t = middles / np.sqrt(1 + middles**2 / 16)
+    def shape(name):
+        (skew, tails), t = values.get(name, (0, 0)), middles / np.sqrt(1 + middles**2 / 16)
         q = np.r_[0, np.cumsum(np.exp(skew * t + tails * t**2 / 2))]
         return (q - weights @ q) / np.sqrt(weights @ (q - weights @ q) ** 2)
 
-    def on_grid(values, side, logit):
-        mass = on_cells((values * objective.deviations[side] + offsets[side]) * size / 9.6 + (size - 1) / 2, size)
+    def on_grid(points, side, logit=-np.inf):
+        mass = on_cells((points * objective.deviations[side] + offsets[side]) * size / 9.6 + (size - 1) / 2, size)
         return (1 - expit(logit)) * mass + expit(logit) * (np.arange(size) == objective.end_cells[side])
 
-    link, path, (u_bend, s_bend, spread, near_end, far_end) = np.tanh(parameters[0]), explanation.path, parameters[7:]
-    source, far_own, near_own = (shape(*pair) for pair in parameters[1:7].reshape(3, 2))
-    if explanation.kind is Kind.COPULA:
+    link, path = np.tanh(values["link"][0]), explanation.path
+    if explanation.name == "no direction":
         pairs = norm.pdf(z, link * z[:, None], np.sqrt(1 - link**2))
         pairs *= (weights / pairs.sum(axis=1))[:, None]
-        joint = on_grid(source, near, near_end).T @ pairs @ on_grid(far_own, 1 - near, far_end)
+        ends = values["ends"]
+        joint = on_grid(shape("near scale"), near, ends[0]).T @ pairs @ on_grid(shape("far scale"), 1 - near, ends[1])
     else:
-        s = source[:, None]
+        s, (u_bend, s_bend), (spread,) = (
+            shape("source")[:, None],
+            values.get("bends", (0, 0)),
+            values.get("spread", [0]),
+        )
         capped = 2 * s / np.hypot(2, s)
         mean = link * s + 2 * u_bend * (np.hypot(2, s) - 2.22) + 2 * s_bend * (capped - 0.775 * s)
-        x = weights @ on_grid(path * s + np.sqrt(1 - path**2) * near_own, near, near_end)
-        y = weights @ on_grid(mean + np.sqrt(1 - link**2) * np.exp(spread * capped) * far_own, 1 - near, far_end)
+        x = weights @ on_grid(path * s + np.sqrt(1 - path**2) * shape("near"), near)
+        y = weights @ on_grid(mean + np.sqrt(1 - link**2) * np.exp(spread * capped) * shape("far"), 1 - near)
         joint = x.T @ np.diag(weights) @ y
     return joint.T if near else joint
 
 
-def plain_row_logs(objective, explanation, shared, structural):
+def plain_row_logs(objective, explanation, values):
     answers, size = objective.answers, objective.size
     rows, starts, grid = answers.rows, answers.starts, (np.arange(size) - (size - 1) / 2) * 9.6 / size
-    logits, slopes = np.split(shared[starts[-1] :], [rows.liner.max() + 1])
-    log_shares = np.r_[logits, 0] - logsumexp(np.r_[logits, 0])
-    hidden = slopes.reshape(2, -1) @ answers.unmeasured.sum(axis=0)
+    log_shares, slopes = log_softmax(np.r_[values["liners"], 0]), values["covariates"].reshape(2, -1)
+    hidden = slopes @ answers.unmeasured.sum(axis=0)
     nodes, weights = np.polynomial.hermite_e.hermegauss(3)
-    parts = [plain_joint(objective, explanation, structural, node * hidden) for node in nodes]
+    parts = [plain_joint(objective, explanation, values, node * hidden) for node in nodes]
     joint, logs = np.average(parts, axis=0, weights=weights), []
-    for options, liner, covariates in zip(rows.options, rows.liner, rows.covariates, strict=True):
+    for options, pattern, covariates in zip(rows.options, rows.pattern, rows.covariates, strict=True):
         curves = np.ones((2, size))
         for item, option in enumerate(options):
             if option < starts[-1]:
-                slope, first, *steps = shared[starts[item] : starts[item + 1]]
+                slope, first, *steps = values["items"][starts[item] : starts[item + 1]]
                 cuts = np.r_[-np.inf, np.cumsum([first, *np.exp(steps)]), np.inf][option - starts[item] :]
                 curves[int(item >= rows.split)] *= norm.cdf(cuts[1] - slope * grid) - norm.cdf(cuts[0] - slope * grid)
         if len(covariates):
-            shifts = slopes.reshape(2, -1) @ covariates * size / 9.6
+            shifts = slopes @ covariates * size / 9.6
             curves = [
                 on_cells(np.arange(size) + shift, size) @ curve for curve, shift in zip(curves, shifts, strict=True)
             ]
         from_model = log_shares[-1] + np.log(curves[0] @ joint @ curves[1])
-        logs.append(np.logaddexp(from_model, log_shares[liner]) if liner >= 0 else from_model)
+        logs.append(np.logaddexp(from_model, log_shares[pattern]) if pattern >= 0 else from_model)
     return np.array(logs)
 
 
 @pytest.mark.parametrize(("count", "covariates"), [(3, ()), (14, ("arm", "age"))])
-@pytest.mark.parametrize(
-    "explanation",
-    [Explanation(Kind.CURVED, 1), Explanation(Kind.FREE_SOURCE, 0, 0.8), Explanation(Kind.COPULA)],
-    ids=str,
-)
-def test_likelihood_and_gradient_against_a_plain_version(count, covariates, explanation):
+@pytest.mark.parametrize("name", RIVALS)
+def test_likelihood_and_gradient_against_a_plain_version(count, covariates, name):
     objective, rng = messy(count, covariates), np.random.default_rng(1)
-    assert (
-        objective.answers.rows.liner.max() >= 0 and objective.answers.rows.options.max() == objective.answers.starts[-1]
-    )
-    shared = objective.start + rng.normal(0, 0.1, len(objective.start))
-    structural = rng.normal(0, 0.3, 12) + np.r_[0.5, np.zeros(9), -3, -3]
-    logs, on_shared, on_structural = objective.evaluate(explanation, shared, structural)
-    assert logs == pytest.approx(plain_row_logs(objective, explanation, shared, structural), abs=1e-5)
+    rows, changes = objective.answers.rows, {"curved": {"near": 1}, "common cause": {"path": 0.8}}
+    assert rows.pattern.max() >= 0 and rows.options.max() == objective.answers.starts[-1]
+    explanation = replace(RIVALS[name].model, **changes.get(name, {}))
+    layout = Layout([*objective.shared.blocks, *explanation.blocks])
+    at = layout.start + rng.normal(0, 0.15, len(layout.start))
+    at[layout.places["link"]] += 0.5
+    logs, gradients = objective.evaluate(explanation, layout.named(at))
+    assert logs == pytest.approx(plain_row_logs(objective, explanation, layout.named(at)), abs=1e-5)
 
     def total(values):
-        return objective.answers.rows.weights @ objective.evaluate(explanation, *np.split(values, [len(shared)]))[0]
+        return rows.weights @ objective.evaluate(explanation, layout.named(values))[0]
 
-    values = np.r_[shared, structural]
-    by_differences = [(total(values + step) - total(values - step)) / 2e-6 for step in 1e-6 * np.eye(len(values))]
-    assert np.r_[on_shared, on_structural] == pytest.approx(by_differences, abs=1e-4)
+    by_differences = [(total(at + step) - total(at - step)) / 2e-6 for step in 1e-6 * np.eye(len(at))]
+    assert layout.flat(gradients) == pytest.approx(by_differences, abs=1e-4)
+
+
+def test_any_fit_that_does_not_converge_is_heeded(monkeypatch):
+    data = lc.simulate(lc.Model(xi=lc.Construct(SKEWED)), 200)
+    data = data.assign(h1=data.x1 + np.arange(200) % 3, h2=data.x2 + np.arange(200) % 2, school=np.arange(200) // 5)
+    items = items_of(data, construct_covariates={"Held": ("h1", "h2")}, cluster="school")
+    fit, calls = fitting.Fitter.fit, []
+
+    def has_converged(failing):
+        def counted(*arguments):
+            calls.append(None)
+            return replace(fit(*arguments), has_converged=len(calls) != failing)
+
+        calls.clear()
+        monkeypatch.setattr(fitting.Fitter, "fit", counted)
+        return fit_item_model(items, Runner(workers=1), with_description=True).has_converged
+
+    assert has_converged(failing=0)
+    # The held construct, the first pass for the clusters, the explanations, and the description.
+    assert not any(map(has_converged, (2, 5, len(calls) - 8, len(calls))))
 
 
 def test_known_parameters_are_recovered_through_a_floor():

@@ -20,7 +20,7 @@ from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal
 from lc_core.dda import replicates_for
 from lc_core.dependence import STATISTICS
 from lc_core.groups import MIN_GROUP_SIZE
-from lc_core.item_model import MOST_OPTIONS
+from lc_core.item_model import MOST_OPTIONS, NO_DIRECTION
 from lc_core.scores import Scale
 from lc_core.suspects import MOST_TRIALS
 from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, RULED_OUT, order_clause
@@ -86,8 +86,8 @@ def item_model(analysis: Analysis) -> str:
         "deviance: −2 times the log-likelihood with normal priors added. A model was ruled out if its deviance "
         f"exceeded the smallest by more than {limit}. A direction was accepted if its deviance was at most "
         f"{decimal(RULED_OUT, 0)} above the curved effect's, and at least {limit} below the reverse model's, "
-        f"{decimal(verdict.margin)} below the common cause's, and {decimal(verdict.scale_margin)} below that of the "
-        "model without direction. The last two margins are squared normal quantiles for one-sided tests at "
+        f"{decimal(verdict.margin)} below the common cause's, and {decimal(verdict.threshold(NO_DIRECTION))} below "
+        "that of the model without direction. The last two margins are squared normal quantiles for one-sided tests at "
         f"{alpha_text(level := min(verdict.alpha, LOOSEST_ALPHA))} and {alpha_text(2 * level)}"
         + f", with a Bonferroni correction for {verdict.n_pairs} pairs" * (verdict.n_pairs > 1)
         + ".",

@@ -5,10 +5,10 @@ from lc_app.runs.recipe import Run
 from lc_core import Analysis, Direction
 from lc_core.base import Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
 from lc_core.groups import MIN_GROUP_SIZE
-from lc_core.item_model import COMMON_CAUSE, CURVED, NO_DIRECTION
-from lc_core.verdict import DIRECTIONS, EXPLANATIONS, Verdict, order_clause
+from lc_core.item_model import RIVALS
+from lc_core.verdict import COMPARED, DIRECTIONS, HURDLES, Verdict, order_clause
 
-_MODELS = {COMMON_CAUSE: "the common cause", NO_DIRECTION: "the model without direction", CURVED: "the curved effect"}
+_MODELS = frozendict({name: RIVALS[name].model_name for name in HURDLES})
 _TESTS = {
     "dcor": "distance correlation",
     "hsic_gamma": "HSIC with gamma approximation",
@@ -131,7 +131,7 @@ def _fits(analysis: Analysis) -> str:
     gaps, names = analysis.verdict.gaps, analysis.names
     if not gaps:
         return ""
-    ranked = sorted((*EXPLANATIONS, CURVED), key=gaps.__getitem__)
+    ranked = sorted(COMPARED, key=gaps.__getitem__)
     best = [name for name in ranked if round(gaps[name], 1) == 0]
     behind = series(f"{decimal(gaps[name])} for {model_name(name, names)}" for name in ranked[len(best) :])
     first = (

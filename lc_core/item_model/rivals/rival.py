@@ -1,0 +1,44 @@
+"""The record that declares an account of the data: all that fitting, the rule and the words need to know of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from lc_core.item_model.explanation import Explanation, Fit
+from lc_core.item_model.objective import Objective
+
+type Fits = Mapping[str, Sequence[Fit]]  # by name, in the order in which they were asked for
+type Attempt = tuple[Explanation, Fit]  # what to fit, and where to start
+
+
+@dataclass(frozen=True)
+class Hurdle:
+    """What a direction must do against a rival to be named."""
+
+    key: str  # of the check
+    title: str
+    level: float | None = None  # it must lead, at this multiple of α; with None it need only keep up
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    model: Explanation
+    start: str  # the name of the fit from which it starts
+    is_sided: bool = False  # fitted once from each construct
+    includes: tuple[str, ...] = ()  # its special cases that are fitted apart, and count for it
+    hurdle: Hurdle | None = None
+    is_listed: bool = False  # among an analysis's `explanations`
+    title: str = ""
+    phrase: str = ""  # inside a sentence
+    is_plural: bool = False
+    model_name: str = ""  # in a manuscript
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    def attempts(self, fits: Fits, objective: Objective) -> list[Attempt]:
+        """What to fit next, given the fits so far."""
+        if self.name in fits or self.start not in fits:
+            return []
+        starts = fits[self.start]
+        return [(replace(self.model, near=near), starts[near % len(starts)]) for near in range(1 + self.is_sided)]
