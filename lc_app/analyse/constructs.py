@@ -119,7 +119,7 @@ def _describe(survey: Survey, recipe: Recipe) -> _Description | str:
     try:
         rows, notes = recipe.select(survey)
         items = prepare_items(rows, recipe.settings)
-        return _Description(items, measure(items), notes, len(survey.data))
+        return _Description(items, measure(items), notes, survey.rows_in_file)
     except InputError as error:
         return str(error)
 

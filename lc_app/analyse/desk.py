@@ -87,10 +87,10 @@ class Desk:
 
     def apply_twin(self) -> None:
         if twin := self.twin:
-            # How the file is laid out is its own matter.
+            # How the file is laid out, filtered and weighted is its own matter.
             layout = {
                 name: getattr(self.works[0].options, name)
-                for name in ("sheet", "encoding", "separator", "header_row", "header_rows")
+                for name in ("sheet", "encoding", "separator", "header_row", "header_rows", "own_filter", "unweighted")
             }
             self.reread(replace(twin.options, **layout))
             self.works[0].take_choices(twin, {name: name for name in self.works[0].survey.data.columns})

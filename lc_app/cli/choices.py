@@ -13,6 +13,12 @@ from lc_core import InputError, ReadOptions, Survey, read_survey
 from lc_core.base import Constructs, Settings
 from lc_core.dependence import STATISTICS
 from lc_core.scores import SCORINGS, check_present
+from lc_core.survey import READING_NOTES, OwnSetting
+
+_FLAGS = frozendict(
+    own_filter="Pass --own-filter to leave them out, or --no-own-filter to keep them.",
+    unweighted="To go on, pass --unweighted.",
+)
 
 
 def columns(text: str) -> tuple[str, ...]:
@@ -82,6 +88,8 @@ def open_survey(args: argparse.Namespace, base: Recipe) -> tuple[Recipe, Survey]
     recipe = replace(recipe, rows=row_filter(args, base.rows, recipe.items))
     survey = read_survey(args.file, options=recipe.reading)
     check_present(survey.data, recipe.not_suspects)
+    if unsettled := [each for each in survey.decisions if isinstance(each, OwnSetting) and each.is_open]:
+        raise InputError(" ".join(f"{each.note.worded(READING_NOTES)} {_FLAGS[each.option]}" for each in unsettled))
     # Nobody can be asked here. A saved analysis is repeated as it was.
     if not args.load and (person := recipe.unsettled_identifier(survey)) and person == survey.respondents.id_column:
         print(

@@ -25,7 +25,13 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "--long", metavar="PERSON,TIME", help="put each person's rows side by side, as q1_t1, q1_t2, …"
     )
+    reading.add_argument("--unweighted", action="store_true", help="go on without the file's own weight")
     rows = parser.add_argument_group("choosing rows")
+    rows.add_argument(
+        "--own-filter",
+        action=argparse.BooleanOptionalAction,
+        help="leave out the rows that the file's own filter does not select, or that are hidden in its sheet",
+    )
     for group, flag, metavar, text in (
         (reading, "--missing", "COLUMNS=CODES", "numbers that mean no answer, as in q1,q2=-1,9"),
         (reading, "--not-missing", "COLUMNS=CODES", "numbers that are real answers, as in q1=99"),
@@ -70,6 +76,8 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
         decimal=_MARKS_BY_NAME.get(args.decimal, args.decimal),
         header_row=args.header_row,
         header_rows=args.header_rows,
+        own_filter=args.own_filter,
+        unweighted=args.unweighted,
     )
     for flag, given in (("--missing", args.missing), ("--not-missing", args.not_missing)):
         for text in given:

@@ -28,7 +28,7 @@ from lc_core.scores import Scale, check_present
 from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, Decision, own_part
 from lc_core.suspects import columns_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 VERDICT_RULE = 2  # 1 checked LC's direction on the scores; 2 compares models of the items
 RULE_HAS_CHANGED = (
     "The verdict's rule has changed since this analysis was saved: it now rests on a model of the items. "
@@ -163,7 +163,7 @@ class Recipe:
             self.saved(data, file_name),
             analysis,
             groups,
-            len(survey.data),
+            survey.rows_in_file,
             notes,
             survey.labels,
             meanings,

@@ -13,10 +13,11 @@ from lc_app.widgets.reading_controls import (
     decimal_choice,
     layout_choices,
     own_code_form,
+    own_setting_choice,
 )
 from lc_core import ReadOptions, Survey
 from lc_core.base import counted, listing, number_text, shorten
-from lc_core.survey import ENCODINGS, READING_NOTES, AnswerBlock, Decision, FileLayout, MissingCode
+from lc_core.survey import ENCODINGS, READING_NOTES, AnswerBlock, Decision, FileLayout, MissingCode, OwnSetting
 
 _NOTES_WITHOUT_SCROLLING = 8
 _QUESTIONS_AT_ONCE = 4
@@ -26,6 +27,9 @@ def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, key: str
     """List what was done to the file, and offer to correct it."""
     with st.container(height=280 if len(survey.notes) > _NOTES_WITHOUT_SCROLLING else "content", border=False):
         st.markdown("\n".join(f"- {markdown(note)}" for note in survey.notes))
+    for found in survey.decisions:
+        if isinstance(found, OwnSetting):
+            own_setting_choice(found, options, reread, key)
     codes, words, layout, waves = st.tabs(["Missing codes", "Answers in words", "File layout", "Waves"])
     with codes:
         _missing_codes_tab(survey, options, reread, f"{key}-codes")
@@ -48,6 +52,8 @@ def question_panel(survey: Survey, options: ReadOptions, reread: Reread, questio
                 answer_form(survey, question.columns, question.codes, options, reread, own_key)
             elif isinstance(question, MissingCode):
                 code_choice(question, options, reread, own_key)
+            elif isinstance(question, OwnSetting):
+                own_setting_choice(question, options, reread, own_key)
             else:
                 decimal_choice(None, options, reread, own_key)
     if waiting := questions[_QUESTIONS_AT_ONCE:]:

@@ -22,6 +22,7 @@ from lc_core.survey import (
     SEPARATORS,
     FileLayout,
     MissingCode,
+    OwnSetting,
     is_no_answer,
 )
 
@@ -39,6 +40,25 @@ def code_choice(found: MissingCode, options: ReadOptions, reread: Reread, key: s
         options=[True, False],
         index=None,
         format_func=lambda missing: "A missing answer" if missing else "A real answer",
+        horizontal=True,
+    )
+
+
+def own_setting_choice(found: OwnSetting, options: ReadOptions, reread: Reread, key: str) -> None:
+    key = f"{key}-{found.option}"
+    if found.option == "unweighted":
+        label = "I want an unweighted analysis"
+        kept(st.checkbox, label, key, options.unweighted, lambda chosen: reread(replace(options, unweighted=chosen)))
+        return
+    kept(
+        st.radio,
+        "Rows that the file itself filters out or hides",
+        key,
+        found.choice,
+        lambda chosen: reread(replace(options, own_filter=chosen)),
+        options=[True, False],
+        index=None,
+        format_func=lambda is_used: "Leave them out" if is_used else "Keep them",
         horizontal=True,
     )
 

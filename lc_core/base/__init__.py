@@ -39,6 +39,7 @@ from lc_core.base.validation import (
     LARGEST_VALUE,
     MAX_ROWS,
     MAX_SEED,
+    UNSETTLED,
     check_alpha,
     check_bootstrap,
     check_choice,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from lc_core.base import LARGEST_VALUE, Floats, InputError, Settings, quoted
+from lc_core.base import LARGEST_VALUE, UNSETTLED, Floats, InputError, Settings, quoted
 
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
@@ -14,6 +14,8 @@ MOST_CODES = 10  # up to so many different numbers may be codes for categories
 
 
 def check_roles(data: pd.DataFrame, settings: Settings) -> None:
+    if UNSETTLED in data.attrs:
+        raise InputError(data.attrs[UNSETTLED])
     xi, eta, covariates = settings.xi, settings.eta, settings.covariates + settings.held_items
     for construct, names in (("ξ", xi), ("η", eta), *settings.construct_covariates.items()):
         if not names:

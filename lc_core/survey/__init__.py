@@ -3,7 +3,7 @@
 from lc_core.survey.answers.code_rules import MOST_RATINGS, SCALE_TOP
 from lc_core.survey.answers.families import own_part
 from lc_core.survey.columns import FileLayout, Wave
-from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
+from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode, OwnSetting
 from lc_core.survey.limits import MAX_HEADER_LINES, MAX_HEADER_ROWS
 from lc_core.survey.options import DECIMAL_MARKS, ENCODINGS, SEPARATORS, Condition, ReadOptions, RowFilter
 from lc_core.survey.read import read_survey

@@ -82,7 +82,9 @@ class Column:
     value_labels: dict[float, str] = field(default_factory=dict)
     #: Inclusive ranges that the file declares missing.
     declared_missing: list[tuple[float, float]] = field(default_factory=list)
-    #: The answers of a text column from lowest to highest, where the file says so.
+    #: Words that the file declares missing, whose cells were left empty.
+    blanked: list[str] = field(default_factory=list)
+    #: The answers, words or codes, from lowest to highest, where the file says so.
     declared_order: list[str] = field(default_factory=list)
     #: The survey program's own name for the column, which survives renaming.
     export_id: str = ""
@@ -106,10 +108,22 @@ class FileLayout:
 
 
 @dataclass
+class OwnFilter:
+    """The rows that the file's own program leaves out, or may."""
+
+    name: str  # "" for rows that are hidden in a sheet
+    is_left_out: np.ndarray
+    is_active: bool = False  # where the file says so
+
+
+@dataclass
 class RawTable:
     columns: list[Column]
     layout: FileLayout
     notes: list[Note] = field(default_factory=list)
+    own_filter: OwnFilter | None = None
+    #: The column by which the file's own program weights the rows.
+    weight: str | None = None
 
 
 def as_pandas(column: Column) -> np.ndarray | pd.Series:

@@ -1,6 +1,6 @@
 """Choices about what cells mean. Each is told to the user, and an open one is asked before a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from lc_core.base import Note
@@ -78,4 +78,18 @@ class UnclearDecimal:
         return Note("unclear decimal", columns=self.columns, example=self.example)
 
 
-Decision = AnswerBlock | MissingCode | UnclearDecimal
+@dataclass
+class OwnSetting:
+    """The file's own row filter or weight, which concerns every column."""
+
+    option: Literal["own_filter", "unweighted"]  # of ReadOptions, which settles it
+    choice: bool | None
+    note: Note
+    columns: list[str] = field(default_factory=list)
+
+    @property
+    def is_open(self) -> bool:
+        return self.choice is None
+
+
+Decision = AnswerBlock | MissingCode | UnclearDecimal | OwnSetting

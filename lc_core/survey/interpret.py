@@ -10,6 +10,7 @@ from lc_core.survey.answers.families import find_families
 from lc_core.survey.answers.missing_codes import remove_missing_codes
 from lc_core.survey.answers.numbering import code_answers, renumber_codes
 from lc_core.survey.answers.offered_scales import offer_scales
+from lc_core.survey.answers.own_order import codes_out_of_order
 from lc_core.survey.columns import MAX_LISTED_VALUES, Column, Numbers, RawTable, Words, as_pandas
 from lc_core.survey.decisions import Decision
 from lc_core.survey.options import ReadOptions
@@ -17,11 +18,13 @@ from lc_core.survey.rows.respondents import find_respondents
 from lc_core.survey.rows.roles import Role, find_roles
 from lc_core.survey.survey import Survey
 from lc_core.survey.table.cells import parse_cells
+from lc_core.survey.table.own_settings import mark_unsettled, settle_own_settings
 from lc_core.survey.table.waves import mark_waves, widen
 
 
 def interpret(table: RawTable, options: ReadOptions) -> Survey:
     _tidy_names(table)
+    own = settle_own_settings(table, options)
     unclear_decimals = parse_cells(table, options.decimal)
     if options.long_format:
         widen(table, *options.long_format)
@@ -45,11 +48,14 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     numbered = {name: set(block.codes.values()) for block in blocks if block.state == "set" for name in block.columns}
     measured = [column for column in columns if roles.get(column.name) is not Role.PERSON]
     codes = remove_missing_codes(measured, families, numbered, options)
+    in_blocks = {name for block in blocks for name in block.columns}
+    blocks += codes_out_of_order([column for column in content if column.name not in in_blocks])
 
-    decisions: list[Decision] = [*unclear_decimals, *blocks, *codes]
+    decisions: list[Decision] = [*own, *unclear_decimals, *blocks, *codes]
     numeric = [c.name for c in content if isinstance(c.cells, Numbers) and len(c.cells.tally[0])]
     offered = {*numeric, *(name for block in blocks if block.is_open for name in block.columns)}
     data = pd.DataFrame({column.name: as_pandas(column) for column in columns}, copy=False)
+    mark_unsettled(data, own)
     # Gender and country have no order either, so such columns get one note between them.
     unsaid = [block for block in blocks if block.is_open and not block.doubt]
     notes = [Note("read", rows=rows, columns=len(columns), format=table.layout.format), *table.notes]

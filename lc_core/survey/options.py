@@ -82,11 +82,15 @@ class ReadOptions(_Validated):
     kept_codes: dict[str, tuple[_Number, ...]] = field(default_factory=dict)
     #: The person and the time column of a file with a row for each occasion, which is then given a row for each person.
     long_format: tuple[str, str] | None = None
+    #: Whether to leave out the rows that the file's own filter does not select, or that are hidden in its sheet.
+    own_filter: StrictBool | None = None
+    #: Analyse without weights, although the file has one.
+    unweighted: StrictBool = False
 
     def with_layout(self, setting: str, value: Any) -> Self:
         """Change the sheet, encoding, separator or header. What was set below that level is worked out anew."""
         below = {
-            "sheet": ("encoding", "separator", "decimal", "header_row", "header_rows", "long_format"),
+            "sheet": ("encoding", "separator", "decimal", "header_row", "header_rows", "long_format", "own_filter"),
             "header_row": ("header_rows",),
         }
         changes: dict[str, Any] = dict.fromkeys(below.get(setting, ())) | {setting: value}

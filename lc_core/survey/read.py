@@ -28,7 +28,8 @@ def read_survey(source: FileSource, *, name: str | None = None, options: ReadOpt
     Returns
     -------
     Survey
-        `data` with every respondent's row, the question texts as `labels`, and `notes` on what was done.
+        `data` with every row that the file's own filter keeps, the question texts as `labels`, and `notes` on what
+        was done.
 
     Raises
     ------

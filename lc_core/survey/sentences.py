@@ -39,6 +39,7 @@ _DOUBTS: Wording = frozendict(
         "swapped ends": lambda: "the words at the ends of the scale may belong the other way round",
         "gap": lambda: "the order of the answers is clear, but not whether options that nobody chose lie between them",
         "alphabetical": lambda: "the file puts the answers in alphabetical order",
+        "own order": lambda: "the file's own order of the answers is not that of their codes or words",
         "numbered endings": lambda: "the answers end in numbers that may or may not be their order",
         "odd answer": lambda answer: f"“{answer}” has no certain place on the scale",
     }
@@ -87,6 +88,11 @@ def _header(layout: str, row: int, unused: int) -> str:
     return f"{took}; skipped {counted(unused, 'more header row')}." if unused else f"{took}."
 
 
+def _own_rows(count: int, name: str) -> str:
+    why = f"not selected by the filter “{shorten(name)}”" if name else "hidden in the sheet"
+    return f"{counted(count, 'row')} {why}"
+
+
 def _repeats(count: int, column: str) -> str:
     return f"{counted(count, 'row')} with the same {shorten(column)} as an earlier row"
 
@@ -111,7 +117,22 @@ READING_NOTES: Wording = frozendict(
             f"This kind of SAS file does not record its length, so a cut-off one can look whole. Check that {rows:,} "
             "rows are right."
         ),
-        "own filter": lambda format: f"Row filters set in {format} were not applied: every row was read.",
+        "own filter": lambda **rows: f"Left out {_own_rows(**rows)}.",
+        "own filter on waves": lambda **rows: f"Left out {_own_rows(**rows)}, before the waves were put side by side.",
+        "own filter off": lambda **rows: f"Kept {_own_rows(**rows)}, as you chose.",
+        "own filter in doubt": lambda **rows: (
+            f"The file has {_own_rows(**rows)}, but does not say whether your analyses should leave such rows out."
+        ),
+        "weight in doubt": lambda column: (
+            f"The file weights its rows by “{shorten(column)}”, but weights cannot be used here. An unweighted "
+            "analysis describes the sample as it is, and can differ from your weighted results."
+        ),
+        "unweighted": lambda column: f"Did not use the file's weight “{shorten(column)}”, as you chose.",
+        "declared words": lambda answers, columns: f"Treated {quoted(answers)} in {listing(columns)} as missing.",
+        "bare formulas": lambda columns: (
+            f"Formulas in {listing(columns)} have no stored results, so their cells are missing. Open the file in "
+            "Excel or LibreOffice, and save it again."
+        ),
         "nested columns": lambda columns: f"Skipped {listing(columns)}: lists inside a data frame are not read.",
         "tagged missing": lambda columns: (
             f"Treated the special missing values (.a to .z) in {listing(columns)} as missing."
@@ -201,6 +222,7 @@ READING_NOTES: Wording = frozendict(
 # Why rows were left out, as a line of the table of exclusions.
 EXCLUSIONS: Wording = frozendict(
     {
+        "own filter": lambda count, name: f"The file's filter ({shorten(name)})" if name else "Hidden in the sheet",
         "imputations": lambda column, **_: f"Imputed copies ({shorten(column)})",
         "condition": lambda count, **condition: f"Did not have {condition_text(**condition)}",
         "previews dropped": lambda column, **_: f"Previews and tests ({shorten(column)})",
@@ -212,7 +234,7 @@ EXCLUSIONS: Wording = frozendict(
 )
 # What can make a result wrong although the file was read.
 READING_WARNINGS = (
-    "own filter",
+    "bare formulas",
     "unknown length",
     "short rows",
     "imputations",

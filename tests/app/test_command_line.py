@@ -11,6 +11,7 @@ import pytest
 import lc_core as lc
 from lc_app.cli.main import main
 from lc_app.runs.recipe import RULE_HAS_CHANGED
+from tests.survey.files import sav
 
 ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "100"]
 TESTS = Path(__file__).parents[1]
@@ -55,6 +56,20 @@ def wait_for_lines(path, count):
 
 def assert_same_as_local(path):
     assert pd.read_csv(path)["count"].tolist() == lc.run_study(STUDY)["count"].tolist()
+
+
+def test_a_files_filter_and_weight_are_asked_about_and_saved(capsys, causal, tmp_path):
+    file, saved, report = tmp_path / "s.sav", tmp_path / "saved.json", tmp_path / "report.docx"
+    data = causal[:200].assign(**{"filter_$": [0.0, 1, 1, 1] * 50, "w": 2.0})
+    file.write_bytes(sav(data, weight_place=data.shape[1]))
+    assert "--no-own-filter" in refusal(capsys, "run", file, *ITEMS, "--unweighted")
+    assert "--unweighted" in refusal(capsys, "run", file, *ITEMS, "--no-own-filter")
+    first = run_json(capsys, file, *ITEMS, "--own-filter", "--unweighted", "--save", saved, "--report", report)
+    assert [step["remaining"] for step in first["exclusions"]][:2] == [200, 150]
+    assert (first["n"], run_json(capsys, file, "--load", saved)["lc"]) == (150, first["lc"])
+    assert run_json(capsys, file, "--load", saved, "--no-own-filter")["n"] == 200
+    method = " ".join(each.text for each in docx.Document(report).paragraphs)
+    assert "We excluded 50 not selected by the data set's filter" in method and "were unweighted" in method
 
 
 def test_json_has_the_numbers_of_the_python_call(capsys, file, causal):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import xlwt
 
 from lc_core.survey import ReadOptions, read_survey
@@ -81,17 +82,24 @@ def with_member(content, name, change):
     return zipped(members | {name: change(members[name])})
 
 
-def column_archive(fields, cells, levels=None, more=None, rows=None):
+def column_archive(fields, cells, levels=None, more=None, rows=None, **dataset):
     """The layout of jamovi and of older JASP versions."""
     data = b"".join(
         struct.pack(f"<{len(column)}{'d' if isinstance(column[0], float) else 'i'}", *column) for column in cells
     )
-    metadata = {"dataSet": {"rowCount": rows or len(cells[0]), "fields": fields}}
+    metadata = {"dataSet": {"rowCount": rows or len(cells[0]), "fields": fields, **dataset}}
     members = {"metadata.json": json.dumps(metadata), "xdata.json": json.dumps(levels or {}), "data.bin": data}
     return zipped(members | (more or {}))
 
 
-def jasp_archive(script):
+def jasp_archive(script, version="0.97.1", archive="6"):
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(script)
-        return zipped({"analyses.json": "{}", "internal.sqlite": database.serialize()})
+        manifest = json.dumps({"jaspVersion": version, "jaspArchiveVersion": archive})
+        return zipped({"manifest.json": manifest, "analyses.json": "{}", "internal.sqlite": database.serialize()})
+
+
+def sav(frame, weight_place=0, **settings):
+    """pyreadstat writes no weight, so its place among the variable records is put into the header."""
+    content = written(lambda path: pyreadstat.write_sav(frame, path, **settings))
+    return content[:76] + struct.pack("<i", weight_place) + content[80:]

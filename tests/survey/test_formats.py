@@ -3,17 +3,16 @@ import io
 import lzma
 import subprocess
 import sys
+from compression import zstd
 
-import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
-import rdata
 
 from lc_core.base.errors import InputError
 from lc_core.survey import ReadOptions, read_survey
 from tests.survey import files
-from tests.survey.files import MISSING_INTEGER, notes, values
+from tests.survey.files import notes, values
 
 FRAME = pd.DataFrame({"calm": [1.0, 3.0, 5.0, 8.0, 0.0], "town": ["a", "b", "a", "b", "a"]})
 CSV = b"a,b\n1,2\n3,4\n"
@@ -29,11 +28,20 @@ def test_paths_bytes_and_file_objects(tmp_path):
 
 
 def test_importing_loads_no_format_library():
-    script = "import sys, lc_core.survey; print({'pyreadstat', 'rdata', 'python_calamine'} & {*sys.modules})"
+    script = "import sys, lc_core.survey; print({'pyreadstat', 'xlrd', 'python_calamine'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, lambda csv: files.zipped({"out/s.csv": csv})])
+@pytest.mark.parametrize(
+    "pack",
+    [
+        gzip.compress,
+        lzma.compress,
+        zstd.compress,
+        lambda csv: files.zipped({"s.gz": gzip.compress(csv)}),
+        lambda csv: files.zipped({"out/s.csv": csv}),
+    ],
+)
 def test_packed_files(pack):
     assert values(read_survey(pack(CSV)), "b") == [2, 4]
 
@@ -90,84 +98,6 @@ def test_stata_special_missing_values():
 def test_transport_formats(write):
     survey = read_survey(files.written(lambda path: write(FRAME[:3], path)))
     assert survey.data.iloc[:, 0].tolist() == [1, 3, 5]
-
-
-def test_r_workspace_with_a_choice_of_object():
-    mood = pd.Categorical(["Often", None, "Never"])
-    frame = pd.DataFrame({"n": pd.array([1, None, 3], dtype="Int32"), "mood": mood})
-    content = files.written(lambda path: rdata.write_rda(path, {"k": np.arange(3), "one": frame, "two": frame[["n"]]}))
-    survey = read_survey(content)
-    assert (values(survey, "n"), values(survey, "mood")) == ([1, None, 3], [4, None, 1])
-    assert survey.layout.sheets == ["one", "two"]
-    assert list(read_survey(content, options=ReadOptions(sheet="two")).data) == ["n"]
-
-
-def test_r_labels_and_ordered_factors():
-    def text(*words):
-        return f"16 {len(words)} " + " ".join(f"262153 {len(word)} {word}" for word in words)
-
-    def attributes(**named):
-        return " ".join(f"1026 1 262153 {len(name)} {name} {value}" for name, value in named.items()) + " 254"
-
-    labelled = "526 3 1 2 4 " + attributes(
-        label=text("Calm?"), na_values="14 1 4", labels="526 1 1 " + attributes(names=text("low"))
-    )
-    ordered = "781 3 3 1 3 " + attributes(levels=text("nie", "selten", "oft"), **{"class": text("ordered", "factor")})
-    frame = f"787 2 {labelled} {ordered} " + attributes(names=text("a", "b"), **{"class": text("data.frame")})
-    survey = read_survey(f"A 2 262658 131840 {frame} ".replace(" ", "\n").encode())
-    assert (values(survey, "a"), values(survey, "b")) == ([1, 2, None], [3, 1, 3])
-    assert (survey.labels, survey.value_labels["a"]) == ({"a": "Calm?"}, {1: "low"})
-
-
-def test_jamovi():
-    fields = [
-        {"name": "who", "dataType": "Text", "measureType": "ID"},
-        {"name": "q", "dataType": "Integer", "measureType": "Continuous", "missingValues": ["== 4"]},
-        {"name": "score", "dataType": "Decimal", "measureType": "Continuous", "description": "Mean"},
-        {"name": "mood", "dataType": "Text", "measureType": "Nominal"},
-    ]
-    cells = [[0, 3, 0], [2, 4, MISSING_INTEGER], [1.5, np.nan, 2.0], [1, 0, MISSING_INTEGER]]
-    levels = {"mood": {"labels": [[0, "Always", "Always"], [1, "Never", "Never"]]}}
-    survey = read_survey(files.column_archive(fields, cells, levels, {"strings.bin": b"p1\0p2\0"}))
-    expected = [["p1", "p2", "p1"], [2, None, None], [1.5, None, 2], [1, 5, None]]
-    assert [values(survey, name) for name in survey.data] == expected
-    assert survey.labels == {"score": "Mean"}
-
-
-def test_older_jasp():
-    fields = [{"name": "q", "measureType": "Ordinal"}, {"name": "x", "measureType": "Continuous"}]
-    levels = {"q": {"labels": [[1, "low", True], [3, "3", True]]}}
-    survey = read_survey(files.column_archive(fields, [[3, 1], [0.5, 2.0]], levels, {"analyses.json": "{}"}))
-    assert (values(survey, "q"), values(survey, "x"), survey.value_labels) == ([3, 1], [0.5, 2], {"q": {1: "low"}})
-
-
-@pytest.mark.parametrize(
-    ("columns", "rows"),
-    [
-        (
-            "Column_1_DBL, Column_1_INT, Column_2_DBL, Column_2_INT",
-            "(1, 1, 'nan', 0, 4.0, 2), (2, 0, 'nan', 1, 0.0, 1), (3, 1, 'nan', 0, 6.0, 3)",
-        ),
-        ("Column_1, Column_2", "(1, 1, 'Bern', 4.0), (2, 0, 'none', 0.0), (3, 1, 'Bern', 6.0)"),
-    ],
-)
-def test_jasp_gives_values_and_not_the_keys_of_their_levels(columns, rows):
-    content = files.jasp_archive(f"""
-        CREATE TABLE DataSets (id, emptyValuesJson);
-        INSERT INTO DataSets VALUES (1, '{{"strings": ["none", "6"]}}');
-        CREATE TABLE Columns (id, dataSet, name, columnType, colIdx);
-        INSERT INTO Columns VALUES (1, 1, 'town', 'nominal', 1), (2, 1, 'q', 'ordinal', 0);
-        CREATE TABLE Labels (columnId, value, ordering, label, originalValueJson);
-        INSERT INTO Labels VALUES (1, 0, 0, '', '"Bern"'), (1, 1, 1, '', '"none"'),
-            (2, 1, 0, 'low', '0'), (2, 2, 1, '', '4'), (2, 3, 2, '', '6');
-        CREATE TABLE DataSet_1 (rowNumber, Filter_1, {columns});
-        INSERT INTO DataSet_1 VALUES {rows};
-    """)
-    survey = read_survey(content)
-    assert list(survey.data) == ["q", "town"]
-    assert (values(survey, "q"), values(survey, "town")) == ([4, 0, None], ["Bern", None, "Bern"])
-    assert survey.value_labels == {"q": {0: "low"}}
-    assert "filters set in JASP were not applied" in notes(survey)
 
 
 @pytest.mark.parametrize(("top", "first"), [("Applies fully", 1), ("Very often", None)])

@@ -1,8 +1,9 @@
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from lc_core.survey import Condition, ReadOptions, RowFilter
-from tests.survey.files import csv_bytes
+from tests.survey.files import csv_bytes, sav
 
 ROWS = [["nie", -1, 99, "a"], ["oft", 0, 2, "b"], ["nie", 2, 3, "a"], ["oft", 3, 1, "b"]]
 CONTENT = csv_bytes([["![x](y)", "mood", "calm", "arm"], *ROWS])
@@ -87,3 +88,15 @@ def test_rows_are_chosen_by_value(app):
     assert app.caption[-1].value == "1 of 4 rows remain."
     app.button(key="k-0-arm-remove").click().run()
     assert app.session_state.rows.conditions == (Condition("calm", ">=", 2),)
+
+
+def test_a_files_filter_and_weight_are_settled_and_can_be_changed():
+    content = sav(pd.DataFrame({"mood": [1, 2, 3], "calm": [2, 1, 2], "filter_$": [1, 0, 1]}), weight_place=2)
+    app = AppTest.from_function(page, args=(content,), default_timeout=30)
+    app.session_state.options, app.session_state.rows = ReadOptions(), RowFilter()
+    assert len(app.run().warning) == 2
+    app.radio(key="k-question-mood-own_filter").set_value(True).run()
+    app.checkbox(key="k-question-mood-unweighted").check().run()
+    assert (app.session_state.options, len(app.warning)) == (ReadOptions(own_filter=True, unweighted=True), 0)
+    app.radio(key="k-own_filter").set_value(False).run()
+    assert "3 of 3 rows remain" in labelled_text(app.caption)

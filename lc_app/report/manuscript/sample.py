@@ -17,10 +17,15 @@ _HANDLING: Wording = {
         f"We arranged {rows:,} records from {spelled(waves, 'wave')} as one case for each of {people:,} people."
         + f" We left out {spelled(lost, 'record')} without a person or a wave." * bool(lost)
     ),
+    "own filter on waves": lambda count, name: (
+        f"Before that, we left out {spelled(count, 'record')} {_unselected(name)}."
+    ),
+    "unweighted": lambda column: f"The analyses were unweighted; we did not use the data set's weight ({column}).",
     "previews kept": lambda count: f"We kept {spelled(count, 'preview or test case')}.",
 }
 # After a number of cases. Each takes the run first.
 _EXCLUDED: Wording = {
+    "own filter": lambda run, count, name: _unselected(name),
     "imputations": lambda run, **_: "that were imputed copies of other cases",
     "condition": lambda run, count, column, **condition: (
         f"that did not meet the inclusion criterion for {variable(column, run.labels)} ({wanted_text(**condition)})"
@@ -31,6 +36,10 @@ _EXCLUDED: Wording = {
     "straight-liners": lambda run, **_: "with the same answer on every item",
     "missing answers": lambda run, count, columns: f"with missing answers on {_measure_of(run, columns[0])}",
 }
+
+
+def _unselected(name: str) -> str:
+    return f"not selected by the data set's filter ({name})" if name else "hidden in the data sheet"
 
 
 def sample(run: Run, exclusions: Iterable[Note], outcome: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lc_core.base import InputError, Note, number_text
 from lc_core.survey.answers.blocks import MANY_ANSWERS, MAX_ANSWERS, WordColumn, answer_count, answers_of, find_blocks
+from lc_core.survey.answers.own_order import is_alphabetical, other_order
 from lc_core.survey.columns import Column, Numbers, Words
 from lc_core.survey.decisions import AnswerBlock, BlockState
 from lc_core.survey.options import ReadOptions
@@ -126,13 +127,15 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
             codes[normalise(answer)] = None if words in unanswered else number
         return codes, None
     if scale := recognise(answers):
+        if own := other_order([member.column for member in block], scale.codes):
+            return codes | own, Note("own order")
         if _ends_look_swapped(block, scale.codes):
             return codes | scale.codes, Note("swapped ends")
         is_doubtful = scale.has_doubtful_gap and answer_count(block) >= MANY_ANSWERS
         return codes | scale.codes, Note("gap") if is_doubtful else None
     order = [key for key in map(normalise, block[0].column.declared_order) if not is_no_answer(key)]
     if answers <= set(order) and all(m.column.declared_order == block[0].column.declared_order for m in block):
-        doubt = Note("alphabetical") if order == sorted(order) else None
+        doubt = Note("alphabetical") if is_alphabetical(block[0].column.declared_order) else None
         return codes | {key: position + 1.0 for position, key in enumerate(order)}, doubt
     if len({key.rstrip(digits) for key in answers}) == 1 and all(key[-1] in digits for key in answers):
         endings = {key: float(key.removeprefix(key.rstrip(digits))) for key in answers}

@@ -1,13 +1,15 @@
 """Cut a sheet of text cells, from a text file or a spreadsheet, into header and respondents."""
 
 import re
+from collections import defaultdict
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lc_core.base import InputError, Note
-from lc_core.survey.columns import Column, FileLayout, RawTable
+from lc_core.survey.columns import Column, FileLayout, OwnFilter, RawTable
 from lc_core.survey.limits import MAX_HEADER_LINES
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table.header import find_header
@@ -26,14 +28,28 @@ _ORNAMENT = re.compile(r"\W{3,}")
 _FOOTER_ROWS = 10
 
 
-def grid_table(grid: list[pa.ChunkedArray], layout: FileLayout, options: ReadOptions) -> RawTable:
+@dataclass
+class Marks:
+    """What a spreadsheet holds beside its cells. Rows and columns count from 0."""
+
+    hidden_rows: list[range] = field(default_factory=list)
+    #: A column, and the rows over which one of its cells stretches.
+    merges: list[tuple[int, range]] = field(default_factory=list)
+    #: For a column, the first row with a formula that has no stored result.
+    bare_formulas: dict[int, int] = field(default_factory=dict)
+
+
+def grid_table(
+    grid: list[pa.ChunkedArray], layout: FileLayout, options: ReadOptions, marks: Marks | None = None
+) -> RawTable:
     """`grid` holds the sheet column by column, with "" in empty cells."""
     if not grid or not len(grid[0]):
         raise InputError("The file holds no data. Export it again, or choose another sheet.")
     header = find_header(_rows(grid, 0, HEAD_ROWS), options)
     layout.header_row, layout.header_rows = header.start + 1, header.rows
 
-    body = [cells[header.start + header.rows :] for cells in grid]
+    first, marks = header.start + header.rows, marks or Marks()
+    body = [cells[first:] for cells in grid]
     empty = rows_equal_to(body, [""] * len(body))
     repeated = np.zeros_like(empty)
     for line in _rows(grid, header.start, header.rows):
@@ -41,6 +57,12 @@ def grid_table(grid: list[pa.ChunkedArray], layout: FileLayout, options: ReadOpt
     drop = empty | repeated
     footer = _footer(body, empty)
     drop[list(footer)] = True
+    for position, sources in _merged_rows(marks.merges, first, len(grid[0])).items():
+        if position < len(body):
+            body[position] = grid[position].take(sources[first:])
+    is_hidden = np.zeros(len(grid[0]), dtype=bool)
+    for rows in marks.hidden_rows:
+        is_hidden[rows.start : rows.stop] = True
     if drop.any():
         keep = pa.array(~drop)
         body = [cells.filter(keep) for cells in body]
@@ -58,7 +80,20 @@ def grid_table(grid: list[pa.ChunkedArray], layout: FileLayout, options: ReadOpt
         *([Note("footer", starts=list(footer.values()))] if footer else []),
         Note("empty columns", count=len(grid) - len(columns)),
     ]
-    return RawTable(columns, layout, [note for note in notes if note.facts.get("count") != 0])
+    bare = {position for position, row in marks.bare_formulas.items() if row - first not in footer}
+    if formulas := [name for position, name in enumerate(header.names) if position in bare]:
+        notes.append(Note("bare formulas", columns=formulas))
+    hidden = OwnFilter("", is_hidden[first:][~drop])
+    return RawTable(columns, layout, [note for note in notes if note.facts.get("count") != 0], hidden)
+
+
+def _merged_rows(merges: list[tuple[int, range]], first: int, height: int) -> dict[int, np.ndarray]:
+    """For each column with merged cells below the header, the row in which each row's value is stored."""
+    sources: dict[int, np.ndarray] = defaultdict(lambda: np.arange(height))
+    for position, rows in merges:
+        if rows.start >= first:
+            sources[position][rows.start : rows.stop] = rows.start
+    return sources
 
 
 def _rows(grid: list[pa.ChunkedArray], start: int, rows: int) -> list[list[str]]:

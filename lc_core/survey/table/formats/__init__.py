@@ -36,11 +36,14 @@ def _read(content: bytes, format_name: str, name: str, options: ReadOptions) -> 
                 table = jamovi.read(archives.open_zip(content), format_name)
             # The rest go through native code: SQLite, calamine and ReadStat.
             case "JASP":
-                table = contained(jasp.read, content)
+                table = contained(jasp.read, content, options)
             case "Excel" | "OpenDocument":
                 table = contained(spreadsheets.read, content, format_name, options)
             case _:
                 table = contained(statistical.read, content, format_name)
+    if blanked := [column for column in table.columns if column.blanked]:
+        answers = list(dict.fromkeys(text for column in blanked for text in column.blanked))
+        table.notes.append(Note("declared words", answers=answers, columns=[column.name for column in blanked]))
     if len(table.layout.sheets) > 1:
         table.notes.insert(0, Note("sheet", name=table.layout.sheet, count=len(table.layout.sheets)))
     return table
@@ -51,7 +54,7 @@ def _read_from_zip(content: bytes, options: ReadOptions) -> RawTable:
     archive = archives.open_zip(content)
     sizes = archives.data_files(archive)
     member = choose_sheet(sizes, options.sheet if len(sizes) > 1 else None)
-    inner = archive.read(member)
+    inner = archives.decompress(archive.read(member))
     format_name = format_of(inner)
     if format_name == "zip":
         raise InputError("The zip archive holds another archive. Unpack it, and open the data file inside.")

@@ -9,19 +9,32 @@ import zipfile
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
+lazy from compression import zstd
 
 from lc_core.base import InputError
 from lc_core.survey import limits
 
 _DATA_EXTENSIONS = (
     *("csv", "tsv", "tab", "txt", "dat", "xlsx", "xlsm", "xls", "ods", "sav", "zsav", "por", "dta"),
-    *("sas7bdat", "xpt", "rds", "rdata", "rda", "omv", "jasp", "zip", "gz", "bz2", "xz"),
+    *("sas7bdat", "xpt", "rds", "rdata", "rda", "omv", "jasp", "zip", "gz", "bz2", "xz", "zst"),
 )
 PASSWORD_ADVICE = "The file is protected by a password. Open it in its own program, and save a copy without one."
 CHUNK_BYTES = 2**22
 _OPENERS: frozendict[bytes, Callable[[io.BytesIO], Any]] = frozendict(
-    {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
+    {
+        rb"\x1f\x8b": gzip.open,
+        rb"BZh\d1AY&SY": bz2.open,
+        rb"\xfd7zXZ\x00": lzma.open,
+        rb"\x28\xb5\x2f\xfd": lambda file: zstd.open(file),  # Python can be built without zstd
+    }
 )
+
+
+def unknown_version(program: str) -> InputError:
+    return InputError(
+        f"This file comes from a version of {program} whose way of storing data is not known here. "
+        f"Export the data from {program} as CSV, and open that file."
+    )
 
 
 def decompress(content: bytes) -> bytes:

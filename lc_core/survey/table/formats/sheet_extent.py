@@ -57,7 +57,7 @@ def _check_old_excel(content: bytes) -> None:
             )
 
 
-def _chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
+def chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
     """Overlapping pieces, so that no tag is seen only in halves."""
     with archive.open(member) as stream:
         tail = b""
@@ -68,15 +68,15 @@ def _chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
 
 def _check_excel_sheet(archive: zipfile.ZipFile, member: str) -> None:
     rows, columns = 0, _ONE_LETTER_COLUMNS
-    for chunk in _chunks(archive, member):
+    for chunk in chunks(archive, member):
         # Rows come in order, so the end of the piece shows how far they have got.
         numbers = _CELL_ROW.findall(chunk[-20_000:]) or _CELL_ROW.findall(chunk)
         rows = max([rows, *map(int, numbers)])
-        columns = max([columns, *map(_column_number, set(_WIDE_CELL_COLUMN.findall(chunk)))])
+        columns = max([columns, *map(column_number, set(_WIDE_CELL_COLUMN.findall(chunk)))])
         _check(rows, columns)
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters[-9:])))
 
 

@@ -10,6 +10,7 @@ from lc_core.survey.columns import FileLayout, RawTable, choose_sheet, text_cell
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.table.formats.archives import PASSWORD_ADVICE
 from lc_core.survey.table.formats.sheet_extent import check_extent
+from lc_core.survey.table.formats.sheet_marks import find_marks
 from lc_core.survey.table.grid import grid_table
 
 
@@ -20,16 +21,23 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     except calamine.PasswordError as error:
         raise InputError(PASSWORD_ADVICE) from error
     listed = [entry for entry in workbook.sheets_metadata if entry.typ == calamine.SheetTypeEnum.WorkSheet]
-    listed.sort(key=lambda entry: entry.visible != calamine.SheetVisibleEnum.Visible)
-    sheets = {entry.name: workbook.get_sheet_by_name(entry.name, load_merged_cells=False) for entry in listed}
+    sheets = {
+        entry.name: workbook.get_sheet_by_name(entry.name, load_merged_cells=format_name == "Excel") for entry in listed
+    }
     sizes = {name: sheet.height * sheet.width for name, sheet in sheets.items() if sheet.height}
     if not sizes:
         raise InputError("Every sheet in the workbook is empty. Check that this is the right file.")
-    name = choose_sheet(sizes, options.sheet)
+    visible = {entry.name for entry in listed if entry.visible == calamine.SheetVisibleEnum.Visible}
+    offered = {name: size for name, size in sizes.items() if options.sheet or name in visible}
+    name = choose_sheet(offered or sizes, options.sheet)
     limits.check_shape(sheets[name].total_height - limits.MAX_HEADER_LINES, sheets[name].width)
     rows = sheets[name].to_python(skip_empty_area=False)
     grid = [text_cells([_text(cell) for cell in cells]) for cells in zip(*rows, strict=True)]
-    return grid_table(grid, FileLayout(format_name, sheet=name, sheets=list(sizes)), options)
+    marks = find_marks(content, format_name, name)
+    if format_name == "Excel":
+        merged = sheets[name].merged_cell_ranges
+        marks.merges = [(column, range(top, bottom + 1)) for (top, column), (bottom, _) in merged if bottom > top]
+    return grid_table(grid, FileLayout(format_name, sheet=name, sheets=list(sizes)), options, marks)
 
 
 def _text(cell: object) -> str:

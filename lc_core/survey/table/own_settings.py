@@ -1,0 +1,47 @@
+"""A file's own row filter and weight. Its owner's results use them, so each is applied or asked about."""
+
+import numpy as np
+import pandas as pd
+
+from lc_core.base import UNSETTLED, InputError, Note
+from lc_core.survey.columns import Numbers, RawTable
+from lc_core.survey.decisions import OwnSetting
+from lc_core.survey.options import ReadOptions
+from lc_core.survey.sentences import READING_NOTES
+
+_IN_PYTHON = frozendict(
+    own_filter="Read it with options=ReadOptions(own_filter=True) to leave them out, or False to keep them.",
+    unweighted="To go on, read it with options=ReadOptions(unweighted=True).",
+)
+
+
+def settle_own_settings(table: RawTable, options: ReadOptions) -> list[OwnSetting]:
+    """Rows go before any cell is looked at, so that they have no say in what the other rows mean."""
+    found = []
+    if (own := table.own_filter) and (count := int(own.is_left_out.sum())):
+        is_used = (own.is_active or None) if options.own_filter is None else options.own_filter
+        # Once waves are side by side, rows are people, and these have no place in the table of exclusions.
+        applied = "own filter on waves" if options.long_format else "own filter"
+        kind = {True: applied, False: "own filter off", None: "own filter in doubt"}[is_used]
+        found.append(OwnSetting("own_filter", is_used, Note(kind, count=count, name=own.name)))
+        if is_used:
+            if own.is_left_out.all():
+                raise InputError("The file's own filter leaves no rows. Switch it off there, and save the file again.")
+            kept = np.flatnonzero(~own.is_left_out)
+            for column in table.columns:
+                cells = column.cells
+                column.cells = Numbers(cells.values[kept]) if isinstance(cells, Numbers) else cells.take(kept)  # type: ignore[union-attr]
+    if table.weight:
+        kind = "unweighted" if options.unweighted else "weight in doubt"
+        found.append(OwnSetting("unweighted", options.unweighted or None, Note(kind, column=table.weight)))
+    return found
+
+
+def mark_unsettled(data: pd.DataFrame, settings: list[OwnSetting]) -> None:
+    """A script hands on the table alone, so the table carries the question that stops its analysis."""
+    for each in settings:
+        each.columns = list(data.columns)
+    if questions := [
+        f"{each.note.worded(READING_NOTES)} {_IN_PYTHON[each.option]}" for each in settings if each.is_open
+    ]:
+        data.attrs[UNSETTLED] = " ".join(questions)
