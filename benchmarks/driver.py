@@ -56,9 +56,16 @@ def serve(*flags: str, log: IO[bytes] | None = None, **environment: str) -> Iter
 
 
 def settle(page: Page) -> None:
-    """Wait until the page has been redrawn after a click."""
-    page.wait_for_timeout(150)
-    page.locator('[data-test-script-state="notRunning"]').wait_for()
+    """Wait until the server has answered and the page has stopped changing, but for a progress bar."""
+    page.evaluate("""async () => {
+        let stillFrames = 0;
+        const has = selector => document.querySelector(selector);
+        const watcher = new MutationObserver(() => has('[data-testid="stProgress"]') || (stillFrames = 0));
+        watcher.observe(document.body, {subtree: true, childList: true});
+        while (++stillFrames < 10 || !has('[data-test-script-state="notRunning"]'))
+            await new Promise(requestAnimationFrame);
+        watcher.disconnect();
+    }""")
 
 
 def upload(page: Page, name: str, content: bytes) -> None:

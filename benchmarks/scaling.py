@@ -16,7 +16,7 @@ import lc_core as lc
 from benchmarks.timing import KINDS, print_row, seconds, survey
 from lc_app.report.page import html_report
 from lc_app.report.word import word_report
-from lc_app.runs.recipe import Recipe
+from lc_app.runs.pair import Pair
 from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
 
@@ -54,7 +54,7 @@ def each_part() -> None:
         data, xi, eta = survey(n)
         read = lc.read_survey(data.to_csv(index=False).encode())
         start = time.perf_counter()
-        run = Recipe(Settings(tuple(xi), tuple(eta))).run(read)
+        run = Pair(Settings(tuple(xi), tuple(eta))).run(read)
         middle = time.perf_counter()
         run.analysis.full_dda()
         times = {

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from lc_app.analyse import constructs, data, questions, result, run, settings
+from lc_app.analyse import constructs, data, design, questions, result, run, settings
+from lc_app.runs.pair import Pair
 from lc_app.server import privacy
 
 st.title("Which causes which?")
@@ -11,12 +12,14 @@ st.markdown(
 )
 
 st.header("1. Data", anchor=False)
-if work := data.section():
-    is_asking = questions.about_clusters(work, work.recipe)
+if work := data.section(Pair):
+    recipe = work.recipe(Pair)
+    is_asking = questions.about_clusters(work, recipe)
     st.header("2. Constructs", anchor=False)
-    is_ready = constructs.section(work)
+    is_ready = constructs.section(work, recipe)
     st.header("3. Settings", anchor=False)
-    settings.section(work)
-    if shown := run.section(work, work.recipe, is_ready, is_asking):
+    settings.section(work, alpha_help="From .01 up, changing α needs no new run.")
+    design.section(work, recipe)
+    if shown := run.section(work, recipe, "Resampling and fitting", is_ready, is_asking):
         result.section(work, *shown)
 privacy.forget_old_widgets()

@@ -2,17 +2,19 @@ import streamlit as st
 
 from lc_app.learn import game, guide, steps
 
-STEPS = {
-    "Correlation": ("A correlation has no direction", steps.correlation),
-    "Footprint": ("A non-normal cause leaves a footprint", steps.footprint),
-    "Items": ("Items, error and scores", steps.items),
-    "Bootstrap": ("Is the difference more than chance?", steps.bootstrap),
-    "Confounder": ("When a third variable drives both", steps.confounder),
-    "Floor effect": ("How a floor effect fakes a direction", steps.floor),
-    "Through the floor": ("How the item model sees through a floor", steps.through_a_floor),
-    "Your turn": ("Guess the direction", game.step),
-    "In practice": ("When to use it, and how to report it", guide.step),
-}
+STEPS = frozendict(
+    {
+        "Correlation": ("A correlation has no direction", steps.correlation),
+        "Footprint": ("A non-normal cause leaves a footprint", steps.footprint),
+        "Items": ("Items, error and scores", steps.items),
+        "Bootstrap": ("Is the difference more than chance?", steps.bootstrap),
+        "Confounder": ("When a third variable drives both", steps.confounder),
+        "Floor effect": ("How a floor effect fakes a direction", steps.floor),
+        "Through the floor": ("How the item model sees through a floor", steps.through_a_floor),
+        "Your turn": ("Guess the direction", game.step),
+        "In practice": ("When to use it, and how to report it", guide.step),
+    }
+)
 names = list(STEPS)
 
 

@@ -1,6 +1,7 @@
 import streamlit as st
 
-from lc_app.analyse import data, many, map_result, questions, run, settings
+from lc_app.analyse import data, design, many, map_result, questions, run, settings
+from lc_app.runs.map import Map
 from lc_app.server import privacy
 
 st.title("A map of many constructs")
@@ -10,12 +11,14 @@ st.markdown(
 )
 
 st.header("1. Data", anchor=False)
-if work := data.section(is_map=True):
-    is_asking = questions.about_clusters(work, work.map_recipe)
+if work := data.section(Map):
+    recipe = work.recipe(Map)
+    is_asking = questions.about_clusters(work, recipe)
     st.header("2. Constructs", anchor=False)
-    is_ready = many.section(work)
+    is_ready = many.section(work, recipe)
     st.header("3. Settings", anchor=False)
-    settings.section(work, is_map=True)
-    if shown := run.section(work, work.map_recipe, is_ready, is_asking):
+    settings.section(work)
+    design.section(work, recipe)
+    if shown := run.section(work, recipe, "Analysing every pair", is_ready, is_asking):
         map_result.section(work, *shown)
 privacy.forget_old_widgets()

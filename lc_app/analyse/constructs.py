@@ -6,16 +6,17 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lc_app.analyse.controls import column_label, setting
+from lc_app.analyse.controls import columns_box, setting
 from lc_app.analyse.data import reread
 from lc_app.analyse.picker import picker
 from lc_app.analyse.work import SIDES, Work
 from lc_app.charts.items import items_chart, score_chart
 from lc_app.report.tables import exclusions_table, items_table, scales_table
-from lc_app.runs.recipe import Recipe, score_meaning
+from lc_app.runs.pair import Pair, score_meaning
+from lc_app.runs.recipe import Recipe
 from lc_app.server import visit
-from lc_app.text.markup import markdown
-from lc_app.widgets.common import cautions, chart, kept, panel, refusal, table
+from lc_app.widgets import say
+from lc_app.widgets.common import chart, kept, panel, table
 from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey
 from lc_core.base import DEFAULT_NAMES, ItemOptions, Names, Note, fraction, listing, p_statement, shorten
@@ -31,63 +32,54 @@ class _Description:
     rows_in_file: int
 
 
-def section(work: Work) -> bool:
+def section(work: Work, recipe: Pair) -> bool:
     """True once the chosen columns can be analysed."""
     cards = [column.container(border=True) for column in st.columns(2)]
     for side, card in enumerate(cards):
         with card:
             picker(work, side)
-    recipe, found = work.recipe, None
-    settings, questions = recipe.settings, recipe.open_decisions(work.survey)
+    settings, questions, found = recipe.settings, recipe.open_decisions(work.survey), None
     if settings.xi and settings.eta and not questions:
-        subject = (
-            work.identity,
-            recipe.rows,
-            [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__)],
-        )
-        found = visit.current().remember(
-            "description", (*subject, settings.group), lambda: _describe(work.survey, recipe)
-        )
-    _item_options(work, found.items.reversed if isinstance(found, _Description) else None)
+        bearing = [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__, "group")]
+        subject = work.identity, recipe.rows, recipe.are_rows_independent, bearing
+        found = visit.current().remember("description", subject, partial(_describe, work.survey, recipe))
+    _item_options(work, recipe, found.items.reversed if isinstance(found, _Description) else None)
     if isinstance(found, _Description):
         for side, card in enumerate(cards):
             with card:
                 _construct_summary(work, found, side)
         _joint_summary(found, settings.names)
     elif found:
-        refusal(found)
+        say.error(found)
     elif questions:
-        question_panel(work.survey, work.options, reread, questions, work.key)
+        question_panel(work.survey, work.choices.reading, reread, questions, work.key)
     else:
         st.info("Choose at least one item for each construct. Which one is ξ makes no difference to the answer.")
     return isinstance(found, _Description)
 
 
-def _item_options(work: Work, reversed_items: tuple[str, ...] | None) -> None:
+def _item_options(work: Work, pair: Pair, reversed_items: tuple[str, ...] | None) -> None:
     if not (options := panel("Reversed items, missing answers and scoring", "item_options")):
         return
-    chosen, survey = work.recipe.settings, work.survey
-    kept(
-        options.multiselect,
-        "Reversed items",
-        f"reverse-{work.key}",
-        [name for name in chosen.reverse if name in chosen.xi + chosen.eta]
-        if reversed_items is None
-        else list(reversed_items),
-        partial(work.key_items, chosen.xi + chosen.eta),
-        options=list(dict.fromkeys([*chosen.xi, *chosen.eta])),
-        format_func=partial(column_label, survey),
-        placeholder="Known once both constructs can be scored" if reversed_items is None else "None",
-        disabled=reversed_items is None,
-        select_all=False,
-        wrap=True,
-        help="Items that run against their scale are listed for you. Adding or removing one changes that item alone.",
-    )
+    with options:
+        columns_box(
+            work,
+            "Reversed items",
+            "reverse",
+            tuple(filter(pair.items.__contains__, pair.settings.reverse)) if reversed_items is None else reversed_items,
+            partial(work.key_items, pair.items),
+            pair.items,
+            placeholder="Known once both constructs can be scored" if reversed_items is None else "None",
+            disabled=reversed_items is None,
+            select_all=False,
+            wrap=True,
+            help="Items that run against their scale are listed for you. Adding or removing one changes only that one.",
+        )
     scoring_options(work, options)
 
 
 def scoring_options(work: Work, options: DeltaGenerator) -> None:
-    chosen, survey = work.settings, work.survey
+    chosen, survey = work.choices.settings, work.survey
     left, right = options.columns(2, gap="large")
     setting(
         work,
@@ -133,15 +125,15 @@ def _construct_summary(work: Work, found: _Description, side: int) -> None:
 def meaning_and_facts(work: Work, scale: Scale, name: str) -> None:
     items = scale.items.index
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(f":small[{markdown(score_meaning(work.survey, scale, work.settings))}]", width="stretch")
-        st.button(
-            f"Flip {markdown(shorten(name, 20))}",
+        say.text(t":small[{score_meaning(work.survey, scale, work.choices.settings)}]", width="stretch")
+        say.button(
+            f"Flip {shorten(name, 20)}",
             key=f"flip-{work.key}-{name}",
             on_click=work.key_items,
             args=(list(items), list(items[~scale.items["reversed"]])),
             help="Make the score run the other way",
         )
-    st.caption(markdown(" · ".join(_facts(scale))))
+    say.caption(" · ".join(_facts(scale)))
 
 
 def _facts(scale: Scale) -> list[str]:
@@ -164,14 +156,14 @@ def _joint_summary(found: _Description, names: Names) -> None:
     items, measurement = found.items, found.measurement
     lost = f" of {found.rows_in_file:,}" if items.n < found.rows_in_file else ", none left out"
     held = " with the covariates held constant" if items.covariates else ""
-    st.markdown(
-        f"**{items.n:,} respondents**{lost}. The scores correlate *r* = {fraction(measurement.correlation)}{held}."
+    say.text(
+        t"**{items.n:,} respondents**{lost}. The scores correlate *r* = {fraction(measurement.correlation)}{held}."
     )
     if items.n < found.rows_in_file:
         table(exclusions_table(found.rows_in_file, found.handling + items.exclusions))
     if notes := [note.worded(READING_NOTES) for note in found.handling if note.kind not in EXCLUSIONS]:
-        st.caption(markdown(" ".join(notes)))
-    cautions(measurement.cautions(names))
+        say.caption(" ".join(notes))
+    say.cautions(measurement.cautions(names))
     if details := panel("Item histograms, loadings and reliability", "items"):
         with details:
             for column, side, own in zip(st.columns(2), SIDES, items.sides, strict=True):

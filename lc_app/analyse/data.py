@@ -10,9 +10,11 @@ from lc_app.analyse.desk import Desk, close_everything, desk, used_desk
 from lc_app.analyse.work import Work
 from lc_app.examples import EXAMPLES
 from lc_app.report.spreadsheets import to_csv
+from lc_app.runs.pair import Pair
+from lc_app.runs.recipe import Recipe
 from lc_app.server import handover, visit
-from lc_app.text.markup import markdown
-from lc_app.widgets.common import cautions, download, panel, refusal
+from lc_app.widgets import say
+from lc_app.widgets.common import download, panel
 from lc_app.widgets.reading import encoding_offer, reading_panel
 from lc_app.widgets.rows import row_filter_panel
 from lc_core import ReadOptions
@@ -22,7 +24,7 @@ from lc_core.survey import ENCODINGS, MAX_HEADER_LINES, READING_NOTES, READING_W
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
 
 
-def section(*, is_map: bool = False) -> Work | None:
+def section(kind: type[Recipe]) -> Work | None:
     if sent := handover.receive("analyse"):
         used_desk().open_example(sent)
     upload, examples = st.columns([3, 2], gap="large")
@@ -31,14 +33,16 @@ def section(*, is_map: bool = False) -> Work | None:
     with examples:
         st.markdown(":small[Or start with an example]")
         with st.container(horizontal=True, gap="xsmall"):
-            for example in (each for each in EXAMPLES if each.constructs or not is_map):
+            for example in (each for each in EXAMPLES if each.constructs or kind is Pair):
                 st.button(example.title, on_click=lambda chosen: used_desk().open_example(chosen), args=(example,))
             with st.popover("Repeat a saved analysis", type="tertiary"):
                 _uploader("The saved analysis (JSON)", "saved")
     files = desk()
-    _messages(files, is_map)
+    _messages(files, kind)
     if work := files.current:
         _summary(files, work)
+        with st.container(gap="xxsmall"):
+            _panels(work, work.recipe(kind))
     return work
 
 
@@ -60,20 +64,19 @@ def _uploader(label: str, kind: str) -> None:
     st.file_uploader(label, key=f"{kind}-upload-{count}", on_change=hand_over)
 
 
-def _messages(files: Desk, is_map: bool) -> None:
+def _messages(files: Desk, kind: type[Recipe]) -> None:
     if files.error:
-        refusal(files.error)
+        say.error(files.error)
     if files.unread:
         _second_try(files, *files.unread)
     if files.warning:
-        st.warning(markdown(files.warning))
-    elif files.current and files.loaded and files.loaded == files.current.recipe_for(files.loaded.is_map):
-        where = f" on the {'Analyse' if is_map else 'Map'} page" * (files.loaded.is_map != is_map)
-        st.success(f"The saved analysis is loaded, and these are its data. Press Run{where} to repeat it.")
+        say.warning(files.warning)
+    elif files.current and files.loaded and files.loaded == files.current.recipe(type(files.loaded)):
+        where = "" if type(files.loaded) is kind else f" on the {files.loaded.page} page"
+        say.success(f"The saved analysis is loaded, and these are its data. Press Run{where} to repeat it.")
     if files.saved:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(markdown(f"The saved analysis is loaded. Now upload its data, “{files.saved.file_name}”."))
-            st.button("Forget it", on_click=lambda: setattr(desk(), "saved", None))
+        waiting = f"The saved analysis is loaded. Now upload its data, “{files.saved.file_name}”."
+        say.offer(waiting, "Forget it", lambda: setattr(desk(), "saved", None))
 
 
 def _second_try(files: Desk, name: str, content: bytes) -> None:
@@ -91,27 +94,24 @@ def _second_try(files: Desk, name: str, content: bytes) -> None:
 def _summary(files: Desk, work: Work) -> None:
     rows, columns = work.survey.data.shape
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{markdown(work.name)}** · {counted(rows, 'row')}, {counted(columns, 'column')}")
+        say.text(t"**{work.name}** · {counted(rows, 'row')}, {counted(columns, 'column')}")
         for position, earlier in enumerate(files.works[1:], 1):
-            label = f"Back to {markdown(shorten(earlier.name))}"
-            st.button(label, key=f"back-{earlier.key}", on_click=lambda at: desk().go_back(at), args=(position,))
+            go_back = partial(lambda at: desk().go_back(at), position)
+            say.button(f"Back to {shorten(earlier.name)}", key=f"back-{earlier.key}", on_click=go_back)
         erases = "Erases this file and the earlier ones from memory, with their choices and results."
         st.button("Close these data", type="tertiary", on_click=close_everything, help=erases)
     if work.example:
-        st.caption(markdown(work.example.notice))
+        say.caption(work.example.notice)
     if work.why_too_small:
-        refusal(f"This file is too small. {work.why_too_small}")
+        say.error(f"This file is too small. {work.why_too_small}")
     if twin := files.twin:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(markdown(f"This file has the same columns and questions as {twin.name}."))
-            st.button("Apply the earlier choices", on_click=lambda: desk().apply_twin())
-    cautions([note.worded(READING_NOTES) for note in work.survey.handling if note.kind in READING_WARNINGS])
-    encoding_offer(work.survey.layout, work.options, reread, work.key)
-    with st.container(gap="xxsmall"):
-        _panels(work)
+        same = f"This file has the same columns and questions as {twin.name}."
+        say.offer(same, "Apply the earlier choices", lambda: desk().apply_twin())
+    say.cautions([note.worded(READING_NOTES) for note in work.survey.handling if note.kind in READING_WARNINGS])
+    encoding_offer(work.survey.layout, work.choices.reading, reread, work.key)
 
 
-def _panels(work: Work) -> None:
+def _panels(work: Work, recipe: Recipe) -> None:
     if preview := panel("Preview", "preview"):
         with preview:
             st.dataframe(visit.current().remember("preview", work.identity, lambda: _first_rows(work)), height=250)
@@ -119,11 +119,12 @@ def _panels(work: Work) -> None:
                 download("Download these data", work.name, partial(to_csv, work.survey.data))
     if reading := panel("How your file was read", "reading"):
         with reading:
-            reading_panel(work.survey, work.options, reread, work.key)
+            reading_panel(work.survey, work.choices.reading, reread, work.key)
     if choosing := panel("Choose rows", "choose_rows"):
         with choosing:
-            items = work.settings.xi + work.settings.eta or work.mapped_items
-            row_filter_panel(work.survey, work.rows, partial(setattr, work, "rows"), items, f"{work.key}-rows")
+            row_filter_panel(
+                work.survey, recipe.rows, lambda rows: work.change(rows=rows), recipe.items, f"{work.key}-rows"
+            )
 
 
 def _first_rows(work: Work) -> pd.DataFrame:

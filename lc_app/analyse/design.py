@@ -4,47 +4,54 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app.analyse.controls import column_label, setting
+from lc_app.analyse.controls import columns_box, setting
 from lc_app.analyse.picker import likely_name, offered_scales, scale_label
 from lc_app.analyse.work import Work
-from lc_app.runs.recipe import Recipe
-from lc_app.text.markup import markdown
+from lc_app.runs.pair import Pair
+from lc_app.runs.recipe import Choices, Recipe
+from lc_app.widgets import say
 from lc_app.widgets.common import kept, panel
+from lc_core import Survey
 from lc_core.base import KNOWN_ORDERS, counted, listing, shorten
 from lc_core.scores import MIN_CLUSTERS
 from lc_core.survey import MOST_RATINGS
 from lc_core.verdict import order_clause
 
 
-def section(work: Work, is_map: bool) -> None:
-    recipe = work.recipe_for(is_map)
+def section(work: Work, recipe: Recipe) -> None:
+    pair = recipe if isinstance(recipe, Pair) else None
     with st.container(gap="xxsmall"):
-        held = panel("Covariates" if is_map else "Covariates and groups", "covariates")
-        structure = panel("Clusters" if is_map else "Clusters and known order", "structure")
+        held = panel("Covariates and groups" if pair else "Covariates", "covariates")
+        structure = panel("Clusters and known order" if pair else "Clusters", "structure")
     if held:
         left, right = held.columns(2, gap="large")
         with left:
             _covariates(work, recipe)
         with right:
             _construct_covariates(work, recipe)
-            if not is_map:
-                _groups(work, recipe)
+            if pair:
+                _groups(work, pair)
     if structure:
         left, right = structure.columns(2, gap="large")
         with left:
             _clusters(work, recipe)
-        if not is_map:
+        if pair:
             with right:
-                _known_order(work, recipe)
+                _known_order(work, pair)
     if in_use := _in_use(recipe):
-        st.caption(markdown(f"In use: {'; '.join(in_use)}."))
-    if not is_map:
-        _offers(work, recipe)
+        say.caption(f"In use: {'; '.join(in_use)}.")
+    if pair:
+        _offers(work, pair)
+    elif mapped := [name for name in _held(work.choices) if name not in _held(recipe)]:
+        say.caption(f"Held constant in Analyse only, because it is on the map: {listing(mapped, 4)}.")
+
+
+def _held(choices: Choices) -> list[str]:
+    return [*choices.settings.covariates, *choices.settings.construct_covariates]
 
 
 def _in_use(recipe: Recipe) -> list[str]:
-    chosen = recipe.settings
-    held = [*chosen.covariates, *chosen.construct_covariates]
+    chosen, held = recipe.settings, _held(recipe)
     parts = (
         held and f"{listing(held, 4)} held constant",
         chosen.group and f"{'thirds' if chosen.thirds else 'groups'} of {shorten(chosen.group)}",
@@ -56,68 +63,58 @@ def _in_use(recipe: Recipe) -> list[str]:
     return [str(part) for part in parts if part]
 
 
-def _offers(work: Work, recipe: Recipe) -> None:
+def _offers(work: Work, recipe: Pair) -> None:
     chosen = recipe.settings
     first, second = (wave.time if (wave := work.survey.wave_of(items)) else None for items in (chosen.xi, chosen.eta))
     if chosen.known_order is None and first is not None and second is not None and first != second:
         order = "xi first" if first < second else "eta first"
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(markdown(f"Going by the columns' names, {order_clause(order, chosen.names)}."))
-            st.button("Use this order", on_click=partial(work.choose, known_order=order))
+        timed = f"Going by the columns' names, {order_clause(order, chosen.names)}."
+        say.offer(timed, "Use this order", partial(work.choose, known_order=order))
     if chosen.n_pairs > 1:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(f"This pair comes from a map, so its verdict is corrected for {chosen.n_pairs} pairs.")
-            st.button("Analyse it on its own", on_click=partial(work.choose, n_pairs=1))
+        corrected = f"This pair comes from a map, so its verdict is corrected for {chosen.n_pairs} pairs."
+        say.offer(corrected, "Analyse it on its own", partial(work.choose, n_pairs=1))
 
 
 def _covariates(work: Work, recipe: Recipe) -> None:
-    survey, chosen, taken = work.survey, recipe.settings, {*recipe.items, *recipe.settings.held_items}
-    categories = [name for name, values in survey.categories.items() if len(values) > 1]
-    covariates = setting(
-        work,
-        st.multiselect,
+    def box(label: str, name: str, offered: list[str], **options: str) -> list[str]:
+        chosen, save = getattr(recipe.settings, name), partial(work.choose_among, recipe, name)
+        return columns_box(work, label, name, chosen, save, offered, placeholder="None", select_all=False, **options)
+
+    survey, taken = work.survey, {*recipe.items, *recipe.settings.held_items}
+    covariates = box(
         "Covariates to hold constant",
         "covariates",
-        options=list(
-            dict.fromkeys([*(name for name in (*survey.items, *categories) if name not in taken), *chosen.covariates])
-        ),
-        format_func=partial(column_label, survey),
-        placeholder="None",
-        select_all=False,
+        [name for name in (*survey.items, *_categories(survey)) if name not in taken],
         help="Measured common causes, such as age or gender. Do not add anything that either construct causes.",
     )
     if numeric := [name for name in covariates if survey.is_numeric(name)]:
-        setting(
-            work,
-            st.multiselect,
-            "Which of them are codes for categories, not amounts?",
-            "categorical",
-            options=list(dict.fromkeys([*numeric, *chosen.categorical])),
-            placeholder="None",
-            select_all=False,
-        )
+        box("Which of them are codes for categories, not amounts?", "categorical", numeric)
     if recipe.not_suspects:
-        kept(
-            st.multiselect,
+        columns_box(
+            work,
             "Consequences or other measures, which are not tried as common causes",
-            f"not_suspects-{work.key}",
-            list(recipe.not_suspects),
-            lambda names: work.not_suspects.update({recipe.is_map: tuple(names)}),
-            options=list(recipe.not_suspects),
+            "not_suspects",
+            recipe.not_suspects,
+            lambda names: setattr(work.parts[type(recipe)], "not_suspects", tuple(names)),
+            (),
             select_all=False,
         )
+
+
+def _categories(survey: Survey) -> list[str]:
+    return [name for name, values in survey.categories.items() if len(values) > 1]
 
 
 def _construct_covariates(work: Work, recipe: Recipe) -> None:
-    held = recipe.settings.construct_covariates
-    scales = {title: items for title, items in offered_scales(work).items() if set(items).isdisjoint(recipe.columns)}
+    held, scales = recipe.settings.construct_covariates, offered_scales(work, without=recipe.columns)
 
     def hold(titles: list[str]) -> None:
         chosen = {name: items for name, items in held.items() if name in titles}
         for title in (title for title in titles if title not in held):
             name = likely_name(work, scales[title])
-            chosen[title if not name or name in (*chosen, *scales.keys() - {title}) else name] = scales[title]
-        work.choose(construct_covariates=chosen)
+            taken = "", *chosen, *scales.keys() - {title}, *work.choices.settings.construct_covariates
+            chosen[title if name in taken else name] = scales[title]
+        work.choose_among(recipe, "construct_covariates", chosen)
 
     kept(
         st.multiselect,
@@ -135,9 +132,8 @@ def _construct_covariates(work: Work, recipe: Recipe) -> None:
     )
 
 
-def _groups(work: Work, recipe: Recipe) -> None:
+def _groups(work: Work, recipe: Pair) -> None:
     survey, chosen = work.survey, recipe.settings
-    categories = [name for name, values in survey.categories.items() if len(values) > 1]
 
     def has_thirds(name: str | None) -> bool:
         return name is not None and survey.is_numeric(name) and survey.data[name].nunique() > 2
@@ -145,18 +141,8 @@ def _groups(work: Work, recipe: Recipe) -> None:
     def group_by(name: str | None) -> None:
         work.choose(group=name, thirds=has_thirds(name) and survey.data[name].nunique() > MOST_RATINGS)
 
-    offered = [name for name in (*categories, *survey.items) if name not in recipe.items]
-    kept(
-        st.selectbox,
-        "Also analyse each group of",
-        f"group-{work.key}",
-        chosen.group,
-        group_by,
-        options=list(dict.fromkeys([*offered, *filter(None, [chosen.group])])),
-        index=None,
-        format_func=partial(column_label, survey),
-        placeholder="No groups",
-    )
+    offered = [name for name in (*_categories(survey), *survey.items) if name not in recipe.items]
+    columns_box(work, "Also analyse each group of", "group", chosen.group, group_by, offered, placeholder="No groups")
     if has_thirds(chosen.group):
         setting(work, st.checkbox, "Split it into a low, a middle and a high third", "thirds")
 
@@ -167,26 +153,21 @@ def _clusters(work: Work, recipe: Recipe) -> None:
     offered = [
         name for name in survey.data.columns if len(survey.categories.get(name, range(MIN_CLUSTERS))) >= MIN_CLUSTERS
     ]
-    setting(
+    columns_box(
         work,
-        st.selectbox,
         "Rows belong together by",
         "cluster",
-        options=list(
-            dict.fromkeys(
-                [*(name for name in offered if name not in recipe.items), *filter(None, [recipe.settings.cluster])]
-            )
-        ),
-        index=None,
-        format_func=partial(column_label, survey),
+        recipe.settings.cluster,
+        lambda name: work.choose(cluster=name),
+        [name for name in offered if name not in recipe.items],
         placeholder="Nothing: the rows are independent",
         help=f"A school, a team, or the person in a diary study. It takes {MIN_CLUSTERS} or more of them.",
     )
     if recipe.are_rows_independent and recipe.settings.cluster is None:
-        st.button("Ask again about repeated identifiers", on_click=setattr, args=(work, "are_rows_independent", False))
+        st.button("Ask again about repeated identifiers", on_click=partial(work.change, are_rows_independent=False))
 
 
-def _known_order(work: Work, recipe: Recipe) -> None:
+def _known_order(work: Work, recipe: Pair) -> None:
     names = recipe.settings.names
     kept(
         st.selectbox,

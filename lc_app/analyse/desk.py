@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.examples import EXAMPLES, Example
-from lc_app.runs.recipe import Recipe, SavedAnalysis
+from lc_app.runs.pair import Pair
+from lc_app.runs.recipe import Recipe
+from lc_app.runs.saved import SavedAnalysis
 from lc_app.server import visit
 from lc_core import InputError, ReadOptions
 from lc_core.base import quoted
@@ -54,7 +56,7 @@ class Desk:
         content = example.content()
         if not self._repeat_saved(example.file_name, content, example):
             work = Work.of(example.file_name, content, ReadOptions(), example)
-            work.follow(Recipe(example.settings, constructs=example.constructs))
+            work.follow(Pair(example.settings, constructs=example.constructs))
             self.show(work)
 
     def show(self, work: Work) -> None:
@@ -89,10 +91,10 @@ class Desk:
         if twin := self.twin:
             # How the file is laid out, filtered and weighted is its own matter.
             layout = {
-                name: getattr(self.works[0].options, name)
+                name: getattr(self.works[0].choices.reading, name)
                 for name in ("sheet", "encoding", "separator", "header_row", "header_rows", "own_filter", "unweighted")
             }
-            self.reread(replace(twin.options, **layout))
+            self.reread(replace(twin.choices.reading, **layout))
             self.works[0].take_choices(twin, {name: name for name in self.works[0].survey.data.columns})
 
     def _open(self, name: str, content: bytes, options: ReadOptions | None) -> None:
@@ -127,10 +129,11 @@ class Desk:
             self.warning = f"The saved analysis does not fit {name}, and was not used. {error}"
             return False
         work.follow(self.saved.recipe)
-        work.are_rows_independent |= self.saved.verdict_rule == 1  # from before there were clusters
+        if self.saved.verdict_rule == 1:  # from before there were clusters
+            work.change(are_rows_independent=True)
         self.works = [each for each in self.works if each.has_choices or each.content != content]
         self.show(work)
-        self.warning, self.loaded, self.saved = " ".join(warnings), work.recipe_for(self.saved.recipe.is_map), None
+        self.warning, self.loaded, self.saved = " ".join(warnings), work.recipe(type(self.saved.recipe)), None
         return True
 
     def _clear_messages(self) -> None:

@@ -7,8 +7,8 @@ import streamlit as st
 from lc_app.analyse.work import TAB_JOBS
 from lc_app.report import tables
 from lc_app.report.sections import Chart, Section
-from lc_app.runs.recipe import Run
-from lc_app.text.markup import markdown
+from lc_app.runs.pair import Run
+from lc_app.widgets import say
 from lc_app.widgets.common import captioned, table
 from lc_app.widgets.progress import in_background
 from lc_core.dependence import dcor_cross_check
@@ -22,10 +22,10 @@ def section(content: Section, run: Run) -> None:
             return
     for block in content.blocks(run):
         if isinstance(block, Chart):
-            st.markdown(f"**{block.title}**")
+            say.text(t"**{block.title}**")
             captioned(block, "lc", run)
         elif isinstance(block, str):
-            st.markdown(markdown(block))
+            say.text(block)
         else:
             table(block)
 
@@ -43,4 +43,4 @@ def technical(run: Run) -> None:
         )
         if both is not None:
             st.table(both.rename(columns={"ours": "This dashboard", "dcor": "dcor package"}).map("{:.10f}".format))
-            st.caption(f"The distance correlations differ by at most {(both['ours'] - both['dcor']).abs().max():.0e}.")
+            say.caption(f"The distance correlations differ by at most {(both['ours'] - both['dcor']).abs().max():.0e}.")

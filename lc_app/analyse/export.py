@@ -11,22 +11,25 @@ from lc_app.report.lavaan import lavaan_files
 from lc_app.report.script import python_script
 from lc_app.report.spreadsheets import differences_table, scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.table import Table
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Run
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
+from lc_app.runs.saved import SavedAnalysis
 from lc_app.server import handover, visit
-from lc_app.widgets import common
+from lc_app.widgets import common, say
 from lc_core import model_like
+lazy from lc_app.report.page import html_report
+lazy from lc_app.report.word import word_report
 
 
 def section(run: Run | MapRun) -> None:
-    kind = "analysis" if isinstance(run, Run) else "map"
+    kind = run.recipe.noun
     document = visit.current().remember(f"document of the {kind}", run, partial(document_of, run))
     download = partial(_download, kind)
     write_up, numbers, repeat = (column.container(border=True, height="stretch") for column in st.columns(3))
     with write_up:
         st.markdown("**Write it up**")
-        download("Report (HTML)", "latent-causation-report.html", partial(_html, run), type="primary")
-        download("Manuscript (Word)", "latent-causation.docx", partial(_word, run))
+        download("Report (HTML)", "latent-causation-report.html", lambda: html_report(run), type="primary")
+        download("Manuscript (Word)", "latent-causation.docx", lambda: word_report(run))
         st.caption("Neither holds any respondent's answers.")
     with numbers:
         st.markdown("**Numbers**")
@@ -36,7 +39,7 @@ def section(run: Run | MapRun) -> None:
             _spreadsheets(kind, "Scores", lambda: [scores_table(run.analysis)])
     with repeat:
         st.markdown("**Repeat it, or plan the next**" if isinstance(run, Run) else "**Repeat it**")
-        download(f"Save the {kind} (JSON)", f"{kind}.json", run.saved.to_json)
+        download(f"Save the {kind} (JSON)", f"{kind}.json", SavedAnalysis.of(run).to_json)
         download("Python script", f"{kind}.py", partial(python_script, run))
         if isinstance(run, Run):
             download(
@@ -44,12 +47,8 @@ def section(run: Run | MapRun) -> None:
             )
         if isinstance(run, Run) and run.analysis.description and st.button("Plan a study from these data"):
             handover.send("simulate", (model_like(run.analysis), run.analysis.n, run.analysis.names))
-    for heading, texts in (
-        ("Method", document.method),
-        ("Results", document.results),
-        ("Limitations", document.limitations),
-    ):
-        st.markdown(f"**{heading}**")
+    for heading, texts in document.paragraphs.items():
+        say.text(t"**{heading}**")
         st.code("\n\n".join(texts), language=None, wrap_lines=True)
 
 
@@ -66,15 +65,3 @@ def _spreadsheets(kind: str, what: str, make: Callable[[], list[Table]]) -> None
     with st.container(horizontal=True, gap="xsmall"):
         _download(kind, f"{what} (CSV)", f"{what.lower()}.csv", as_csv, width=150)
         _download(kind, "xlsx", f"{what.lower()}.xlsx", lambda: to_xlsx(make()), help=f"{what} for Excel")
-
-
-def _html(run: Run | MapRun) -> str:
-    from lc_app.report.page import html_report
-
-    return html_report(run)
-
-
-def _word(run: Run | MapRun) -> bytes:
-    from lc_app.report.word import word_report
-
-    return word_report(run)

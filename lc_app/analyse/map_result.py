@@ -8,10 +8,10 @@ import streamlit as st
 from lc_app.analyse import export, result
 from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.report import map_report
-from lc_app.runs.map_run import MapRun
+from lc_app.runs.map import Map, MapRun
 from lc_app.server import visit
-from lc_app.text.markup import markdown
-from lc_app.widgets.common import captioned, cautions, kept, panel, table
+from lc_app.widgets import say
+from lc_app.widgets.common import captioned, kept, panel, table
 from lc_core.base import Names
 
 _ROW_HEIGHT, _MOST_ROWS_SHOWN = 35, 15
@@ -43,13 +43,13 @@ def _overview(work: Work, run: MapRun) -> None:
 
     with st.container(border=True, key="map"):
         words, picture = st.columns([2, 3], vertical_alignment="center", gap="medium")
-        words.subheader(run.found.headline, anchor=False)
-        words.markdown("\n\n".join(map(markdown, map_report.answer(run))))
+        say.subheader(run.found.headline, words, anchor=False)
+        say.paragraphs(map_report.answer(run), words)
         with picture:
             captioned(
                 map_report.diagram(run), "map", run, key=f"map-{clicks}", on_select=on_line, selection_mode="points"
             )
-        cautions(run.warnings)
+        say.cautions(run.warnings)
     content = visit.current().remember("pairs table", run, partial(map_report.pairs_table, run))
     st.dataframe(
         content.formatted(),
@@ -59,7 +59,7 @@ def _overview(work: Work, run: MapRun) -> None:
         on_select=on_row,
         selection_mode="single-cell",
     )
-    st.caption(markdown(f"Click a row, or a number in the diagram, for that pair's full result. {content.note}"))
+    say.caption(f"Click a row, or a number in the diagram, for that pair's full result. {content.note}")
     with st.container(gap="xxsmall"):
         if (held := map_report.held_table(run)) and (opened := panel("Is each link direct?", "direct")):
             with opened:
@@ -85,7 +85,7 @@ def _pair(work: Work, run: MapRun, is_current: bool) -> None:
     if pair is None:
         return
     if survival := run.found.links[pair].survival:
-        st.info(markdown(survival))
-    result.answer_and_evidence(work, run.runs[pair], may_ask=is_current, is_map=True)
+        say.info(survival)
+    result.answer_and_evidence(work, run.runs[pair], work.parts[Map] if is_current else None)
     if st.session_state.pop("is_pair_new", False):
         result.scroll_to("pair")

@@ -1,17 +1,18 @@
 """One construct's name, its items, and their set of answers."""
 
 import re
+from collections.abc import Callable, Collection
 from functools import partial
-from os.path import commonprefix
+from itertools import takewhile
 
 import pandas as pd
 import streamlit as st
 
-from lc_app.analyse.controls import column_label, setting
+from lc_app.analyse.controls import columns_box
 from lc_app.analyse.data import reread
 from lc_app.analyse.work import SIDES, Work
 from lc_app.server import visit
-from lc_app.text.markup import markdown
+from lc_app.widgets import say
 from lc_app.widgets.common import kept, panel
 from lc_app.widgets.reading_controls import answer_form, answer_text
 from lc_core.base import DEFAULT_NAMES, Constructs, counted, shorten
@@ -22,53 +23,50 @@ _LONGEST_STEM = 24
 
 
 def picker(work: Work, side: int) -> None:
-    survey, role, letter = work.survey, SIDES[side], DEFAULT_NAMES[side]
-    scales = offered_scales(work)
+    role, letter, scales = SIDES[side], DEFAULT_NAMES[side], offered_scales(work)
+    name, items = work.choices.settings.names[side], getattr(work.choices.settings, role)
     kept(
         st.text_input,
         f"Name of {letter}",
         f"{role}_name-{work.key}",
-        work.typed_names[side],
+        "" if name == letter else name,
         partial(work.name_side, side),
         placeholder=("such as Stress", "such as Insomnia")[side],
     )
+    scale_box(work, f"A whole scale for {letter}", f"{role}_scale", scales, partial(_take_scale, work, side))
+    items_box(work, f"Items of {letter}", role, items, lambda chosen: work.choose(**{role: chosen}))
+    answers_of(work, list(items), role, letter)
+
+
+def scale_box(
+    work: Work, label: str, key: str, scales: Constructs, take: Callable[[str], object], has_room: bool = True
+) -> None:
     kept(
         st.selectbox,
-        f"A whole scale for {letter}",
-        f"{role}_scale-{work.key}",
+        label,
+        f"{key}-{work.key}",
         None,
-        partial(_take_scale, work, side),
+        take,
         options=list(scales),
         index=None,
         format_func=partial(scale_label, work),
-        placeholder="Choose a scale" if scales else "None found",
-        disabled=not scales,
+        placeholder="Choose a scale" if scales else "None left" if work.survey.scales else "None found",
+        disabled=not (scales and has_room),
     )
-    setting(
-        work,
-        st.multiselect,
-        f"Items of {letter}",
-        role,
-        options=list(dict.fromkeys([*offered_items(work), *getattr(work.settings, role)])),
-        format_func=partial(column_label, survey),
-        placeholder="Search by name or question",
-        filter_mode="contains",
-        wrap=True,
-    )
-    answers_of(work, list(getattr(work.settings, role)), role, letter)
 
 
-def offered_items(work: Work) -> list[str]:
-    return list(work.survey.data.columns) if st.session_state.get(f"all_columns-{work.key}") else work.survey.items
+def items_box(work: Work, label: str, key: str, items: tuple[str, ...], save: Callable[[list[str]], object]) -> None:
+    offered = work.survey.data.columns if st.session_state.get(f"all_columns-{work.key}") else work.survey.items
+    look = {"placeholder": "Search by name or question", "filter_mode": "contains", "wrap": True}
+    columns_box(work, label, key, items, save, offered, **look)
 
 
-def offered_scales(work: Work) -> Constructs:
-    """The constructs of the map, then the file's scales that are not among them."""
-    defined = {name: items for name, items in work.constructs.items() if items}
-    found = {title: tuple(items) for title, items in work.survey.scales.items()}
-    return defined | {
-        title: items for title, items in found.items() if items not in defined.values() and title not in defined
-    }
+def offered_scales(work: Work, without: Collection[str] = ()) -> Constructs:
+    """The constructs of the map, then the file's scales that are not among them; none with a column of `without`."""
+    defined = {name: items for name, items in work.choices.constructs.items() if items}
+    found = {title: tuple(items) for title, items in work.survey.scales.items() if title not in defined}
+    every = defined | {title: items for title, items in found.items() if items not in defined.values()}
+    return {title: items for title, items in every.items() if set(items).isdisjoint(without)}
 
 
 def answers_of(work: Work, items: list[str], role: str, letter: str) -> None:
@@ -84,14 +82,15 @@ def answers_of(work: Work, items: list[str], role: str, letter: str) -> None:
         " · ".join(map(answer_text, rows.itertuples()))
         for rows in (answers.dropna(), answers[answers["number"].isna()])
     )
-    st.caption(f"**Answers in the file:** {markdown(valid)}" + f"  \n**Missing:** {markdown(missing)}" * bool(missing))
-    if editor := panel(f"Change the answers of {markdown(letter)}", f"answers_{role}", type="compact"):
+    said = t"**Answers in the file:** {valid}"
+    say.caption(t"{said}  \n**Missing:** {missing}" if missing else said)
+    if editor := panel(f"Change the answers of {letter}", f"answers_{role}", type="compact"):
         with editor:
             codes = {
                 answer: None if pd.isna(number) else number
                 for answer, number in answers[["answer", "number"]].to_numpy()
             }
-            answer_form(survey, items, codes, work.options, reread, f"{work.key}-{role}-answers")
+            answer_form(survey, items, codes, work.choices.reading, reread, f"{work.key}-{role}-answers")
 
 
 def scale_label(work: Work, title: str) -> str:
@@ -102,19 +101,21 @@ def scale_label(work: Work, title: str) -> str:
 
 def _take_scale(work: Work, side: int, title: str) -> None:
     if columns := offered_scales(work).get(title):
-        earlier = likely_name(work, getattr(work.settings, SIDES[side]))
+        earlier = likely_name(work, getattr(work.choices.settings, SIDES[side]))
         work.choose(**{SIDES[side]: columns})
-        if title in work.constructs or work.typed_names[side].casefold() in ("", earlier.casefold()):
+        name = work.choices.settings.names[side].casefold()
+        if title in work.choices.constructs or name in (DEFAULT_NAMES[side], earlier.casefold()):
             work.name_side(side, likely_name(work, columns))
 
 
 def likely_name(work: Work, columns: tuple[str, ...]) -> str:
     """Its name on the map, or what the items' names share, with their wave. May be empty."""
-    if mapped := next((name for name, items in work.constructs.items() if items and items == columns), ""):
+    if mapped := next((name for name, items in work.choices.constructs.items() if items and items == columns), ""):
         return mapped
     wave = work.survey.wave_of(columns)
     stems = [work.survey.waves[name].stem for name in columns] if wave else list(columns)
-    stem = re.sub(r"[\W\d_]+$", "", commonprefix(stems))  # noqa: RUF071
+    shared = takewhile(lambda letters: len(letters) == 1, map(set, zip(*stems, strict=False)))
+    stem = re.sub(r"[\W\d_]+$", "", "".join(letter for (letter,) in shared))
     stem = stem if len(stem) <= _LONGEST_STEM and (len(stem) > 1 or stem.isupper()) else ""
     endings = {re.split(r"\d[\W_]*", name)[-1] for name in stems}  # as in dass1_S and dass6_S
     if (

@@ -7,10 +7,11 @@ import streamlit as st
 
 from lc_app.analyse.data import reread
 from lc_app.analyse.run import ask_for_run
-from lc_app.analyse.work import Work
-from lc_app.runs.recipe import Recipe, Run
+from lc_app.analyse.work import Part, Work
+from lc_app.runs.pair import Run
+from lc_app.runs.recipe import Recipe
 from lc_app.server import visit
-from lc_app.text.markup import markdown
+from lc_app.widgets import say
 from lc_core import InputError, Survey
 from lc_core.base import Suspect, shorten
 from lc_core.survey import MOST_WAVES
@@ -26,25 +27,22 @@ def about_clusters(work: Work, recipe: Recipe) -> bool:
     name, times = visit.current().remember("identifier", subject, partial(_repeating, work.survey, recipe))
     if name is None:
         return False
-    column, shown = work.survey.data[name], markdown(shorten(name, 30))
+    column, shown = work.survey.data[name], shorten(name, 30)
     with st.container(border=True):
-        st.warning(
-            f"**Do rows with the same {shown} belong together?** It has only {column.nunique():,} different values "
-            f"in {column.count():,} rows. Treating such rows as independent makes every interval too narrow."
+        say.warning(
+            t"**Do rows with the same {shown} belong together?** It has only {column.nunique():,} different values "
+            t"in {column.count():,} rows. Treating such rows as independent makes every interval too narrow."
         )
         with st.container(horizontal=True, gap="xsmall"):
-            st.button(f"Yes: allow for clusters of {shown}", on_click=partial(work.choose, cluster=name))
+            say.button(f"Yes: allow for clusters of {shown}", on_click=partial(work.choose, cluster=name))
             for time in times:
-                wide = replace(work.options, long_format=(name, time))
-                st.button(
-                    f"They are waves ({markdown(shorten(time, 30))}): put them side by side",
-                    on_click=reread,
-                    args=(wide,),
-                )
+                wide = replace(work.choices.reading, long_format=(name, time))
+                label = f"They are waves ({shorten(time, 30)}): put them side by side"
+                say.button(label, on_click=partial(reread, wide))
             if name == work.survey.respondents.id_column:
-                first_only = replace(work.rows, drop_repeats=True)
-                st.button("Keep only the first row of each", on_click=setattr, args=(work, "rows", first_only))
-            st.button("No: they are independent", on_click=setattr, args=(work, "are_rows_independent", True))
+                first_only = replace(work.choices.rows, drop_repeats=True)
+                st.button("Keep only the first row of each", on_click=partial(work.change, rows=first_only))
+            st.button("No: they are independent", on_click=partial(work.change, are_rows_independent=True))
     return True
 
 
@@ -62,30 +60,28 @@ def _repeating(survey: Survey, recipe: Recipe) -> tuple[str | None, list[str]]:
     return name, sorted(times, key=sizes.__getitem__)[:_MOST_TIME_COLUMNS]
 
 
-def about_suspects(work: Work, run: Run, is_map: bool) -> None:
+def about_suspects(work: Work, run: Run, part: Part) -> None:
     if run.analysis.findings.answer.kind != "withheld":
         return
     for at, suspect in enumerate(run.analysis.verdict.removed_by):
         question = "" if isinstance(suspect, tuple) else work.survey.labels.get(suspect, "")
-        st.markdown(f"**What is {markdown(suspect_name(suspect))}?** {markdown(shorten(question, 150))}")
+        say.text(t"**What is {suspect_name(suspect)}?** {shorten(question, 150)}")
         with st.container(horizontal=True, gap="xsmall"):
-            for label, answer in (
-                ("It comes before both: hold it constant", _hold),
-                ("A consequence, or another measure of one", _clear),
-            ):
-                st.button(label, key=f"suspect-{at}-{answer.__name__}", on_click=answer, args=(work, suspect, is_map))
+            hold, clear = partial(_hold, work, suspect), partial(_clear, part, suspect)
+            st.button("It comes before both: hold it constant", key=f"suspect-{at}-hold", on_click=hold)
+            st.button("A consequence, or another measure of one", key=f"suspect-{at}-clear", on_click=clear)
 
 
-def _hold(work: Work, suspect: Suspect, is_map: bool) -> None:
-    chosen = work.settings
+def _hold(work: Work, suspect: Suspect) -> None:
+    chosen = work.choices.settings
     if isinstance(suspect, tuple):
         work.choose(construct_covariates=chosen.construct_covariates | {f"{suspect[0]}…{suspect[-1]}": suspect})
     else:
-        codes = [suspect] * is_categories(work.survey.data[suspect])
+        codes = [suspect] if is_categories(work.survey.data[suspect]) else []
         work.choose(covariates=[*chosen.covariates, suspect], categorical=[*chosen.categorical, *codes])
     ask_for_run()
 
 
-def _clear(work: Work, suspect: Suspect, is_map: bool) -> None:
-    work.not_suspects[is_map] = (*work.not_suspects.get(is_map, ()), *columns_of(suspect))
+def _clear(part: Part, suspect: Suspect) -> None:
+    part.not_suspects += columns_of(suspect)
     ask_for_run()

@@ -9,12 +9,12 @@ import streamlit as st
 
 from lc_app.analyse import details, export
 from lc_app.analyse.questions import about_suspects
-from lc_app.analyse.work import Work
+from lc_app.analyse.work import Part, Work
 from lc_app.charts.diagram import result_diagram
 from lc_app.report.sections import SECTIONS
-from lc_app.runs.recipe import Run
-from lc_app.text.markup import markdown
-from lc_app.widgets.common import cautions, chart, open_tab
+from lc_app.runs.pair import Pair, Run
+from lc_app.widgets import say
+from lc_app.widgets.common import chart, open_tab
 from lc_app.widgets.verdict import checks, explanations, published_lc
 
 # The comment makes each script differ from the last, so that the browser runs it again.
@@ -24,7 +24,7 @@ setTimeout(() => document.getElementById("{}")?.scrollIntoView(), 150)</script>"
 
 def section(work: Work, run: Run, is_current: bool) -> None:
     with frame(is_current):
-        answer_and_evidence(work, run, may_ask=is_current)
+        answer_and_evidence(work, run, work.parts[Pair] if is_current else None)
 
 
 @contextmanager
@@ -45,18 +45,18 @@ def scroll_to(anchor: str) -> None:
     st.html(_SCROLL.format(monotonic(), anchor), unsafe_allow_javascript=True)
 
 
-def answer_and_evidence(work: Work, run: Run, *, may_ask: bool, is_map: bool = False) -> None:
+def answer_and_evidence(work: Work, run: Run, asking: Part | None) -> None:
+    """With `asking`, the user can answer for that part what a column is."""
     analysis = run.analysis
     with st.container(border=True, key="answer"):
         words, diagram = st.columns([3, 2], vertical_alignment="center", gap="medium")
-        words.subheader(markdown(analysis.headline), anchor=False)
-        for text in filter(None, (analysis.answer, analysis.comparison, run.disagreement)):
-            words.markdown(markdown(text))
+        say.subheader(analysis.headline, words, anchor=False)
+        say.paragraphs(list(filter(None, (analysis.answer, analysis.comparison, run.disagreement))), words)
         with diagram:
             chart("path-diagram", analysis, lambda: result_diagram(analysis), analysis.headline)
-        if may_ask:
-            about_suspects(work, run, is_map)
-        cautions(run.warnings)
+        if asking:
+            about_suspects(work, run, asking)
+        say.cautions(run.warnings)
     if analysis.description is None:
         published_lc(analysis, "lc")
     else:

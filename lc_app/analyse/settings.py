@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from lc_app.analyse import design
 from lc_app.analyse.controls import setting
 from lc_app.analyse.work import Work
 from lc_core.base import MAX_SEED
@@ -11,7 +10,7 @@ from lc_core.dependence import STATISTICS
 _LOOSE_ALPHA = 0.1
 
 
-def section(work: Work, *, is_map: bool = False) -> None:
+def section(work: Work, alpha_help: str | None = None) -> None:
     left, right = st.columns([3, 2], gap="large")
     statistic = setting(
         work,
@@ -22,15 +21,7 @@ def section(work: Work, *, is_map: bool = False) -> None:
         format_func=lambda name: f"{STATISTICS[name].label} :gray[· {STATISTICS[name].explanation}]",
     )
     with right, st.container(horizontal=True):
-        setting(
-            work,
-            st.number_input,
-            "α",
-            "alpha",
-            step=0.01,
-            format="%g",
-            help=None if is_map else "From .01 up, changing α needs no new run.",
-        )
+        setting(work, st.number_input, "α", "alpha", step=0.01, format="%g", help=alpha_help)
         setting(work, st.number_input, "Resamples (B)", "n_boot", step=500, help="The paper uses 1,000.")
         setting(
             work,
@@ -45,7 +36,5 @@ def section(work: Work, *, is_map: bool = False) -> None:
         setting(
             work, right.number_input, "Count differences of p-values as 0 below", "p_threshold", step=0.01, format="%g"
         )
-    chosen = work.settings
-    if _LOOSE_ALPHA < chosen.alpha < 1:
+    if _LOOSE_ALPHA < work.choices.settings.alpha < 1:
         right.warning("With α above .10, LC often names a direction by chance.")
-    design.section(work, is_map)

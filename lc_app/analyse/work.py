@@ -1,17 +1,17 @@
-"""One open file with everything that belongs to it: how it is read, the choices, and the result."""
+"""One open file with everything that belongs to it: how it is read, the choices, and the results."""
 
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 from typing import Any
 
 from lc_app.examples import Example
-from lc_app.runs.recipe import Recipe
-from lc_core import InputError, ReadOptions, RowFilter, Survey, read_survey
-from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Constructs, Names, Settings, counted
-from lc_core.dependence import STATISTICS
+from lc_app.runs.map import Map
+from lc_app.runs.pair import Pair
+from lc_app.runs.recipe import Choices, Recipe
+from lc_core import InputError, ReadOptions, Survey, read_survey
+from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Constructs, Names, counted
 from lc_core.scores import MIN_ROWS
 
 SIDES = ("xi", "eta")
@@ -19,21 +19,22 @@ TAB_JOBS = "analysis: tab"  # starts the key of each job that serves a tab of th
 
 
 @dataclass(eq=False)
+class Part:
+    """What the pair and the map do not share."""
+
+    not_suspects: tuple[str, ...] = ()
+    run: Any = None
+    subject: Any = None  # what that was run for
+
+
+@dataclass(eq=False)
 class Work:
     name: str
     content: bytes = field(repr=False)
     example: Example | None
-    options: ReadOptions
     survey: Survey
-    settings: Settings = field(default_factory=Settings)
-    rows: RowFilter = field(default_factory=RowFilter)
-    typed_names: Names = ("", "")
-    constructs: Constructs = field(default_factory=dict)
-    times: dict[str, float] = field(default_factory=dict)
-    are_rows_independent: bool = False
-    # These two are kept apart for the pair (False) and the map (True). A result comes with what it was run for.
-    not_suspects: dict[bool, tuple[str, ...]] = field(default_factory=dict)
-    results: dict[bool, tuple[Any, Any]] = field(default_factory=dict)
+    choices: Choices
+    parts: dict[type[Recipe], Part] = field(default_factory=lambda: {Pair: Part(), Map: Part()})
     open_pair: Names | None = None  # of the map
     # Stands for this reading of this file in comparisons, without keeping the data alive.
     identity: object = field(default_factory=object)
@@ -45,57 +46,17 @@ class Work:
     def of(cls, name: str, content: bytes, options: ReadOptions, example: Example | None = None) -> Work:
         survey = read_survey(content, name=name, options=options)
         survey.labels.update(example.labels() if example else {})
-        return cls(name, content, example, options, survey)
+        return cls(name, content, example, survey, Choices(reading=options))
 
     @property
     def nbytes(self) -> int:
         """Roughly: the table is held as read and as recoded."""
-        return len(self.content) + 16 * self.survey.data.size + sum(run.nbytes for _, run in self.results.values())
-
-    @property
-    def recipe(self) -> Recipe:
-        names = [typed.strip() or letter for typed, letter in zip(self.typed_names, DEFAULT_NAMES, strict=True)]
-        if names[0] == names[1]:
-            names = [f"{name} ({letter})" for name, letter in zip(names, DEFAULT_NAMES, strict=True)]
-        return self._recipe(replace(self.settings, names=(names[0], names[1])), is_map=False)
-
-    @property
-    def map_recipe(self) -> Recipe:
-        """The settings that are not about one pair, and no covariate that is itself on the map."""
-        chosen, mapped = self.settings, set(self.mapped_items)
-        held = {name: items for name, items in chosen.construct_covariates.items() if mapped.isdisjoint(items)}
-        of_a_pair = {
-            name: getattr(Settings(), name) for name in (*SIDES, "names", "group", "thirds", "known_order", "n_pairs")
-        }
-        return self._recipe(replace(chosen, construct_covariates=held, **of_a_pair), is_map=True)
-
-    @property
-    def mapped_items(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(chain(*self.constructs.values())))
+        runs = (part.run for part in self.parts.values() if part.run)
+        return len(self.content) + 16 * self.survey.data.size + sum(run.nbytes for run in runs)
 
     @property
     def has_choices(self) -> bool:
-        return bool(self.settings.columns or self.constructs)
-
-    def recipe_for(self, is_map: bool) -> Recipe:
-        return self.map_recipe if is_map else self.recipe
-
-    def _recipe(self, settings: Settings, is_map: bool) -> Recipe:
-        if not STATISTICS[settings.statistic].p_value_of:  # then its control is off the page
-            settings = replace(settings, p_threshold=Settings.p_threshold)
-        items = self.mapped_items if is_map else settings.xi + settings.eta
-        # A pair that was saved from a map lost the straight-liners on all of the map's items.
-        is_lined = self.rows.drop_same_answer_on and items and settings.n_pairs == 1
-        return Recipe(
-            _with_marks_on(settings, {*items, *settings.held_items}),
-            self.options,
-            replace(self.rows, drop_same_answer_on=items) if is_lined else self.rows,
-            is_map,
-            self.constructs,
-            self.times,
-            self.not_suspects.get(is_map, ()),
-            self.are_rows_independent,
-        )
+        return bool(self.choices.settings.columns or self.choices.constructs)
 
     @property
     def why_too_small(self) -> str:
@@ -107,87 +68,86 @@ class Work:
             f"{MIN_ROWS} rows and 2 columns."
         )
 
+    def recipe[Kind: Recipe](self, kind: type[Kind]) -> Kind:
+        return kind.taken_from(self.choices, not_suspects=self.parts[kind].not_suspects).narrowed()
+
+    def change(self, **changes: Any) -> None:
+        """Fields of the choices. Never change one in place: earlier results hold it."""
+        self.choices = replace(self.choices, **changes)
+
     def choose(self, **changes: Any) -> None:
         """Change settings, and let go of whatever then concerns a column that is no longer chosen."""
         changes = {name: tuple(each) if name in COLUMN_LISTS else each for name, each in changes.items()}
-        new = replace(self.settings, **changes)
+        earlier, self.choices = self.choices.settings, self.choices.with_settings(**changes)
         for side, role in enumerate(SIDES):
-            if (earlier := set(getattr(self.settings, role))) and earlier.isdisjoint(getattr(new, role)):
+            if (items := set(getattr(earlier, role))) and items.isdisjoint(changes.get(role, items)):
                 # What was said about the earlier construct says nothing about the next. Before any run, though, a
                 # name was probably meant for the items that the user is still looking for.
-                new = replace(new, known_order=changes.get("known_order"), n_pairs=1)
-                self.not_suspects.pop(False, None)
-                if self.results:
+                self.choices = self.choices.with_settings(known_order=changes.get("known_order"), n_pairs=1)
+                self.parts[Pair].not_suspects = ()
+                if self.parts[Pair].run:
                     self.name_side(side, "")
-        self.settings = replace(
-            _with_marks_on(new, {*new.xi, *new.eta, *new.held_items, *self.mapped_items}),
-            categorical=tuple(name for name in new.categorical if name in new.covariates),
-        )
+        new = self.choices
+        self.choices = new.with_marks_on([*new.settings.xi, *new.settings.eta, *new.mapped_items])
+
+    def choose_among(self, recipe: Recipe, name: str, picks: Sequence[str] | Constructs) -> None:
+        """Replace the picks that this recipe shows of a setting. Those that only the other page shows stay."""
+        every, shown = getattr(self.choices.settings, name), getattr(recipe.settings, name)
+        hidden = [each for each in every if each not in shown]
+        new = {each: every[each] for each in hidden} | picks if isinstance(picks, dict) else [*hidden, *picks]
+        self.choose(**{name: new})
 
     def key_items(self, items: Sequence[str], reversed_items: Sequence[str]) -> None:
         """These are keyed as given from now on, so that a change to one moves no other."""
+        old = self.choices.settings
         self.choose(
-            reverse=[*(name for name in self.settings.reverse if name not in items), *reversed_items],
-            not_reversed=[
-                name for name in dict.fromkeys([*self.settings.not_reversed, *items]) if name not in reversed_items
-            ],
+            reverse=[*(name for name in old.reverse if name not in items), *reversed_items],
+            not_reversed=[name for name in dict.fromkeys([*old.not_reversed, *items]) if name not in reversed_items],
         )
 
     def name_side(self, side: int, text: str) -> None:
-        self.typed_names = (self.typed_names[0], text) if side else (text, self.typed_names[1])
+        (xi, eta), name = self.choices.settings.names, text.strip() or DEFAULT_NAMES[side]
+        self.choices = self.choices.with_settings(names=(xi, name) if side else (name, eta))
 
     def follow(self, recipe: Recipe) -> None:
         """Take over all of its choices but the reading."""
-        self.settings, self.rows, self.are_rows_independent = recipe.settings, recipe.rows, recipe.are_rows_independent
-        self.constructs, self.times, self.not_suspects = (
-            recipe.constructs,
-            recipe.times,
-            {recipe.is_map: recipe.not_suspects},
-        )
-        first, second = ("" if name in DEFAULT_NAMES else name for name in recipe.settings.names)
-        self.typed_names = first, second
+        self.choices = Choices.taken_from(recipe, reading=self.choices.reading)
+        self.parts[type(recipe)].not_suspects = recipe.not_suspects
 
     def take_choices(self, other: Work, new_names: dict[str, str]) -> None:
-        """Those that concern these columns of the other, for the pair and for the map."""
-        moved = replace(other.recipe, settings=other.settings).for_columns(new_names)
-        typed, cleared = other.typed_names, other.not_suspects
-        lost = [
-            side
-            for side, role in enumerate(SIDES)
-            if getattr(other.settings, role) and not getattr(moved.settings, role)
-        ]
-        self.follow(moved)
-        self.typed_names = typed
-        for side in lost:
-            self.name_side(side, "")
-            self.settings = replace(self.settings, known_order=None, n_pairs=1)
-        self.not_suspects = {
-            key: tuple(new_names[name] for name in own if name in new_names) for key, own in cleared.items()
-        }
+        """Those that concern these columns of the other, but for the reading."""
+        earlier = other.choices
+        self.choices = replace(earlier.for_columns(new_names), reading=self.choices.reading)
+        for side, role in enumerate(SIDES):
+            if getattr(earlier.settings, role) and not getattr(self.choices.settings, role):
+                self.name_side(side, "")
+                self.choose(known_order=None, n_pairs=1)
+        for kind, part in other.parts.items():
+            self.parts[kind].not_suspects = tuple(new_names[name] for name in part.not_suspects if name in new_names)
 
     def reread(self, options: ReadOptions) -> list[str]:
         """Read the file with other corrections, and keep every choice that still applies.
 
         Returns the chosen columns that are gone. Raises InputError.
         """
-        layout = options.for_columns({})
-        is_same_layout = layout == self.options.for_columns({})
+        old, layout = self.choices, options.for_columns({})
+        is_same_layout = layout == old.reading.for_columns({})
         if is_same_layout:
             new_names, new = {name: name for name in self.survey.data.columns}, self._read_with(options)
         else:
             bare = self._read_with(layout)
             new_names = self._new_names(bare)
             widened = {name: wave.stem for name, wave in bare.survey.waves.items() if options.long_format}
-            options = options.copied_to(widened | {new: old for old, new in new_names.items()})
+            options = options.copied_to(widened | {after: before for before, after in new_names.items()})
             new = bare if options == layout else self._read_with(options)
         if new.why_too_small and not self.why_too_small:
             raise InputError(f"Read that way, the file cannot be analysed, so nothing was changed. {new.why_too_small}")
-        in_use = [*self.settings.columns, *self.mapped_items, *(each.column for each in self.rows.all_conditions)]
-        self.options, self.survey, self.identity = options, new.survey, new.identity
+        in_use = [*old.settings.columns, *old.mapped_items, *(each.column for each in old.rows.all_conditions)]
+        self.choices, self.survey, self.identity = replace(old, reading=options), new.survey, new.identity
         if not is_same_layout:
             self.key = new.key
             self.take_choices(self, new_names)
-            if options.long_format and self.settings.cluster == options.long_format[0]:  # now a row each
+            if options.long_format and self.choices.settings.cluster == options.long_format[0]:  # now a row each
                 self.choose(cluster=None)
         return [name for name in dict.fromkeys(in_use) if name not in new_names]
 
@@ -197,17 +157,10 @@ class Work:
     def _new_names(self, new: Work) -> dict[str, str]:
         """What this reading's columns are called in another. Another encoding or header renames them in place."""
         before, after = list(self.survey.data.columns), list(new.survey.data.columns)
-        is_same_table = (new.options.sheet, new.options.long_format) == (self.options.sheet, self.options.long_format)
-        if is_same_table and len(after) == len(before):
+        was, now = self.choices.reading, new.choices.reading
+        if (now.sheet, now.long_format, len(after)) == (was.sheet, was.long_format, len(before)):
             return dict(zip(before, after, strict=True))
         return {name: name for name in before if name in after}
 
     def asks_the_same_as(self, other: Work) -> bool:
         return set(self.survey.data) == set(other.survey.data) and self.survey.labels == other.survey.labels
-
-
-def _with_marks_on(settings: Settings, items: set[str]) -> Settings:
-    reverse, not_reversed = (
-        tuple(filter(items.__contains__, each)) for each in (settings.reverse, settings.not_reversed)
-    )
-    return replace(settings, reverse=reverse, not_reversed=not_reversed)

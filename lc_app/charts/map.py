@@ -5,11 +5,11 @@ from string import ascii_uppercase
 import numpy as np
 import plotly.graph_objects as go
 
+from lc_app.charts import draw
 from lc_app.charts.names import is_plain, wrapped
-from lc_app.charts.style import BLUE, GREY, Spec, coloured, faded, figure, note
-from lc_app.text.markup import chart_text
+from lc_app.charts.style import BLUE, GREY, Spec, faded, figure
 from lc_core import PairMap
-from lc_core.base import Floats, fraction
+from lc_core.base import Floats, fraction, shorten
 
 _NODE = 22  # pixels
 _MOST_LABELLED = 6  # constructs; with more, only decided pairs show their r
@@ -24,9 +24,8 @@ def map_chart(found: PairMap) -> go.Figure:
     angles = np.pi / 2 - 2 * np.pi * np.arange(count) / count
     places = dict(zip(order, np.column_stack([np.cos(angles), np.sin(angles)]), strict=True))
     lines: list[Spec] = []
-    key = (
-        {} if all(is_plain(name, _LONGEST_NAME) for name in order) else dict(zip(ascii_uppercase, order, strict=False))
-    )
+    is_keyed = not all(is_plain(name, _LONGEST_NAME) for name in order)
+    key = dict(zip(ascii_uppercase, order, strict=False)) if is_keyed else {}
     notes = [_name(name, *place) for name, place in zip(key or order, places.values(), strict=True)]
     handles: Spec = {"x": [], "y": [], "text": [], "hovertext": []}
     for pair, link in found.links.items():
@@ -34,40 +33,33 @@ def map_chart(found: PairMap) -> go.Figure:
         start, end = (places[name] for name in analysis.direction.cause_and_effect(pair))
         width = 0.5 + 6 * abs(r)
         if link.is_direct:
-            ends = {"ax": start[0], "ay": start[1], "axref": "x", "ayref": "y", "x": end[0], "y": end[1], "text": ""}
-            head = {"arrowhead": 2, "arrowwidth": width, "arrowsize": min(3.2 / width, 2), "arrowcolor": BLUE}
-            notes.append(ends | head | {"standoff": _NODE / 2 + 2, "startstandoff": _NODE / 2})
+            look = {"arrowwidth": width, "arrowsize": min(3.2 / width, 2), "standoff": _NODE / 2 + 2}
+            notes.append(draw.arrow(start, end, BLUE, startstandoff=_NODE / 2, **look))
         else:
-            is_decided = bool(analysis.direction.sign)
-            colour = faded(BLUE, 0.7) if is_decided else faded(GREY, 0.5)
-            line = {"color": colour, "width": width, "dash": "dot" if is_decided else "solid"}
-            lines.append(
-                {"x": [start[0], end[0]], "y": [start[1], end[1]], "mode": "lines", "line": line, "hoverinfo": "skip"}
-            )
+            colour, dash = (faded(BLUE, 0.7), "dot") if analysis.direction.sign else (faded(GREY, 0.5), "solid")
+            lines.append(draw.line([start[0], end[0]], [start[1], end[1]], colour, width=width, dash=dash))
         others = [(places[first], places[second]) for first, second in found.links if (first, second) != pair]
         x, y = _clearest_place(start, end, others, np.column_stack([handles["x"], handles["y"]]))
-        hover = f"{chart_text(pair[0])} and {chart_text(pair[1])}<br>latent r = {fraction(r)}"
+        hover = t"{shorten(pair[0])} and {shorten(pair[1])}<br>latent r = {fraction(r)}"
         is_labelled = count <= _MOST_LABELLED or analysis.direction.sign
         for part, value in zip(handles, (x, y, fraction(r) if is_labelled else "", hover), strict=True):
             handles[part].append(value)
         if is_labelled:
-            label = note(coloured(fraction(r), "#1F2630"), x=x, y=y, bgcolor="#F4F5F2", bordercolor=GREY, borderpad=2)
+            label = draw.note(
+                draw.coloured(fraction(r), "#1F2630"), x=x, y=y, bgcolor="#F4F5F2", bordercolor=GREY, borderpad=2
+            )
             notes.append(label)
-    nodes = {"x": np.cos(angles), "y": np.sin(angles), "mode": "markers", "hoverinfo": "skip"}
-    unchanged = {"marker": {"opacity": 1}}
-    sizes = [24 if text else 8 for text in handles["text"]]
-    handles |= {
-        "mode": "markers",
-        "hoverinfo": "text",
-        "marker": {"size": sizes, "color": [faded(GREY, 0 if text else 0.9) for text in handles["text"]]},
-    }
+    nodes = draw.dots(np.cos(angles), np.sin(angles), GREY, size=_NODE, opacity=1) | {"unselected_marker_opacity": 1}
+    colours = [faded(GREY, 0 if text else 0.9) for text in handles["text"]]
+    marks = draw.dots(handles["x"], handles["y"], colours, size=[24 if text else 8 for text in handles["text"]])
     return figure(
-        [*lines, nodes | {"marker": {"size": _NODE, "color": GREY, "opacity": 1}, "unselected": unchanged}, handles],
+        [*lines, nodes, marks | handles | draw.hover_text(handles["hovertext"])],
         430 if count <= _MOST_LABELLED else 580,
         key,
         # Labels come last, so that no arrow crosses one.
         annotations=sorted(notes, key=lambda each: bool(each["text"])),
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+        top=0,
+        edge=0,
         hovermode="closest",
         xaxis={"visible": False, "range": [-1.45, 1.45], "fixedrange": True},
         yaxis={"visible": False, "range": [float(np.sin(angles).min()) - 0.5, 1.5], "fixedrange": True},
@@ -86,13 +78,6 @@ def _clearest_place(start: Floats, end: Floats, lines: list[tuple[Floats, Floats
 
 def _name(name: str, x: float, y: float) -> Spec:
     """Above or below its node, where a narrow page still has room."""
-    text = wrapped(name, _NAME_WIDTH)
-    side = 1 if y > -1e-9 else -1
-    where: Spec = {
-        "x": x,
-        "y": y,
-        "xshift": 14 * x,
-        "yshift": side * (_NODE / 2 + 2),
-        "yanchor": "bottom" if side > 0 else "top",
-    }
-    return note(f"<b>{text}</b>", **where)
+    side, anchor = (1, "bottom") if y > -1e-9 else (-1, "top")
+    text = t"<b>{wrapped(name, _NAME_WIDTH)}</b>"
+    return draw.note(text, x=x, y=y, xshift=14 * x, yshift=side * (_NODE / 2 + 2), yanchor=anchor)

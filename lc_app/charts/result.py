@@ -5,24 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import plotly.graph_objects as go
 
+from lc_app.charts import draw
 from lc_app.charts.names import arrow_text, key_of, short_names, stacked_arrow, wrapped
-from lc_app.charts.style import (
-    BLUE,
-    COLOURS,
-    GREY,
-    ORANGE,
-    Spec,
-    axis,
-    faded,
-    figure,
-    in_panel,
-    note,
-    panel_title,
-    panels,
-    side_labels,
-    upright,
-)
-from lc_app.text.markup import chart_text
+from lc_app.charts.style import BLUE, COLOURS, GREY, ORANGE, Spec, axis, faded, figure, in_panel, panels, rows_axis
 from lc_core import DDAResult, LCResult
 from lc_core.base import Floats, Names, alpha_text, confidence, number, p_value
 from lc_core.dependence import STATISTICS
@@ -56,41 +41,32 @@ def histogram(values: Floats, span: tuple[float, float]) -> tuple[Spec, int]:
     return bars | {"marker": {"color": colours}}, int(counts.max())
 
 
-def observed_marker(value: float, height: float, colour: str) -> tuple[Spec, Spec]:
-    line = {"x": [value] * 2, "y": [0, height], "mode": "lines+markers", "line": {"color": colour, "width": 2.5}}
-    line |= {"marker": {"symbol": "diamond", "size": [0, 11], "opacity": 1}, "hoverinfo": "skip"}
-    return line, note(f"observed {number(value)}", x=value, y=height, yshift=14)
-
-
 def bootstrap_chart(lc: LCResult, names: Names, shown: int | None = None) -> go.Figure:
     """With `shown`, only the first so many resamples, and the interval once there are enough for one."""
     span = span_with_zero(lc.differences.min(), lc.differences.max(), lc.difference)
     bars, tallest = histogram(lc.differences[:shown], span)
+    traces = [bars]
     if zeros := int((lc.differences[:shown] == 0).sum()):  # ties of p-values favour neither side
         others = lc.differences[:shown][lc.differences[:shown] != 0]
         tie = {"type": "bar", "x": [0], "y": [zeros], "width": bars["width"] / 2, "marker": {"color": GREY}}
-        traces = [
-            *([histogram(others, span)[0]] if len(others) else []),
-            tie | {"hovertemplate": "%{y} at 0<extra></extra>"},
-        ]
-    else:
-        traces = [bars]
-    tallest = max(tallest, 4)
-    colour = COLOURS[lc.direction]
-    line, label = observed_marker(lc.difference, 1.08 * tallest, colour)
-    notes = [*side_labels(names), label]
+        traces = [histogram(others, span)[0]] if len(others) else []
+        traces.append(tie | draw.hover_values("%{y} at 0<extra></extra>"))
+    tallest, colour = max(tallest, 4), COLOURS[lc.direction]
+    pin = {"mode": "lines+markers", "marker": {"symbol": "diamond", "size": [0, 11], "opacity": 1}}
+    observed = draw.line([lc.difference] * 2, [0, 1.08 * tallest], colour, width=2.5) | pin
+    label = draw.note(f"observed {number(lc.difference)}", x=lc.difference, y=1.08 * tallest, yshift=14)
+    notes = [*draw.side_labels(names), label]
     if shown is None or shown >= len(lc.differences):
         level = -0.07 * tallest
-        ends = {"x": lc.ci, "y": [level] * 2, "mode": "lines", "line": {"color": colour, "width": 6}}
-        traces.append(ends | {"hovertemplate": "%{x:.3g}<extra></extra>"})
-        notes.append(note(f"{confidence(lc.alpha)} interval", x=sum(lc.ci) / 2, y=level, yshift=-13))
+        traces.append(draw.line(lc.ci, [level] * 2, colour, width=6) | draw.hover_values("%{x:.3g}<extra></extra>"))
+        notes.append(draw.note(f"{confidence(lc.alpha)} interval", x=sum(lc.ci) / 2, y=level, yshift=-13))
     return figure(
-        [*traces, line],
+        [*traces, observed],
         300,
         key_of(names),
         barmode="overlay",
         annotations=notes,
-        shapes=[upright(0, dash="dash")],
+        shapes=[draw.upright(0, dash="dash")],
         xaxis=axis(difference_title(lc.statistic), range=span),
         yaxis=axis(visible=False, range=[-0.24 * tallest, 1.28 * tallest]),
     )
@@ -101,9 +77,9 @@ def residual_chart(fitted: Floats, names: Names, *, points: bool = True) -> go.F
     traces, titles = [], []
     for index, (direction, pair) in enumerate(zip(DIRECTIONS, fitted, strict=True)):
         predictor, residual = pair / pair.std(axis=1, keepdims=True)
-        own = [_points(predictor, residual)] * points + _band(predictor, residual, COLOURS[direction])
-        traces += [trace | in_panel(index) for trace in own]
-        titles.append(panel_title(index, f"If {stacked_arrow(direction, names)}"))
+        cloud = [_points(predictor, residual)] if points else []
+        traces += [trace | in_panel(index) for trace in cloud + _band(predictor, residual, COLOURS[direction])]
+        titles.append(draw.panel_title(index, t"If {stacked_arrow(direction, names)}"))
     x_axes = [axis(name) for name in short_names(names)]
     y_axes = [axis(f"Residual of {name}") for name in short_names(names)[::-1]]
     y_axes[1]["matches"] = "y"
@@ -117,8 +93,7 @@ def scatter_chart(scores: Floats, names: Names) -> go.Figure:
     for direction, score in zip(DIRECTIONS, scores, strict=True):
         along = np.array([score.min(), score.max()])
         x, y = (along, r * along)[:: direction.sign]
-        line = {"mode": "lines", "line": {"color": COLOURS[direction], "width": 2.5}, "hoverinfo": "skip"}
-        traces.append({"x": x, "y": y, "name": f"If {arrow_text(direction, names)}"} | line)
+        traces.append(draw.line(x, y, COLOURS[direction], width=2.5) | {"name": f"If {arrow_text(direction, names)}"})
     x_axis, y_axis = (axis(f"{name} score") for name in short_names(names))
     return figure(traces, 340, key_of(names), showlegend=True, xaxis=x_axis, yaxis=y_axis)
 
@@ -128,41 +103,21 @@ def p_value_chart(tests: Iterable[DDAResult], names: Names) -> go.Figure:
     traces = []
     for direction, symbol, shift in zip(DIRECTIONS, ("circle", "square"), (-0.13, 0.13), strict=True):
         p_values = [test.p_forward if direction.sign > 0 else test.p_reverse for test in tests]
-        traces.append(
-            {
-                "x": np.maximum(p_values, _SMALLEST_P_SHOWN),
-                "y": np.arange(len(tests)) + shift,
-                "mode": "markers",
-                "name": f"If {arrow_text(direction, names)}",
-                "marker": {"color": COLOURS[direction], "symbol": symbol, "size": 12},
-                "hovertext": [chart_text(f"p: {p_value(p)}") for p in p_values],
-                "hoverinfo": "text",
-            }
-        )
+        x, y = np.maximum(p_values, _SMALLEST_P_SHOWN), np.arange(len(tests)) + shift
+        words = draw.hover_text([f"p: {p_value(p)}" for p in p_values]) | {"name": f"If {arrow_text(direction, names)}"}
+        traces.append(draw.dots(x, y, COLOURS[direction], symbol=symbol, size=12) | words)
     alpha, left = tests[0].alpha, _SMALLEST_P_SHOWN / 1.6
-    rejected = {"type": "rect", "x0": left, "x1": alpha, "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}}
     ticks = {"tickvals": [1e-4, 1e-3, 1e-2, 0.1, 1], "ticktext": ["≤ .0001", ".001", ".01", ".1", "1"], "tickangle": 0}
-    rows: Spec = {"tickvals": list(range(len(tests))), "ticktext": [wrapped(test.label, 12) for test in tests]}
     return figure(
         traces,
         260,
         key_of(names),
         showlegend=True,
-        margin={"l": 10, "r": 10, "t": 76, "b": 10},
-        shapes=[rejected | {"fillcolor": faded(GREY, 0.13)}, upright(alpha, dash="dash")],
-        annotations=[
-            note(
-                f"shaded: dependent at α = {alpha_text(alpha)}",
-                xref="paper",
-                x=0,
-                xanchor="left",
-                yref="paper",
-                y=1,
-                yanchor="bottom",
-            )
-        ],
+        top=76,
+        shapes=[draw.shade(left, alpha, faded(GREY, 0.13)), draw.upright(alpha, dash="dash")],
+        annotations=[draw.heading(f"shaded: dependent at α = {alpha_text(alpha)}", xref="paper", x=0, xanchor="left")],
         xaxis=axis("p-value", type="log", range=[np.log10(left), 0.15], **ticks),
-        yaxis=axis(range=[len(tests) - 0.5, -0.5], showgrid=False, **rows),
+        yaxis=rows_axis([wrapped(test.label, 12) for test in tests]),
     )
 
 
@@ -171,14 +126,7 @@ def _points(x: Floats, y: Floats) -> Spec:
     if len(x) > MOST_POINTS:
         extremes = [x.argmin(), x.argmax(), y.argmin(), y.argmax()]
         rows = np.union1d(np.random.default_rng(0).choice(len(x), MOST_POINTS, replace=False), extremes)
-    marker = {"color": faded(GREY, 0.45), "size": 5}
-    return {
-        "x": x[rows].astype("f4"),
-        "y": y[rows].astype("f4"),
-        "mode": "markers",
-        "marker": marker,
-        "hoverinfo": "skip",
-    }
+    return draw.dots(x[rows].astype("f4"), y[rows].astype("f4"), faded(GREY, 0.45), size=5)
 
 
 def _band(predictor: Floats, residual: Floats, colour: str) -> list[Spec]:
@@ -189,14 +137,6 @@ def _band(predictor: Floats, residual: Floats, colour: str) -> list[Spec]:
     nearness = np.exp(-(((predictor - x[:, None]) / (2 * n**-0.2)) ** 2)) + 1e-12
     mean, squares = np.array([residual, residual**2]) @ nearness.T / nearness.sum(axis=1)
     spread = np.sqrt((squares - mean**2).clip(0))
-    outline = {
-        "x": np.r_[x, x[::-1]],
-        "y": np.r_[mean + spread, (mean - spread)[::-1]],
-        "mode": "lines",
-        "hoverinfo": "skip",
-    }
-    middle = {"x": x, "y": mean, "mode": "lines", "hovertemplate": "mean %{y:.2f}<extra></extra>"}
-    return [
-        outline | {"fill": "toself", "fillcolor": faded(colour, 0.22), "line": {"width": 0}},
-        middle | {"line": {"color": colour, "width": 3}},
-    ]
+    outline = draw.line(np.r_[x, x[::-1]], np.r_[mean + spread, (mean - spread)[::-1]], colour, width=0)
+    middle = draw.line(x, mean, colour, width=3) | draw.hover_values("mean %{y:.2f}<extra></extra>")
+    return [outline | {"fill": "toself", "fillcolor": faded(colour, 0.22)}, middle]

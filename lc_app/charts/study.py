@@ -1,11 +1,15 @@
 """Charts of a study's tidy table."""
 
+import re
 from collections.abc import Iterator
+from string.templatelib import Template
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from lc_app.charts import draw
 from lc_app.charts.names import arrow_text, key_of, wrapped
 from lc_app.charts.style import (
     BLUE,
@@ -19,27 +23,24 @@ from lc_app.charts.style import (
     faded,
     figure,
     in_panel,
-    intervals,
-    note,
-    panel_title,
     panels,
-    upright,
+    rows_axis,
 )
+from lc_app.text.markup import joined
 from lc_core import Direction, Plan
 from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
 from lc_core.simulation import PUBLISHED_DATA_SETS, TARGET_POWER, Value, value_label, wilson_interval
 from lc_core.verdict import DIRECTIONS
 
-_FAMILIES = {
-    "dda": ("DDA", "dot", "square"),
-    "lc": ("LC", "dash", "circle"),
-    "verdict": ("Verdict", "solid", "diamond"),
-}
-_SHARE = {"tickformat": ".0%", "range": [-0.03, 1.03]}
+_FAMILIES = frozendict(
+    dda=("DDA", "dot", "square"), lc=("LC", "dash", "circle"), verdict=("Verdict", "solid", "diamond")
+)
+_SHARE = frozendict(tickformat=".0%", range=[-0.03, 1.03])
 _SHARE_TICKS = _SHARE | {"tickvals": [0, 0.25, 0.5, 0.75, 1], "tickangle": 0}
 _MOST_LEVEL_LABELS = 5
-_LEGEND_BELOW = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
+_BELOW = frozendict(orientation="h", x=0, y=0, yref="container", yanchor="bottom")
+_LEGEND: frozendict[str, Any] = frozendict(showlegend=True, legend=_BELOW)
 
 
 def method_label(family: str, name: str) -> str:
@@ -54,67 +55,29 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
     methods = [method_label(*key) for key in table[["method", "statistic"]].drop_duplicates().itertuples(index=False)]
     traces, titles = [], []
     for panel, (model, own) in enumerate(table.groupby("model", sort=False)):
-        titles.append(panel_title(panel, wrapped(str(model), 30)))
+        titles.append(draw.panel_title(panel, wrapped(str(model), 30)))
         for shift, direction in enumerate(Direction):
             rows = own[own["outcome"] == direction]
             labels = map(method_label, rows["method"], rows["statistic"], strict=False)
             y = [methods.index(label) + 0.17 * (shift - 1.5) for label in labels]
-            marker = {"color": COLOURS[direction], "symbol": SYMBOLS[direction], "size": 11}
-            mark = {
-                "x": rows["share"],
-                "y": y,
-                "mode": "markers",
-                "marker": marker,
-                "error_x": _errors(rows, COLOURS[direction]),
-            }
-            legend = {"name": direction.describe(), "showlegend": panel == 0, "hovertemplate": "%{x:.1%}"}
-            traces.append(mark | legend | in_panel(panel))
+            colour, shared = COLOURS[direction], draw.hover_values("%{x:.1%}") | in_panel(panel)
+            ours = draw.dots(rows["share"], y, colour, symbol=SYMBOLS[direction], size=11) | shared
+            traces.append(
+                ours | {"error_x": _errors(rows, colour), "name": direction.describe(), "showlegend": not panel}
+            )
             if "published" in rows:
-                ring = {"color": COLOURS[direction], "symbol": "line-ns-open", "size": 15, "line": {"width": 2}}
-                published = {
-                    "x": rows["published"] / PUBLISHED_DATA_SETS,
-                    "y": y,
-                    "mode": "markers",
-                    "marker": ring,
-                    "name": "published",
-                }
-                traces.append(legend | published | {"showlegend": panel == shift == 0} | in_panel(panel))
-    y_axes = [
-        axis(
-            range=[len(methods) - 0.5, -0.5],
-            tickvals=list(range(len(methods))),
-            ticktext=[wrapped(label, 16) for label in methods],
-            showgrid=False,
-        )
-    ] * len(titles)
+                ring: Spec = {"symbol": "line-ns-open", "size": 15, "line": {"width": 2}}
+                theirs = draw.dots(rows["published"] / PUBLISHED_DATA_SETS, y, colour, **ring) | shared
+                traces.append(theirs | {"name": "published", "showlegend": panel == shift == 0})
+    y_axes = [rows_axis([wrapped(label, 16) for label in methods])] * len(titles)
     stripes = [
-        {
-            "type": "rect",
-            "xref": "paper",
-            "x0": 0,
-            "x1": 1,
-            "yref": in_panel(panel)["yaxis"],
-            "y0": y - 0.5,
-            "y1": y + 0.5,
-            "fillcolor": faded(GREY, 0.1),
-            "line": {"width": 0},
-        }
+        draw.shade(0, 1, faded(GREY, 0.1), xref="paper", yref=in_panel(panel)["yaxis"], y0=y - 0.5, y1=y + 0.5)
         for panel in range(len(titles))
         for y in range(0, len(methods), 2)
     ]
-    x_axes = [
-        axis("Share of data sets" * (at == len(titles)), showgrid=True, **_SHARE_TICKS)
-        for at in range(1, len(titles) + 1)
-    ]
-    return figure(
-        traces,
-        110 + (50 + 46 * len(methods)) * len(titles),
-        annotations=titles,
-        shapes=stripes,
-        showlegend=True,
-        legend=_LEGEND_BELOW,
-        **panels(x_axes, y_axes, 1, ygap=0.16),
-    )
+    x_axes = _stacked_axes("Share of data sets", len(titles), showgrid=True, **_SHARE_TICKS)
+    height = 110 + (50 + 46 * len(methods)) * len(titles)
+    return figure(traces, height, annotations=titles, shapes=stripes, **_LEGEND, **panels(x_axes, y_axes, 1, ygap=0.16))
 
 
 def sweep_chart(table: pd.DataFrame, x: str, title: str) -> go.Figure:
@@ -131,30 +94,22 @@ def power_chart(table: pd.DataFrame) -> go.Figure:
 
 
 def errors_chart(table: pd.DataFrame) -> go.Figure:
-    return _line_panels(
-        {"True positives, Model 1": _true_positives(table), "False positives, Model 0": _false_positives(table)},
-        "alpha",
-        "α",
-    )
+    rates = {"True positives, Model 1": _true_positives(table), "False positives, Model 0": _false_positives(table)}
+    return _line_panels(rates, "alpha", "α")
 
 
 def roc_chart(table: pd.DataFrame) -> go.Figure:
     both = _true_positives(table).merge(
         _false_positives(table), on=["method", "statistic", "alpha"], suffixes=("", "_false")
     )
+    hover = draw.hover_values("α = %{customdata}: %{y:.0%} against %{x:.0%}")
     traces = [
-        {
-            "x": rows["share_false"],
-            "y": rows["share"],
-            "customdata": rows["alpha"],
-            "hovertemplate": "α = %{customdata}: %{y:.0%} against %{x:.0%}",
-        }
-        | style
+        {"x": rows["share_false"], "y": rows["share"], "customdata": rows["alpha"]} | hover | style
         for rows, style in _by_method(both)
     ]
     chance = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": {"color": GREY, "width": 1}}
     x_axis, y_axis = axis("False positives, Model 0", **_SHARE), axis("True positives, Model 1", **_SHARE)
-    return figure(traces, 520, shapes=[chance], showlegend=True, legend=_LEGEND_BELOW, xaxis=x_axis, yaxis=y_axis)
+    return figure(traces, 520, shapes=[chance], xaxis=x_axis, yaxis=y_axis, **_LEGEND)
 
 
 def cells_chart(table: pd.DataFrame) -> go.Figure:
@@ -168,30 +123,15 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
             rows.pivot_table(name, "label", "cell", sort=False) for name in ("share", "ci_low", "ci_high")
         )
         grid = {"type": "heatmap", "z": share, "x": share.columns, "y": share.index, "zmin": 0, "zmax": 1}
-        look = {
-            "colorscale": [faded(COLOURS[direction], 0.06), faded(COLOURS[direction], 0.55)],
-            "showscale": False,
-            "xgap": 2,
-            "ygap": 2,
-        }
-        hover = {
-            "customdata": np.dstack([low, high]),
-            "hovertemplate": "%{z:.1%} [%{customdata[0]:.0%}, %{customdata[1]:.0%}]<extra></extra>",
-        }
-        labels = {
-            "x": np.tile(share.columns, len(share)),
-            "y": share.index.repeat(share.shape[1]),
-            "mode": "text",
-            "hoverinfo": "skip",
-        }
-        own = in_panel(panel)
-        traces += [
-            grid | look | hover | own,
-            labels | own | {"text": [f"{each:.0%}" for each in share.to_numpy().ravel()]},
-        ]
+        look: Spec = {"colorscale": [faded(COLOURS[direction], each) for each in (0.06, 0.55)], "showscale": False}
+        look |= {"xgap": 2, "ygap": 2, "customdata": np.dstack([low, high])}
+        hover = draw.hover_values("%{z:.1%} [%{customdata[0]:.0%}, %{customdata[1]:.0%}]<extra></extra>")
+        places = {"x": np.tile(share.columns, len(share)), "y": share.index.repeat(share.shape[1])}
+        labels = {"text": [f"{each:.0%}" for each in share.to_numpy().ravel()], "mode": "text", "hoverinfo": "skip"}
+        traces += [grid | look | hover | in_panel(panel), places | labels | in_panel(panel)]
         y_axes.append(axis(range=[len(share) - 0.5, -0.5], showgrid=False))
         x_axes.append(axis(range=[-0.5, share.shape[1] - 0.5], showgrid=False, tickangle=0))
-        titles.append(panel_title(panel, f"False {direction.describe()}"))
+        titles.append(draw.panel_title(panel, f"False {direction.describe()}"))
     return figure(traces, 700, annotations=titles, **panels(x_axes, y_axes, 1, ygap=0.25))
 
 
@@ -202,22 +142,22 @@ def plan_chart(plan: Plan) -> go.Figure:
         ("verdict", f"The verdict is {arrow_text(claim, plan.names)}", {"color": BLUE, "width": 3}),
     ):
         curve = plan.curve(method)
-        line = {"x": curve["n"], "y": curve["share"], "line": style, "error_y": _errors(curve, str(style["color"]))}
+        own = {"x": curve["n"], "y": curve["share"], "line": style, "error_y": _errors(curve, str(style["color"]))}
         lines.append(
-            line | {"name": label, "mode": "lines+markers", "hovertemplate": "%{y:.0%} at n = %{x}<extra></extra>"}
+            own | {"name": label, "mode": "lines+markers"} | draw.hover_values("%{y:.0%} at n = %{x}<extra></extra>")
         )
     target = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": TARGET_POWER, "y1": TARGET_POWER}
-    shapes = [
-        target | {"line": {"color": GREY, "dash": "dot"}},
-        *([upright(plan.n_needed, dash="dot")] if plan.n_needed else []),
-    ]
+    shapes = [target | {"line": {"color": GREY, "dash": "dot"}}]
+    shapes += [draw.upright(plan.n_needed, dash="dot")] if plan.n_needed else []
     return figure(
         lines,
         380,
         key_of(plan.names),
         showlegend=True,
         shapes=shapes,
-        annotations=[note(f"{TARGET_POWER:.0%} power", xref="paper", x=0, xanchor="left", y=TARGET_POWER, yshift=11)],
+        annotations=[
+            draw.note(f"{TARGET_POWER:.0%} power", xref="paper", x=0, xanchor="left", y=TARGET_POWER, yshift=11)
+        ],
         xaxis=axis("Respondents (n)", type="log", tickvals=[100, 200, 500, 1000, 2000, 5000]),
         yaxis=axis("Share of studies", **_SHARE),
     )
@@ -228,34 +168,26 @@ def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figu
     is_category = not all(isinstance(value, int | float) for table in tables.values() for value in table[x].tolist())
     for panel, table in enumerate(tables.values()):
         for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
-            values = rows[x].map(_tick) if is_category else rows[x]
+            values = list(map(_tick, rows[x])) if is_category else rows[x]
             line = {"x": values, "y": rows["share"], "error_y": _errors(rows, faded(style["line"]["color"], 0.45))}
-            own = {"showlegend": panel == 0, "hovertemplate": "%{y:.1%} at %{x}"} | (
-                {"mode": "markers"} if is_category else {}
-            )
-            traces.append(line | style | own | in_panel(panel))
+            own = {"showlegend": panel == 0, "mode": "markers" if is_category else "lines+markers"}
+            traces.append(line | style | own | draw.hover_values("%{y:.1%} at %{x}") | in_panel(panel))
     y_axes = [axis("Share of data sets", **_SHARE_TICKS)] * len(tables)
-    titles = [panel_title(panel, name) for panel, name in enumerate(tables)]
+    titles = [draw.panel_title(panel, name) for panel, name in enumerate(tables)]
     scale = {"type": "log", "tickvals": [0.01, 0.02, 0.05, 0.1, 0.2, 0.5]} if x == "alpha" else {}
     is_crowded = is_category and next(iter(tables.values()))[x].nunique() > _MOST_LEVEL_LABELS
-    x_axes = [
-        axis(wrapped(title, 36) * (at == len(tables)), tickangle=-30 if is_crowded else 0, **scale)
-        for at in range(1, len(tables) + 1)
-    ]
-    layout = panels(x_axes, y_axes, 1, ygap=0.44 if is_crowded else 0.34)
-    return figure(
-        traces,
-        190 + 200 * len(tables),
-        annotations=titles,
-        showlegend=True,
-        legend=_LEGEND_BELOW,
-        scattermode="group" if is_category else "overlay",
-        **layout,
-    )
+    x_axes = _stacked_axes(title, len(tables), tickangle=-30 if is_crowded else 0, **scale)
+    layout = panels(x_axes, y_axes, 1, ygap=0.44 if is_crowded else 0.34) | _LEGEND
+    mode = "group" if is_category else "overlay"
+    return figure(traces, 190 + 200 * len(tables), annotations=titles, scattermode=mode, **layout)
 
 
-def _tick(value: Value) -> str:
-    return value_label(value).removeprefix("Likert, ").replace(" ", "<br>").replace("<br>→<br>", " → ")
+def _stacked_axes(title: str, count: int, **settings: Any) -> list[Spec]:
+    return [axis(wrapped(title, 36) if number == count else "", **settings) for number in range(1, count + 1)]
+
+
+def _tick(value: Value) -> Template:
+    return joined(t"<br>", re.split(r"(?<!→) (?!→)", value_label(value).removeprefix("Likert, ")))
 
 
 def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:
@@ -265,15 +197,14 @@ def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:
         if family == "verdict":
             colour = GREEN
         label, width = method_label(str(family), str(name)), 4 if family == "verdict" else 2
-        line, marker = (
-            {"color": colour, "dash": dash, "width": width},
-            {"symbol": symbol, "size": 4 + 2 * width, "color": colour},
-        )
-        yield (rows, {"name": label, "legendgroup": label, "mode": "lines+markers", "line": line, "marker": marker})
+        line = {"color": colour, "dash": dash, "width": width}
+        marker = {"symbol": symbol, "size": 4 + 2 * width, "color": colour}
+        yield rows, {"name": label, "legendgroup": label, "mode": "lines+markers", "line": line, "marker": marker}
 
 
 def _errors(rows: pd.DataFrame, colour: str) -> Spec:
-    return intervals(rows["share"].tolist(), rows["ci_low"].tolist(), rows["ci_high"].tolist(), colour)
+    above, below = rows["ci_high"] - rows["share"], rows["share"] - rows["ci_low"]
+    return {"array": above.tolist(), "arrayminus": below.tolist(), "color": colour, "thickness": 1.5, "width": 0}
 
 
 def _true_positives(table: pd.DataFrame) -> pd.DataFrame:

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from lc_app.cli.files import check_replaceable, is_sealed, sealed, write_whole
 from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter, split_assignment
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Recipe, Run, SavedAnalysis
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
+from lc_app.runs.recipe import Recipe
+from lc_app.runs.saved import SavedAnalysis
 from lc_core import InputError, ReadOptions, Survey, read_survey
 from lc_core.base import Constructs, Settings
 from lc_core.dependence import STATISTICS
 from lc_core.scores import SCORINGS, check_present
 from lc_core.survey import READING_NOTES, OwnSetting
+lazy from lc_app.report.page import html_report
+lazy from lc_app.report.word import word_report
 
 _FLAGS = frozendict(
     own_filter="Pass --own-filter to leave them out, or --no-own-filter to keep them.",
@@ -70,7 +74,7 @@ def load(args: argparse.Namespace) -> SavedAnalysis | None:
     return SavedAnalysis.from_json(args.load.read_bytes()) if args.load else None
 
 
-def open_survey(args: argparse.Namespace, base: Recipe) -> tuple[Recipe, Survey]:
+def open_survey[Kind: Recipe](args: argparse.Namespace, base: Kind) -> tuple[Kind, Survey]:
     """`base` with the flags over it, and the file as that recipe reads it."""
     given = {each.name: value for each in fields(Settings) if (value := getattr(args, each.name, None)) is not None}
     if args.construct_covariate:
@@ -79,13 +83,12 @@ def open_survey(args: argparse.Namespace, base: Recipe) -> tuple[Recipe, Survey]
         given["cluster"] = None
     asked = {name: value for name, value in vars(read_options(args)).items() if value != getattr(ReadOptions(), name)}
     recipe = replace(
-        base,
-        settings=replace(base.settings, **given),
+        base.with_settings(**given),
         reading=replace(base.reading, **asked),
         not_suspects=base.not_suspects if args.not_suspects is None else args.not_suspects,
         are_rows_independent=base.are_rows_independent or args.independent_rows,
     )
-    recipe = replace(recipe, rows=row_filter(args, base.rows, recipe.items))
+    recipe = replace(recipe, rows=row_filter(args, base.rows, recipe.screened_items))
     survey = read_survey(args.file, options=recipe.reading)
     check_present(survey.data, recipe.not_suspects)
     if unsettled := [each for each in survey.decisions if isinstance(each, OwnSetting) and each.is_open]:
@@ -96,15 +99,16 @@ def open_survey(args: argparse.Namespace, base: Recipe) -> tuple[Recipe, Survey]
             f"“{person}” repeats, so its rows are taken as clusters. --independent-rows turns that off.",
             file=sys.stderr,
         )
-        recipe = replace(recipe, settings=replace(recipe.settings, cluster=person))
+        recipe = recipe.with_settings(cluster=person)
     return recipe, survey
 
 
 def write_outputs(args: argparse.Namespace, run: Run | MapRun, warnings: list[str]) -> None:
     if args.report:
-        write_whole(args.report, sealed(_report(run, args.report.suffix.lower())))
+        is_word = args.report.suffix.lower() == ".docx"
+        write_whole(args.report, sealed(word_report(run) if is_word else html_report(run).encode()))
     if args.save:
-        write_whole(args.save, run.saved.to_json().encode())
+        write_whole(args.save, SavedAnalysis.of(run).to_json().encode())
     for warning in warnings:
         print(warning, file=sys.stderr)
 
@@ -126,14 +130,3 @@ def _is_saved_analysis(content: bytes) -> bool:
         return bool(SavedAnalysis.from_json(content))
     except InputError:
         return False
-
-
-def _report(run: Run | MapRun, suffix: str) -> bytes:
-    # Plotly and python-docx are imported only for a report.
-    if suffix == ".docx":
-        from lc_app.report.word import word_report
-
-        return word_report(run)
-    from lc_app.report.page import html_report
-
-    return html_report(run).encode()

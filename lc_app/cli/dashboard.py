@@ -8,7 +8,11 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
+lazy import click
+lazy from streamlit.web import cli
+
 from lc_app import LOOPBACK
+lazy from lc_app.server.privacy import keep_data_private
 
 _FIRST_PORT = 8501
 
@@ -20,11 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    import click
-    from streamlit.web import cli
-
-    from lc_app.server.privacy import keep_data_private
-
     keep_data_private()
     port = _free_port(args.host, args.port)
     own_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(args.host, args.host)

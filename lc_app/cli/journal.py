@@ -52,7 +52,7 @@ class Journal:
             else:
                 tally.add(*task, outcomes)
         self._whole_bytes = len(content) - len(unfinished)
-        self._missing_header = _header(FORMAT_VERSION, fingerprint) * (version != FORMAT_VERSION)
+        self._missing_header = "" if version == FORMAT_VERSION else _header(FORMAT_VERSION, fingerprint)
 
     def start(self) -> None:
         """Make the file ready for more lines."""

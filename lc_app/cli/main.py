@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-_COMMANDS = {"run": "analyse a file", "map": "analyse many constructs", "study": "run a simulation study from a file"}
+lazy from lc_core import InputError, __version__
+
+_COMMANDS = frozendict(run="analyse a file", map="analyse many constructs", study="run a simulation study from a file")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,7 +31,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         description=command.__doc__,
         epilog=None if name else f"Also {others}.",
     )
+    parser.add_argument("--version", action="store_true", help="print the version and stop")
     command.add_arguments(parser)
+    if "--version" in arguments:  # argparse's own action would load the engine at every start
+        print(f"Latent Causation {__version__}")
+        return 0
     args = parser.parse_args(arguments)
     try:
         command.execute(args)
@@ -37,10 +43,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except OSError as error:
         parser.error(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-    except ValueError as error:
-        from lc_core import InputError
-
-        if not isinstance(error, InputError):
-            raise
+    except InputError as error:
         parser.error(str(error))
     return 0

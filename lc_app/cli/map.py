@@ -8,10 +8,8 @@ from typing import Any
 from lc_app.cli import choices
 from lc_app.cli.numbers import run_json
 from lc_app.cli.reading import parse_number, split_assignment
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Recipe
+from lc_app.runs.map import Map, MapRun
 from lc_core import InputError
-from lc_core.base import Settings
 from lc_core.pairs import check_constructs
 
 
@@ -25,9 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> None:
     saved = choices.load(args)
-    if saved and not saved.recipe.is_map:
+    base = saved.recipe if saved else Map()
+    if not isinstance(base, Map):
         raise InputError("This is a saved analysis of one pair. Repeat it with “latent-causation run”.")
-    base = saved.recipe if saved else Recipe(Settings(), is_map=True)
     if args.construct:
         base = replace(base, constructs=choices.constructs(args.construct, "--construct"))
     if args.time:
@@ -37,7 +35,7 @@ def execute(args: argparse.Namespace) -> None:
         raise InputError("Name each construct with --construct Stress=s1,s2,s3, or give a saved map with --load.")
     check_constructs(base.constructs, base.times)
     recipe, survey = choices.open_survey(args, base)
-    run = MapRun.of(recipe, survey, args.file.name)
+    run = recipe.run(survey, args.file.name)
     warnings = (saved.warnings(survey) if saved else []) + run.data_warnings
     choices.write_outputs(args, run, warnings)
     if args.json:
@@ -47,7 +45,7 @@ def execute(args: argparse.Namespace) -> None:
 
 
 def _as_json(run: MapRun) -> dict[str, Any]:
-    alpha = run.saved.recipe.settings.alpha
+    alpha = run.recipe.settings.alpha
     pairs = [
         {
             "xi": pair[0],

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lc_app.runs.recipe import Run
+from lc_app.runs.pair import Run
 from lc_core import Analysis
 from lc_core.robustness import Variant
 from lc_core.survey import exclusion_table

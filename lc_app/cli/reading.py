@@ -9,7 +9,7 @@ from typing import Any
 from lc_core import Condition, InputError, ReadOptions, RowFilter
 from lc_core.survey import DECIMAL_MARKS, SEPARATORS
 
-_MARKS_BY_NAME = {name: mark for mark, name in (SEPARATORS | DECIMAL_MARKS).items()} | {"\\t": "\t"}
+_MARKS_BY_NAME = frozendict({name: mark for mark, name in (SEPARATORS | DECIMAL_MARKS).items()} | {"\\t": "\t"})
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:

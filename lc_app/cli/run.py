@@ -5,9 +5,9 @@ import json
 
 from lc_app.cli import choices
 from lc_app.cli.numbers import cautions, run_json, variant_json
-from lc_app.runs.recipe import Recipe, Run
+from lc_app.runs.pair import Pair, Run
 from lc_core import InputError
-from lc_core.base import KNOWN_ORDERS, Settings, number
+from lc_core.base import KNOWN_ORDERS, number
 from lc_core.robustness import Variant
 from lc_core.survey import EXCLUSIONS, READING_NOTES, exclusion_table
 
@@ -29,11 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> None:
     saved = choices.load(args)
-    if saved and saved.recipe.is_map:
+    base = saved.recipe if saved else Pair()
+    if not isinstance(base, Pair):
         raise InputError("This is a saved map. Repeat it with “latent-causation map”.")
     if not saved and (args.xi is None or args.eta is None):
         raise InputError("Name the items with --xi a,b,c --eta d,e,f, or give a saved analysis with --load.")
-    recipe, survey = choices.open_survey(args, saved.recipe if saved else Recipe(Settings()))
+    recipe, survey = choices.open_survey(args, base)
     if args.thirds and recipe.settings.group is None:
         raise InputError("--thirds needs --group, with the column to split.")
     run = recipe.run(survey, args.file.name)
@@ -44,15 +45,15 @@ def execute(args: argparse.Namespace) -> None:
         more = {"robustness": list(map(variant_json, variants))} if variants else {}
         print(json.dumps(run_json(run) | more | {"warnings": warnings}, indent=2))
         return
-    print(
-        _as_text(run), *["LC under other choices"] * bool(variants), *(_line(each, run) for each in variants), sep="\n"
-    )
+    print(_as_text(run))
+    if variants:
+        print("LC under other choices", *(_line(each, run) for each in variants), sep="\n")
     if run.analysis.verdict.removed_by:
         print("To settle it, run again with the column in --covariates (and --categorical), or in --not-suspects.")
 
 
 def _line(variant: Variant, run: Run) -> str:
-    held = ", no covariates" * (bool(run.analysis.items.covariates) and not variant.has_covariates)
+    held = ", no covariates" if bool(run.analysis.items.covariates) and not variant.has_covariates else ""
     errors = " and ".join(map(number, variant.lc.ci_errors))
     return f"  {variant.scoring}{held}: {variant.lc.summary(run.analysis.names)}; Monte Carlo errors {errors}"
 
@@ -62,7 +63,7 @@ def _as_text(run: Run) -> str:
     steps = exclusion_table(run.rows_in_file, run.exclusions).itertuples(index=False)
     parts = {
         "Rows": [
-            f"{reason}: {f'{lost:,} left out, ' * bool(at)}{left:,}" for at, (reason, lost, left) in enumerate(steps)
+            f"{reason}: {f'{lost:,} left out, ' if at else ''}{left:,}" for at, (reason, lost, left) in enumerate(steps)
         ],
         "About the data": [
             *(f"{name}: {meaning}" for name, meaning in zip(analysis.names, run.meanings, strict=True)),

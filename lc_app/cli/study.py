@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
+lazy import distributed
 
 from lc_app.cli.files import check_replaceable, write_whole
 from lc_app.cli.journal import Journal
@@ -94,11 +95,9 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
         yield None
         return
     try:
-        from distributed import Client, KilledWorker
+        client = distributed.Client(scheduler, timeout=10)
     except ImportError:
         raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
-    try:
-        client = Client(scheduler, timeout=10)
     except OSError, ValueError:
         raise InputError(f"No Dask scheduler answers at “{scheduler}”. It looks like tcp://HOST:8786.") from None
     # When the scheduler goes, Dask and its event loop log tracebacks until the program ends.
@@ -106,7 +105,7 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
     try:
         yield client.get_executor(pure=False)
     except Exception as error:
-        if isinstance(error, CancelledError | KilledWorker) or client.status != "running":
+        if isinstance(error, CancelledError | distributed.KilledWorker) or client.status != "running":
             raise InputError(
                 f"The Dask cluster at “{scheduler}” was lost. What was done is kept: the same command goes "
                 "on from there."

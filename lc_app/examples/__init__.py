@@ -14,10 +14,12 @@ from lc_core.simulation import PRESETS
 
 _FOLDER = Path(__file__).parent
 _ITEMS = Construct(loadings=(0.75, 0.8, 0.85, 0.8), responses="even", options=7)
-_FIVE = {
-    name: tuple(f"{name.lower()}_{number}" for number in range(1, 5))
-    for name in ("Workload", "Stress", "Insomnia", "Shyness", "Loneliness")
-}
+_FIVE = frozendict(
+    {
+        name: tuple(f"{name.lower()}_{number}" for number in range(1, 5))
+        for name in ("Workload", "Stress", "Insomnia", "Shyness", "Loneliness")
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,6 @@ EXAMPLES = [
         "simulated_five_constructs.csv",
         Settings(_FIVE["Workload"], _FIVE["Stress"], ("Workload", "Stress")),
         _five_constructs,
-        constructs=_FIVE,
+        constructs=dict(_FIVE),
     ),
 ]

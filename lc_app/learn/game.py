@@ -7,6 +7,7 @@ import streamlit as st
 
 from lc_app.learn.steps import lesson
 from lc_app.learn.worlds import analysed, causal
+from lc_app.widgets import say
 from lc_app.widgets.verdict import residuals
 from lc_core import Direction, Model, Source
 from lc_core.verdict import DIRECTIONS
@@ -51,7 +52,7 @@ def step() -> None:
             st.button("New data", on_click=game.deal)
         if game.guess is not None:
             is_right = game.guess is game.model.truth
-            (st.success if is_right else st.error)(
+            (say.success if is_right else say.error)(
                 f"{'Right' if is_right else 'Not this time'}: the truth is {game.model.truth.describe()}. "
                 f"The verdict on these data is “{analysis.direction.describe()}”. "
                 f"You have {game.right} of {game.played}."

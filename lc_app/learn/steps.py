@@ -1,16 +1,18 @@
 """Seven lessons, each with a few sentences, a control or two, and one live chart."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lc_app.charts.result import bootstrap_chart, p_value_chart, scatter_chart
+from lc_app.charts.result import bootstrap_chart, p_value_chart
 from lc_app.learn.worlds import analysed, causal
 from lc_app.report import sections
+from lc_app.widgets import say
 from lc_app.widgets.common import captioned, chart, kept
-from lc_app.widgets.verdict import judgement, residuals
+from lc_app.widgets.verdict import judgement, residuals, scatter
 from lc_core import Construct, Direction, Model, Source
 from lc_core.base import confidence, decimal, fraction, number
 from lc_core.scores import omega
@@ -19,14 +21,18 @@ from lc_core.simulation import PRESETS, RESPONSES
 _TYPICAL_DRAW = 4  # a first sample that shows what the text describes
 _LARGE_ENOUGH = 2000  # for the footprint to follow the items more than chance
 _SKEWED = Source("chi2", 2)
-_SHAPES = {
-    "very skewed": Source("chi2", 1),
-    "skewed": Source("chi2", 4),
-    "mildly skewed": Source("chi2", 15),
-    "nearly normal": Source("chi2", 100),
-    "normal": Source(),
-}
-_POSITIONS = {"close to ξ": "0a", "nearer ξ": "0b", "in the middle": "0", "nearer η": "0c", "close to η": "0d"}
+_SHAPES = frozendict(
+    {
+        "very skewed": Source("chi2", 1),
+        "skewed": Source("chi2", 4),
+        "mildly skewed": Source("chi2", 15),
+        "nearly normal": Source("chi2", 100),
+        "normal": Source(),
+    }
+)
+_POSITIONS = frozendict(
+    {"close to ξ": "0a", "nearer ξ": "0b", "in the middle": "0", "nearer η": "0c", "close to η": "0d"}
+)
 
 
 def lesson(text: str) -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -54,13 +60,8 @@ def correlation() -> None:
     path = kept(controls.slider, "Strength of the effect", "learn.path", 0.6, min_value=0.1, max_value=0.9, step=0.1)
     analysis = analysed(causal(Source(), path=path, direction=truth), 800)
     with picture:
-        chart(
-            "learn-scatter",
-            analysis,
-            lambda: scatter_chart(analysis.measurement.scores, analysis.names),
-            "Scatter plot with both regression lines",
-        )
-        st.caption(f"*r* = {fraction(analysis.measurement.correlation)}, whichever variable you call the cause.")
+        scatter(analysis, "learn")
+        say.caption(t"*r* = {fraction(analysis.measurement.correlation)}, whichever variable you call the cause.")
 
 
 def footprint() -> None:
@@ -72,9 +73,8 @@ def footprint() -> None:
     )
     shape = kept(controls.select_slider, "Shape of the cause", "learn.shape", "very skewed", options=list(_SHAPES))
     analysis = analysed(causal(_SHAPES[shape]), 800)
-    controls.markdown(
-        f"Pattern (HSIC): right way **{analysis.lc.forward:.2f}**, wrong way **{analysis.lc.reverse:.2f}**"
-    )
+    lc = analysis.lc
+    say.text(t"Pattern (HSIC): right way **{lc.forward:.2f}**, wrong way **{lc.reverse:.2f}**", controls)
     with picture:
         residuals(analysis, "learn")
 
@@ -91,9 +91,10 @@ def items() -> None:
     )
     analysis = analysed(causal(_SKEWED, (loading,) * count), _LARGE_ENOUGH)
     error = 1 - omega(np.full(count, loading))
-    controls.markdown(
-        f"Error in each score: **{error:.0%}** of its variance  \n"
-        f"Footprint (wrong way's HSIC less the right way's): **{decimal(analysis.lc.difference)}**"
+    say.text(
+        t"Error in each score: **{error:.0%}** of its variance  \n"
+        t"Footprint (wrong way's HSIC less the right way's): **{decimal(analysis.lc.difference)}**",
+        controls,
     )
     with picture:
         residuals(analysis, "learn")
@@ -106,34 +107,20 @@ def bootstrap() -> None:
         "1,000 times. If the middle 95% of the differences are all on one side of zero, it names that direction. Go on "
         "to 1,000, then try fewer respondents."
     )
-    shown = kept(
-        controls.select_slider,
-        "Resamples so far",
-        "learn.shown",
-        1,
-        options=[1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000],
-    )
+    counts = [1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000]
+    shown = kept(controls.select_slider, "Resamples so far", "learn.shown", 1, options=counts)
     n = kept(controls.radio, "Respondents", "learn.n", 800, options=[60, 150, 800], horizontal=True)
     analysis = analysed(causal(_SKEWED, (0.7, 0.8, 0.9), 0.5), n, n_boot=1000)
     lc = analysis.lc
     with picture:
-        chart(
-            "learn-bootstrap",
-            (analysis, shown),
-            lambda: bootstrap_chart(lc, analysis.names, shown),
-            "The differences so far",
-        )
+        build = partial(bootstrap_chart, lc, analysis.names, shown)
+        chart("learn-bootstrap", (analysis, shown), build, "The differences so far")
         if shown < lc.n_boot:
-            st.caption(f"Resample {shown} gave {number(lc.differences[shown - 1])}. Go on to 1,000 for the interval.")
+            say.caption(f"Resample {shown} gave {number(lc.differences[shown - 1])}. Go on to 1,000 for the interval.")
         else:
-            st.caption(
-                f"The {confidence(lc.alpha)} interval runs from {number(lc.ci[0])} to {number(lc.ci[1])}: "
-                + (
-                    f"clear of zero, so LC names {lc.direction.describe()}."
-                    if lc.direction.sign
-                    else "it includes zero, so LC is undecided."
-                )
-            )
+            span = f"The {confidence(lc.alpha)} interval runs from {number(lc.ci[0])} to {number(lc.ci[1])}"
+            named = f"clear of zero, so LC names {lc.direction.describe()}"
+            say.caption(f"{span}: {named if lc.direction.sign else 'it includes zero, so LC is undecided'}.")
 
 
 def confounder() -> None:
@@ -150,21 +137,12 @@ def confounder() -> None:
     )
     is_skewed = kept(controls.toggle, "Skewed confounder", "learn.is_skewed", False)
     seed = st.session_state.get("learn.draw", _TYPICAL_DRAW)
-    analysis = analysed(PRESETS[f"model{_POSITIONS[position]}{'_chi2' * is_skewed}"].model, 500, seed)
+    analysis = analysed(PRESETS[f"model{_POSITIONS[position]}{'_chi2' if is_skewed else ''}"].model, 500, seed)
     with picture:
-        chart(
-            "learn-dda",
-            analysis,
-            lambda: p_value_chart(analysis.dda.values(), analysis.names),
-            "p-values of DDA's tests",
-        )
-        _outcomes(
-            {
-                "DDA (HSIC, gamma)": analysis.dda["hsic_gamma"].direction,
-                "LC": analysis.lc.direction,
-                "Verdict": analysis.direction,
-            }
-        )
+        build = partial(p_value_chart, analysis.dda.values(), analysis.names)
+        chart("learn-dda", analysis, build, "p-values of DDA's tests")
+        by_dda = analysis.dda["hsic_gamma"].direction
+        _outcomes({"DDA (HSIC, gamma)": by_dda, "LC": analysis.lc.direction, "Verdict": analysis.direction})
         st.button("Draw another sample", on_click=st.session_state.update, args=({"learn.draw": seed + 1},))
 
 
@@ -211,5 +189,5 @@ def through_a_floor() -> None:
 
 def _outcomes(found: dict[str, Direction], truth: Direction = Direction.UNDECIDED) -> None:
     for column, (method, direction) in zip(st.columns(len(found)), found.items(), strict=True):
-        badge = judgement(direction if direction.sign else Direction.UNDECIDED, truth)
-        column.markdown(f":small[{method}]  \n**{direction.describe()}** {badge.replace('wrong', 'fooled')}")
+        badge = judgement(direction if direction.sign else Direction.UNDECIDED, truth, "fooled")
+        say.text(t":small[{method}]  \n**{direction.describe()}** {badge}", column)

@@ -3,6 +3,7 @@
 from math import nan
 from typing import Any
 
+from lc_app.charts.forest import variant_labels
 from lc_app.report.table import Table, table_of
 from lc_app.report.tables import interval_note
 from lc_core import Analysis
@@ -10,28 +11,26 @@ from lc_core.base import DEFAULT_NAMES, Names
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
 from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
-from lc_core.scores import SCORINGS
 from lc_core.verdict import DIRECTIONS, explanation_phrase, suspect_name
 
-_WHY_UNDECIDED = {
-    "neither": "Neither direction fits",
-    "one ruled out": "Undecided",
-    "too little": "Too little information",
-    "normal": "Both look normal",
-    "unrelated": "Not detectably related",
-    "single item": "A single item",
-    "not converged": "Did not converge",
-    "withheld": "Withheld: another column",
-    "against the order": "Assumptions fail",
-}
+_WHY_UNDECIDED = frozendict(
+    {
+        "neither": "Neither direction fits",
+        "one ruled out": "Undecided",
+        "too little": "Too little information",
+        "normal": "Both look normal",
+        "unrelated": "Not detectably related",
+        "single item": "A single item",
+        "not converged": "Did not converge",
+        "withheld": "Withheld: another column",
+        "against the order": "Assumptions fail",
+    }
+)
 
 
 def short_verdict(analysis: Analysis) -> str:
-    return (
-        analysis.direction.describe(analysis.names)
-        if analysis.direction.sign
-        else _WHY_UNDECIDED[analysis.findings.answer.kind]
-    )
+    direction = analysis.direction
+    return direction.describe(analysis.names) if direction.sign else _WHY_UNDECIDED[analysis.findings.answer.kind]
 
 
 def ruled_out_text(analysis: Analysis) -> str:
@@ -55,12 +54,11 @@ def robustness_table(variants: list[Variant], names: Names) -> Table:
     first = variants[0]
     rows = (
         (
-            SCORINGS[each.scoring].label + ", no covariates" * (first.has_covariates and not each.has_covariates),
-            STATISTICS[each.lc.statistic].label + " (chosen)" * each.is_chosen,
+            *variant_labels(each, variants),
             each.lc.difference,
             *each.lc.ci,
             *each.lc.ci_errors,
-            each.lc.direction.describe() + " †" * each.lc.depends_on_seed,
+            each.lc.direction.describe() + (" †" if each.lc.depends_on_seed else ""),
         )
         for each in variants
     )
@@ -68,7 +66,7 @@ def robustness_table(variants: list[Variant], names: Names) -> Table:
     slow = f" {STATISTICS[SLOW_STATISTIC].label} is too slow to repeat beyond {MOST_ROWS_FOR_IT:,} rows."
     note = (
         f"{key}{interval_note(first.lc.alpha, DEFAULT_NAMES)} ± is a limit's Monte Carlo standard error; † marks an "
-        f"outcome that another seed could change.{slow * (first.lc.n > MOST_ROWS_FOR_IT)}"
+        f"outcome that another seed could change.{slow if first.lc.n > MOST_ROWS_FOR_IT else ''}"
     )
     columns = ["Scoring", "Statistic", "Difference", "LL", "UL", "LL ±", "UL ±", "Points to"]
     return table_of("Latent Causation Under Other Choices", columns, rows, note)

@@ -15,8 +15,8 @@ from lc_app.report.manuscript.sample import appendix
 from lc_app.report.sections import Block
 from lc_app.report.table import Table
 from lc_app.report.tables import settings_table
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Run
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
 from lc_core.base import listed
 
 
@@ -39,6 +39,10 @@ class Document:
     def references(self) -> list[Reference]:
         return cited_in(self.method)
 
+    @property
+    def paragraphs(self) -> dict[str, list[str]]:
+        return {"Method": self.method, "Results": self.results, "Limitations": self.limitations}
+
     def tables(self) -> list[Table]:
         return [block for blocks in self.sections().values() for block in blocks if isinstance(block, Table)]
 
@@ -47,7 +51,7 @@ def document_of(run: Run | MapRun) -> Document:
     if isinstance(run, MapRun):
         return Document(
             listed(run.found.constructs),
-            run.saved.file_name,
+            run.file_name,
             run.found.headline,
             " ".join(map_report.answer(run)),
             run.warnings,
@@ -61,7 +65,7 @@ def document_of(run: Run | MapRun) -> Document:
         )
     return Document(
         listed(run.analysis.names),
-        run.saved.file_name,
+        run.file_name,
         run.analysis.headline,
         f"{run.analysis.reason} {run.disagreement}".strip(),
         run.warnings,

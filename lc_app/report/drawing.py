@@ -18,8 +18,8 @@ _POINT = 72 * WIDTH_INCHES / _WIDTH  # one of Plotly's pixels
 _FONT = 0.92 * _POINT  # Matplotlib's typeface runs wider
 _INK = "#1F2630"
 _AXIS_ROOM = 44
-_DASHES = {None: "-", "solid": "-", "dash": (0, (5, 3)), "dot": (0, (1, 2))}
-_SYMBOLS = {None: "o", "square": "s", "diamond": "D"}
+_DASHES = frozendict({None: "-", "solid": "-", "dash": (0, (5, 3)), "dot": (0, (1, 2))})
+_SYMBOLS = frozendict({None: "o", "square": "s", "diamond": "D"})
 
 
 def png(source: go.Figure) -> bytes:
@@ -28,7 +28,7 @@ def png(source: go.Figure) -> bytes:
     room = layout.meta["room"] if layout.meta else 0
     height, margin, has_axis = layout.height - room, layout.margin, layout.xaxis.visible is not False
     figure = Figure((WIDTH_INCHES, WIDTH_INCHES * height / _WIDTH), facecolor="white")
-    bottom, top = margin.b + _AXIS_ROOM * has_axis, margin.t - room
+    bottom, top = margin.b + (_AXIS_ROOM if has_axis else 0), margin.t - room
     axes = figure.add_axes(
         (margin.l / _WIDTH, bottom / height, 1 - (margin.l + margin.r) / _WIDTH, 1 - (bottom + top) / height)
     )

@@ -5,7 +5,7 @@ import zipfile
 
 import pandas as pd
 
-from lc_app.runs.recipe import Run
+from lc_app.runs.pair import Run
 from lc_app.text.plain import printable
 from lc_core.survey import MOST_RATINGS
 
@@ -31,7 +31,7 @@ def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
         for number, item in enumerate(items, 1):
             values, is_reversed = rows[item], item in run.analysis.items.all_reversed
             columns[f"{factor}_{number}"] = values.min() + values.max() - values if is_reversed else values
-            key.append(f"  {factor}_{number}: {item}{' (reversed)' * is_reversed}")
+            key.append(f"  {factor}_{number}: {item}{' (reversed)' if is_reversed else ''}")
         lines.append(f"{factor} =~ {' + '.join(f'{factor}_{number}' for number in range(1, len(items) + 1))}")
     ordered = [name for name, values in columns.items() if values.nunique() <= MOST_RATINGS]
     covariates: list[str] = []
@@ -50,7 +50,8 @@ def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
     if held and covariates:
         lines.append(f"{' + '.join(held)} ~ {' + '.join(covariates)}")
     options = ["std.lv = TRUE", *([f"ordered = c({', '.join(map(repr, ordered))})"] if ordered else [])]
-    options += [f'missing = "{"pairwise" if ordered else "ml"}"'] * (settings.min_answered < 1)
+    if settings.min_answered < 1:
+        options.append(f'missing = "{"pairwise" if ordered else "ml"}"')
     if settings.cluster is not None:
         key.append("The rows are clustered. These standard errors do not allow for that.")
     script = [

@@ -8,9 +8,9 @@ from typing import Any
 from lc_app.charts.map import map_chart
 from lc_app.report.design_tables import ruled_out_text, short_verdict
 from lc_app.report.sections import Block, Chart
-from lc_app.report.table import Table, table_of
+from lc_app.report.table import Table, marked, table_of
 from lc_app.report.tables import exclusions_table
-from lc_app.runs.map_run import MapRun
+from lc_app.runs.map import MapRun
 from lc_core import Analysis
 from lc_core.base import Names, confidence, counted, fraction, listed
 from lc_core.pairs import NEGLIGIBLE, Link
@@ -18,7 +18,7 @@ from lc_core.survey import EXCLUSIONS
 
 
 def verdict_text(link: Link) -> str:
-    gone = f"; vanishes given {listed(link.explained_by, joint='or')}" * bool(link.explained_by)
+    gone = f"; vanishes given {listed(link.explained_by, joint='or')}" if link.explained_by else ""
     return short_verdict(link.analysis) + gone
 
 
@@ -26,14 +26,10 @@ def answer(run: MapRun) -> list[str]:
     survivals = [link.survival for link in run.found.links.values() if link.survival]
     rest = "A plain line does not mean that there is no effect: the table says what each pair's answers rule out."
     backwards = sum(link.analysis.lc.direction is link.analysis.verdict.impossible for link in run.found.links.values())
-    failed = (
-        f" Published LC points back in time in {counted(backwards, 'pair')}, so its assumptions fail there."
-        * bool(backwards)
-    )
-    timed = [f"By the times that you gave, directions back in time are ruled out.{failed}"] * (
-        len(set(run.saved.recipe.times.values())) > 1
-    )
-    return [*survivals, *timed, rest]
+    timed = "By the times that you gave, directions back in time are ruled out."
+    if backwards:
+        timed += f" Published LC points back in time in {counted(backwards, 'pair')}, so its assumptions fail there."
+    return [*survivals, timed, rest] if len(set(run.recipe.times.values())) > 1 else [*survivals, rest]
 
 
 def diagram(run: MapRun) -> Chart:
@@ -49,13 +45,9 @@ def pairs_table(run: MapRun) -> Table:
         if (link := run.found.links.get(pair)) is None:
             return nan, nan, "—", "Not analysed", "—"
         found = link.analysis
-        return (
-            found.n,
-            found.latent_correlation,
-            found.lc.direction.describe(pair) + " (impossible)" * (found.lc.direction is found.verdict.impossible),
-            verdict_text(link),
-            ruled_out_text(found),
-        )
+        by_lc = found.lc.direction.describe(pair)
+        by_lc += " (impossible)" if found.lc.direction is found.verdict.impossible else ""
+        return found.n, found.latent_correlation, by_lc, verdict_text(link), ruled_out_text(found)
 
     rows = [(" and ".join(pair), *row(pair)) for pair in combinations(run.found.constructs, 2)]
     note = f"The verdict is corrected for {len(rows)} pairs. Published LC is not. Each pair uses the rows that it can."
@@ -63,7 +55,7 @@ def pairs_table(run: MapRun) -> Table:
 
 
 def held_table(run: MapRun) -> Table | None:
-    alpha = run.saved.recipe.settings.alpha
+    alpha = run.recipe.settings.alpha
     rows = [
         (
             link.analysis.direction.describe(pair),
@@ -83,12 +75,10 @@ def held_table(run: MapRun) -> Table | None:
 
 
 def constructs_table(run: MapRun) -> Table:
-    times, rows = run.saved.recipe.times, {}
+    times, rows = run.recipe.times, {}
     for pair, own in reversed(run.runs.items()):
         for name, scale, meaning in zip(pair, own.analysis.measurement.scales, own.meanings, strict=True):
-            items = ", ".join(
-                f"{item}{' (R)' * bool(is_reversed)}" for item, is_reversed in scale.items["reversed"].items()
-            )
+            items = ", ".join(marked(*each) for each in scale.items["reversed"].items())
             when = f", time {times[name]:g}" if name in times else ""
             rows[name] = name + when, items, scale.cronbach_alpha, scale.omega, scale.floor, scale.ceiling, meaning
     columns = ["Construct", "Its items", "α", "ω", "Floor", "Ceiling", "Score"]

@@ -11,8 +11,8 @@ from plotly.offline import get_plotlyjs
 from lc_app.charts.style import toolbar
 from lc_app.report.document import document_of
 from lc_app.report.manuscript.prose import with_italics
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Run
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
 
 _WIDTH = 680  # fits A4 and Letter
 

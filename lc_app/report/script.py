@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Run
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
 from lc_core import ReadOptions, RowFilter
 from lc_core.base import Settings
 
@@ -11,7 +11,7 @@ _ALWAYS_SHOWN = ("statistic", "alpha", "n_boot", "seed")
 
 
 def python_script(run: Run | MapRun) -> str:
-    saved, recipe = run.saved, run.saved.recipe
+    recipe = run.recipe
     suspects = (run if isinstance(run, Run) else next(iter(run.runs.values()))).analysis.settings.suspects
     chosen = vars(recipe.settings) | {"suspects": suspects, "group": None, "thirds": False}
     reading, rows = _changed(recipe.reading, ReadOptions()), _changed(recipe.rows, RowFilter())
@@ -20,13 +20,13 @@ def python_script(run: Run | MapRun) -> str:
         for name, value in chosen.items()
         if name in _ALWAYS_SHOWN or value != getattr(Settings(), name)
     )
-    imports = "from lc_core import Condition\n" * bool(recipe.rows.conditions)
+    imports = "from lc_core import Condition\n" if recipe.rows.conditions else ""
     script = f'''"""Repeats an analysis from the Latent Causation dashboard.
 
 Put this script beside the data file. Install Latent Causation once, with `pip install .` in its folder. Then open a
 terminal in the data file's folder, and type:
 
-    python {"map" if recipe.is_map else "analysis"}.py
+    python {recipe.noun}.py
 """
 
 import sys
@@ -35,15 +35,15 @@ import lc_core as lc
 {imports}
 sys.stdout.reconfigure(encoding="utf-8")
 
-survey = lc.read_survey({saved.file_name!r}, options=lc.ReadOptions({reading}))
+survey = lc.read_survey({run.file_name!r}, options=lc.ReadOptions({reading}))
 rows = lc.RowFilter({rows})
 data, notes = survey.select_rows(rows)
-if lc.fingerprint(data[{recipe.columns!r}]) != {saved.fingerprint!r}:
+if lc.fingerprint(data[{recipe.columns!r}]) != {run.fingerprint!r}:
     print("These are not the data that the analysis was made with, so the numbers may differ.", file=sys.stderr)
 settings = dict(
 {settings})
 '''
-    if recipe.is_map:
+    if isinstance(run, MapRun):
         return f"{script}print(lc.analyse_pairs(data, {recipe.constructs!r}, times={recipe.times!r}, **settings))\n"
     script += """analysis = lc.analyse(data, **settings)
 print(analysis)

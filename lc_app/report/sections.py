@@ -15,7 +15,7 @@ from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
 from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
 from lc_app.report import design_tables, tables
 from lc_app.report.table import Table
-from lc_app.runs.recipe import Run
+from lc_app.runs.pair import Run
 from lc_core import Analysis
 from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
 from lc_core.verdict import LARGEST_N
@@ -51,7 +51,7 @@ def diagram(analysis: Analysis) -> Chart:
         if analysis.direction.sign
         else "The dotted line is a relation whose direction is undecided."
     )
-    held = ", controlling for the covariates" * bool(analysis.items.covariates)
+    held = ", controlling for the covariates" if analysis.items.covariates else ""
     caption = (
         f"Circles are constructs, and squares stand for their items. {link} The number is their latent "
         f"correlation{held}."
@@ -62,8 +62,8 @@ def diagram(analysis: Analysis) -> Chart:
 def bootstrap(analysis: Analysis) -> Chart:
     lc = analysis.lc
     undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
-    by = f", drawn by {shorten(analysis.settings.cluster)}" * (analysis.settings.cluster is not None)
-    luck = " An end is so near zero that another seed could change that; raise B." * lc.depends_on_seed
+    by = "" if analysis.settings.cluster is None else f", drawn by {shorten(analysis.settings.cluster)}"
+    luck = " An end is so near zero that another seed could change that; raise B." if lc.depends_on_seed else ""
     caption = (
         f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval [{number(lc.ci[0])}, "
         f"{number(lc.ci[1])}], from {lc.n_boot:,} resamples of {lc.n:,} {'rows' if by else 'respondents'}{by}. LC "
@@ -82,7 +82,7 @@ def residuals(analysis: Analysis) -> Chart:
 
 
 def explanations(analysis: Analysis) -> Chart:
-    scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." * analysis.verdict.is_scaled
+    scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." if analysis.verdict.is_scaled else ""
     caption = (
         "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
         "worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect. "
@@ -109,7 +109,7 @@ def shapes(analysis: Analysis) -> Chart:
             analysis.names, analysis.measurement.scales, analysis.description.constructs, strict=True
         )
     )
-    chance = " Neither line departs from normal by more than chance." * analysis.verdict.looks_normal
+    chance = " Neither line departs from normal by more than chance." if analysis.verdict.looks_normal else ""
     caption = (
         "Bars are the score; the line is the construct behind the answers, in the best-fitting explanation. "
         f"Only the construct's own shape can show a direction. {skews}{chance}"

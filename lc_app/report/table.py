@@ -9,14 +9,16 @@ import pandas as pd
 
 from lc_core.base import decimal, fraction, number, p_value
 
-_FORMATS: dict[str, Callable[[Any], str]] = {
-    **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
-    **dict.fromkeys(["Loading", "α", "ω", "Latent r", "Estimate", "Lower", "Upper"], fraction),
-    **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
-    **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
-    **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
-    **dict.fromkeys(["n", "Items", "Missing", "Left out", "Remaining"], "{:,}".format),
-}
+_FORMATS: frozendict[str, Callable[[Any], str]] = frozendict(
+    {
+        **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
+        **dict.fromkeys(["Loading", "α", "ω", "Latent r", "Estimate", "Lower", "Upper"], fraction),
+        **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
+        **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
+        **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
+        **dict.fromkeys(["n", "Items", "Missing", "Left out", "Remaining"], "{:,}".format),
+    }
+)
 correlation = partial(fraction, digits=3)
 
 
@@ -38,6 +40,10 @@ class Table:
         return pd.DataFrame(
             {name: [text(str(name), *each) for each in enumerate(column)] for name, column in self.numbers.items()}
         )
+
+
+def marked(item: object, is_reversed: object) -> str:
+    return f"{item} (R)" if is_reversed else str(item)
 
 
 def table_of(title: str, columns: list[str], rows: Iterable[tuple[Any, ...]], note: str = "") -> Table:

@@ -5,10 +5,12 @@ from dataclasses import replace
 from importlib.metadata import version
 from platform import python_version
 
+import pandas as pd
+
 import lc_core
-from lc_app.report.table import Table, correlation, table_of
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Run
+from lc_app.report.table import Table, correlation, marked, table_of
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
 from lc_core.base import Names, Note, confidence, decimal, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES
@@ -32,44 +34,20 @@ def exclusions_table(rows_in_file: int, notes: Iterable[Note]) -> Table:
 
 
 def scales_table(measurement: Measurement, names: Names) -> Table:
-    rows = (
-        (
-            name,
-            len(scale.items),
-            scale.cronbach_alpha,
-            scale.omega,
-            "Yes" if scale.is_one_dimensional else "No",
-            scale.floor,
-            scale.ceiling,
-            scale.shape.skewness,
-            scale.shape.kurtosis,
-            scale.shape.normality_p,
-        )
+    rows = [
+        {"Construct": name, "Items": len(scale.items), "α": scale.cronbach_alpha, "ω": scale.omega}
+        | {"One dimension": "Yes" if scale.is_one_dimensional else "No", "Floor": scale.floor, "Ceiling": scale.ceiling}
+        | {"Skewness": scale.shape.skewness, "Kurtosis": scale.shape.kurtosis, "p normality": scale.shape.normality_p}
         for name, scale in zip(names, measurement.scales, strict=True)
-    )
-    columns = [
-        "Construct",
-        "Items",
-        "α",
-        "ω",
-        "One dimension",
-        "Floor",
-        "Ceiling",
-        "Skewness",
-        "Kurtosis",
-        "p normality",
     ]
     note = "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess."
-    return table_of("Measurement of the Constructs", columns, rows, note)
+    return Table("Measurement of the Constructs", pd.DataFrame(rows), note)
 
 
 def items_table(measurement: Measurement, names: Names) -> Table:
+    numbers = ["loading", "mean", "sd", "floor", "ceiling", "missing"]
     rows = (
-        (
-            name,
-            f"{own_part(str(item))}{' (R)' if row['reversed'] else ''}",
-            *row[["loading", "mean", "sd", "floor", "ceiling", "missing"]],
-        )
+        (name, marked(own_part(str(item)), row["reversed"]), *row[numbers])
         for name, scale in zip(names, measurement.scales, strict=True)
         for item, row in scale.items.iterrows()
     )
@@ -125,7 +103,7 @@ def estimates_table(analysis: Analysis) -> Table:
         if not analysis.verdict.standing(direction).ruled_out:
             estimates[f"Standardised effect, if {direction.describe(analysis.names)}"] = effect
     rows = ((name, each.value, *each.interval(alpha)) for name, each in estimates.items())
-    held = " The covariates are held constant." * bool(analysis.items.covariates)
+    held = " The covariates are held constant." if analysis.items.covariates else ""
     note = (
         f"Lower and Upper are the limits of the {confidence(alpha)} interval. The correlation assumes normal "
         f"constructs, as SEM programs do. An effect allows for their shapes and for straight-liners; a direction "
@@ -212,7 +190,7 @@ def cluster_note(analysis: Analysis) -> str:
 
 
 def settings_table(run: Run | MapRun) -> Table:
-    recipe = run.saved.recipe
+    recipe = run.recipe
     settings = recipe.settings
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "Numba"))
     own: dict[str, str] = {}
@@ -223,12 +201,12 @@ def settings_table(run: Run | MapRun) -> Table:
             f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
             "Reversed": ", ".join(run.analysis.items.all_reversed) or "None",
             "Known order": order_clause(settings.known_order, settings.names) if settings.known_order else "None",
-            "Groups": f"{'Thirds of ' * settings.thirds}{settings.group}" if settings.group else "None",
+            "Groups": f"Thirds of {settings.group}" if settings.group and settings.thirds else settings.group or "None",
         } | ({"Corrected for": f"{settings.n_pairs} pairs"} if settings.n_pairs > 1 else {})
     held = (f"{name} (categories)" if name in settings.categorical else name for name in settings.covariates)
     rows = {
-        "Data file": run.saved.file_name,
-        "Fingerprint": run.saved.fingerprint[:16],
+        "Data file": run.file_name,
+        "Fingerprint": run.fingerprint[:16],
         "Data handling": " ".join(run.notes) or "As in the file",
         **own,
         "Covariates": ", ".join(held) or "None",

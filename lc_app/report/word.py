@@ -18,8 +18,8 @@ from lc_app.report.drawing import WIDTH_INCHES, png
 from lc_app.report.manuscript.figures import ManuscriptFigure
 from lc_app.report.manuscript.prose import with_italics
 from lc_app.report.table import Table
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Run
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
 from lc_app.text.plain import printable
 
 _SYMBOL_IN_HEADING = re.compile(r"^(n|M|SD|LL|UL|p|z)\b")
@@ -37,7 +37,7 @@ def word_report(run: Run | MapRun) -> bytes:
     figures, tables = report.figures, report.tables()
     shown = " ".join(f"Figure {number} shows {each.subject}." for number, each in enumerate(figures, 1))
     results = [*report.results, f"{shown} Tables 1 to {len(tables)} give the results in full."]
-    for heading, texts in (("Method", report.method), ("Results", results), ("Limitations", report.limitations)):
+    for heading, texts in (report.paragraphs | {"Results": results}).items():
         _heading(document, heading)
         for text in texts:
             _paragraph(document, with_italics(text)).paragraph_format.first_line_indent = _INDENT
@@ -112,7 +112,7 @@ def _table(document: WordFile, label: str, table: Table, starts_page: bool = Tru
         column.width = width
     for index, (row, values) in enumerate(zip(grid.rows, rows, strict=True)):
         # A row stays on one page, and the header comes again on each.
-        row._tr.get_or_add_trPr().extend(map(OxmlElement, ["w:cantSplit", *["w:tblHeader"] * (index == 0)]))
+        row._tr.get_or_add_trPr().extend(map(OxmlElement, ["w:cantSplit"] if index else ["w:cantSplit", "w:tblHeader"]))
         for column, (cell, value) in enumerate(zip(row.cells, values, strict=True)):
             pieces = [value] if index else _SYMBOL_IN_HEADING.split(value)
             paragraph = _write(cell.paragraphs[0], [(piece, at == 1) for at, piece in enumerate(pieces)], 10)

@@ -1,91 +1,111 @@
-"""Every choice from reading the file to the seed, and the run that follows from them."""
+"""A file's choices, from reading it to the seed, and what a pair and a map both do with them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import chain
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
 from lc_app.runs.design import plausible_suspects, repeating_identifier
-from lc_core import InputError, ReadOptions, RowFilter, Survey, fingerprint
-from lc_core.algorithm import check_settings
-from lc_core.analysis import Analysis, analyse_pair
-from lc_core.base import (
-    COLUMN_LISTS,
-    Constructs,
-    Names,
-    Note,
-    Runner,
-    Settings,
-    dump_stored,
-    load_stored,
-    quoted,
-    shorten,
-)
-from lc_core.groups import GroupAnalysis, analyse_each_group
-from lc_core.scores import Scale, check_present
-from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, Decision, own_part
+from lc_core import InputError, ReadOptions, RowFilter, Survey
+from lc_core.base import COLUMN_LISTS, Constructs, Note, Runner, Settings, quoted
+from lc_core.dependence import STATISTICS
+from lc_core.scores import check_present
+from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, Decision
 from lc_core.suspects import columns_of
-
-FORMAT_VERSION = 3
-VERDICT_RULE = 2  # 1 checked LC's direction on the scores; 2 compares models of the items
-RULE_HAS_CHANGED = (
-    "The verdict's rule has changed since this analysis was saved: it now rests on a model of the items. "
-    "LC and DDA give the same numbers as before, but the verdict may differ."
-)
 
 
 @dataclass(frozen=True)
-class Recipe:
-    settings: Settings
+class Choices:
+    """The pages hold one for each file, and a saved analysis stores its fields."""
+
+    settings: Settings = field(default_factory=Settings)
     reading: ReadOptions = field(default_factory=ReadOptions)
     rows: RowFilter = field(default_factory=RowFilter)
-    is_map: bool = False  # of the constructs; then the settings name no items
-    constructs: Constructs = field(default_factory=dict)
+    constructs: Constructs = field(default_factory=dict)  # a map analyses them all; a pair can pick from them
     times: dict[str, float] = field(default_factory=dict)
-    # Columns that the user has called a consequence or another measure of a construct.
-    not_suspects: tuple[str, ...] = ()
     are_rows_independent: bool = False  # by the user's word, although an identifier repeats
 
-    def for_columns(self, new_names: dict[str, str]) -> Recipe:
+    @classmethod
+    def taken_from(cls, other: Choices, **more: Any) -> Self:
+        return cls(**{each.name: getattr(other, each.name) for each in fields(Choices)} | more)
+
+    @property
+    def mapped_items(self) -> tuple[str, ...]:
+        return tuple(chain(*self.constructs.values()))
+
+    def with_settings(self, **changes: Any) -> Self:
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def with_marks_on(self, items: Iterable[str]) -> Self:
+        """No other item is marked as reversed or not, but for those held constant; only a covariate as categories."""
+        old, kept = self.settings, {*items, *self.settings.held_items}
+        return self.with_settings(
+            reverse=tuple(name for name in old.reverse if name in kept),
+            not_reversed=tuple(name for name in old.not_reversed if name in kept),
+            categorical=tuple(name for name in old.categorical if name in old.covariates),
+        )
+
+    def for_columns(self, new_names: dict[str, str]) -> Self:
         """With only what concerns these columns, under their new names. The reading stays as it is."""
 
         def moved(names: Iterable[str]) -> tuple[str, ...]:
             return tuple(new_names[name] for name in names if name in new_names)
 
-        old = self.settings
-        changes: dict[str, Any] = {role: moved(getattr(old, role)) for role in COLUMN_LISTS} | {
-            "construct_covariates": {
-                name: own for name, items in old.construct_covariates.items() if (own := moved(items))
-            },
-            "group": new_names.get(old.group or ""),
-            "cluster": new_names.get(old.cluster or ""),
-            "suspects": tuple(each for each in old.suspects if moved(columns_of(each)) == columns_of(each)),
-        }
-        return replace(
-            self,
-            settings=replace(old, **changes),
-            rows=self.rows.for_columns(new_names),
-            constructs={name: moved(items) for name, items in self.constructs.items()},
-            not_suspects=moved(self.not_suspects),
+        old, constructs = self.settings, {name: moved(items) for name, items in self.constructs.items()}
+        return replace(self, rows=self.rows.for_columns(new_names), constructs=constructs).with_settings(
+            **{role: moved(getattr(old, role)) for role in COLUMN_LISTS},
+            construct_covariates={name: own for name, each in old.construct_covariates.items() if (own := moved(each))},
+            group=new_names.get(old.group or ""),
+            cluster=new_names.get(old.cluster or ""),
+            suspects=tuple(each for each in old.suspects if moved(columns_of(each)) == columns_of(each)),
         )
 
+
+@dataclass(frozen=True)
+class Recipe(Choices, ABC):
+    """The choices that bear on one analysis: of a `Pair`, or of a `Map`."""
+
+    noun: ClassVar[str]  # in the names of its files
+    page: ClassVar[str]
+    # Columns that the user has called a consequence or another measure of a construct.
+    not_suspects: tuple[str, ...] = ()
+
     @property
+    @abstractmethod
     def scales(self) -> list[tuple[str, ...]]:
         """The items of each construct that is analysed."""
-        return list(self.constructs.values()) if self.is_map else [self.settings.xi, self.settings.eta]
+
+    @abstractmethod
+    def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> Any: ...
+
+    def narrowed(self) -> Self:
+        """Without those of the file's choices that have no part in it."""
+        own = self.with_marks_on(self.items)
+        if not STATISTICS[own.settings.statistic].p_value_of:  # then its control is off the page
+            own = own.with_settings(p_threshold=Settings.p_threshold)
+        if own.rows.drop_same_answer_on and own.items:
+            own = replace(own, rows=replace(own.rows, drop_same_answer_on=own.screened_items))
+        return own
+
+    def to_compute(self) -> Self:
+        """Two recipes for which this is the same can share a run."""
+        return self
 
     @property
     def items(self) -> tuple[str, ...]:
         return tuple(chain(*self.scales))
 
     @property
+    def screened_items(self) -> tuple[str, ...]:
+        """For straight-liners. A pair that comes from a map lost them on all of the map's items."""
+        return (self.settings.n_pairs > 1 and self.rows.drop_same_answer_on) or self.items
+
+    @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys([*self.items, *self.settings.columns]))
-
-    def at(self, alpha: float, names: Names) -> Recipe:
-        return replace(self, settings=replace(self.settings, alpha=alpha, names=names))
 
     def open_decisions(self, survey: Survey) -> list[Decision]:
         """What must be settled first. A covariate or a group in words is a set of categories as it stands."""
@@ -131,138 +151,8 @@ class Recipe:
     def with_suspects(self, survey: Survey) -> Settings:
         """The settings, with the file's other plausible columns among the suspects."""
         # The groups' column is the likeliest of all, since the overall result pools them.
-        in_use = replace(self, settings=replace(self.settings, group=None)).columns
+        in_use = self.with_settings(group=None).columns
         found = dict.fromkeys([*self.settings.suspects, *plausible_suspects(survey, in_use, self.items)])
         return replace(
             self.settings, suspects=tuple(each for each in found if not set(columns_of(each)) <= set(self.not_suspects))
         )
-
-    def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> Run:
-        runner, settings = runner or Runner(), self.with_suspects(survey)
-        data, notes = self.select(survey)
-        whole, *rest = runner.split(1 if settings.group is None else 2)
-        analysis, groups = analyse_pair(data, settings, whole), None
-        if settings.group is not None:
-            groups = analyse_each_group(data, settings, rest[0], survey.value_labels.get(settings.group, {}))
-        return self.result(survey, data, notes, file_name, analysis, groups)
-
-    def saved(self, data: pd.DataFrame, file_name: str) -> SavedAnalysis:
-        return SavedAnalysis(self, file_name, fingerprint(data[self.columns]), VERDICT_RULE)
-
-    def result(
-        self,
-        survey: Survey,
-        data: pd.DataFrame,
-        notes: list[Note],
-        file_name: str,
-        analysis: Analysis,
-        groups: GroupAnalysis | None = None,
-    ) -> Run:
-        meanings = [score_meaning(survey, scale, self.settings) for scale in analysis.measurement.scales]
-        return Run(
-            self.saved(data, file_name),
-            analysis,
-            groups,
-            survey.rows_in_file,
-            notes,
-            survey.labels,
-            meanings,
-            survey.notes,
-            data[self.columns],
-            survey.value_labels,
-        )
-
-
-@dataclass(frozen=True)
-class SavedAnalysis:
-    """Enough to repeat an analysis and to recognise its data, but no data."""
-
-    recipe: Recipe
-    file_name: str
-    fingerprint: str
-    verdict_rule: int = 1
-
-    def __post_init__(self) -> None:
-        check_settings(self.recipe.settings)
-
-    def to_json(self) -> str:
-        return dump_stored(self, "analysis", FORMAT_VERSION)
-
-    @classmethod
-    def from_json(cls, text: str | bytes) -> SavedAnalysis:
-        return load_stored(text, cls, "analysis", FORMAT_VERSION)
-
-    def warnings(self, survey: Survey) -> list[str]:
-        """Why a run on this survey may differ from the saved one. Raises InputError if it lacks a column."""
-        other = (
-            f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
-        )
-        is_other = fingerprint(self.recipe.select(survey)[0][self.recipe.columns]) != self.fingerprint
-        return [other] * is_other + [RULE_HAS_CHANGED] * (self.verdict_rule != VERDICT_RULE)
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """An analysis with all that a report says about how it came about."""
-
-    saved: SavedAnalysis
-    analysis: Analysis
-    groups: GroupAnalysis | None
-    rows_in_file: int
-    handling: list[Note]  # what was done to the chosen columns and to the rows
-    labels: dict[str, str]
-    meanings: list[str]  # of a high score on each construct
-    reading_notes: list[str]  # on the whole file
-    data: pd.DataFrame  # the chosen rows and columns, before rows with missing answers are left out
-    value_labels: dict[str, dict[float, str]]
-
-    @property
-    def settings(self) -> Settings:
-        return self.saved.recipe.settings
-
-    def is_categories(self, covariate: str) -> bool:
-        return covariate in self.settings.categorical or self.data[covariate].dtype.kind not in "if"
-
-    @property
-    def nbytes(self) -> int:
-        """Roughly: the items are held three times over, beside their scores."""
-        return 4 * self.analysis.items.values.nbytes
-
-    @property
-    def exclusions(self) -> list[Note]:
-        return [note for note in self.handling if note.kind in EXCLUSIONS] + self.analysis.exclusions
-
-    @property
-    def notes(self) -> list[str]:
-        return [note.worded(READING_NOTES) for note in self.handling]
-
-    @property
-    def data_warnings(self) -> list[str]:
-        return [note.worded(READING_NOTES) for note in self.handling if note.kind in READING_WARNINGS]
-
-    @property
-    def warnings(self) -> list[str]:
-        """What a reader of the verdict must know."""
-        return self.data_warnings + self.analysis.warnings
-
-    @property
-    def disagreement(self) -> str:
-        return self.groups.disagreement(self.analysis) if self.groups else ""
-
-    def at(self, alpha: float, names: Names) -> Run:
-        analysis, groups = self.analysis.at(alpha, names), self.groups and self.groups.at(alpha, names)
-        saved = replace(self.saved, recipe=self.saved.recipe.at(alpha, names))
-        return replace(self, saved=saved, analysis=analysis, groups=groups)
-
-
-def score_meaning(survey: Survey, scale: Scale, settings: Settings) -> str:
-    """Which way a score runs, told by its strongest item; one that is not reversed if there is any."""
-    name = str(scale.items.sort_values(["reversed", "loading"], ascending=[True, False]).index[0])
-    is_reversed = bool(scale.items.loc[name, "reversed"])
-    end = survey.data[name].min() if is_reversed else survey.data[name].max()
-    label = survey.value_labels.get(name, {}).get(end)
-    answer = f"“{shorten(label)}”" if label else f"a {'low' if is_reversed else 'high'} answer"
-    is_keyed = not set(scale.items.index).isdisjoint(settings.reverse + settings.not_reversed)
-    is_guess = 2 * int(scale.items["reversed"].sum()) == len(scale.items) and not is_keyed
-    guess = " As many items run one way as the other, so check that this is what you mean." * is_guess
-    return f"High = {answer} on “{shorten(own_part(survey.labels.get(name, name)), 80)}”.{guess}"

@@ -15,6 +15,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lc_app.server import visit
 from lc_app.server.privacy import keep_data_private
+lazy import lc_core as lc
+lazy from lc_app.charts.result import bootstrap_chart
+lazy from lc_app.runs.duration import expected_seconds
+lazy from lc_core.simulation import EXPERIMENTS
+lazy from lc_core.survey import start_reader
 
 ICON = Path(__file__).with_name("icon.svg")
 # What the theme cannot set: a readable width, no export that would write "=…" as a formula, a faded old result,
@@ -70,15 +75,7 @@ def apologise(error: Exception) -> bool:
 
 def _warm_up() -> None:
     """Compile or load the kernels while the user is choosing columns."""
-    import lc_core as lc
-
-    # The first page goes first: both would compete for the interpreter.
-    first_page_shown.wait(3)
-    from lc_app.charts.result import bootstrap_chart
-    from lc_app.runs.duration import expected_seconds
-    from lc_core.simulation import EXPERIMENTS
-    from lc_core.survey import start_reader
-
+    first_page_shown.wait(3)  # the two would compete for the interpreter
     lc.read_survey(lc.simulate(n=50).to_csv().encode())
     analysis = lc.analyse(lc.simulate(n=50), *lc.Model().columns, n_boot=40, workers=1)
     bootstrap_chart(analysis.lc, analysis.names).to_json()

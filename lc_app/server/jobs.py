@@ -4,11 +4,10 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from lc_core.base import Runner
-
+# The first page need not wait for the engine.
+lazy from lc_core.base import Cancelled, InputError, Runner
 
 _running: set[Job[Any]] = set()
 
@@ -44,10 +43,6 @@ class Job[Result]:
         self.preview = self.preview or preview  # later ones are of groups
 
     def _run(self, work: Callable[[Runner], Result]) -> None:
-        # Imported here so that the first page need not wait for the engine.
-        from lc_core import Cancelled, InputError
-        from lc_core.base import Runner
-
         try:
             self.result = work(Runner(lambda done: setattr(self, "progress", done), self.cancel, preview=self._show))
         except Cancelled:

@@ -15,12 +15,14 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
+lazy import pyarrow
 
 from lc_app import LOOPBACK
 from lc_app.server.jobs import Job
@@ -32,6 +34,10 @@ SESSION_SECONDS = 60  # after which a lost connection's session is emptied
 _RELOAD_SECONDS = 30
 # Session keys that hold the Simulate and Learn pages' settings.
 _LASTING = ("model.", "many.", "paper.", "learn.", "last.")
+_GONE = (
+    "**Your earlier data and results are gone.** The dashboard was restarted{} or the memory was needed for newer "
+    "work. Nothing is kept on disk, so open your file again."
+)
 
 _visits: list[Visit] = []
 _browsers_with_losses: deque[str | None] = deque(maxlen=1000)
@@ -99,13 +105,9 @@ def attended() -> Iterator[None]:
     fresh = st.session_state.setdefault("fresh token", secrets.token_urlsafe())
     token = st.text_input("Tab", fresh, key="tab-token") or fresh
     # A page that reconnects asks to be redrawn only if it has a timer. Without one it would go on showing what is gone.
-    st.fragment(lambda: None, run_every="1d")()
+    st.fragment(lambda: None, run_every=timedelta(days=1))()
     if "visit" not in st.session_state and _arrive(token, is_reconnecting=token != fresh):
-        away = ", this page was away for over half an hour," * is_hosted()
-        st.info(
-            f"**Your earlier data and results are gone.** The dashboard was restarted{away} or the memory was needed "
-            "for newer work. Nothing is kept on disk, so open your file again."
-        )
+        st.info(_GONE.format(", this page was away for over half an hour," if is_hosted() else ""))
     try:
         yield
     finally:
@@ -179,8 +181,6 @@ def tidy() -> bool:
 
 
 def give_memory_back() -> None:
-    import pyarrow
-
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":  # other allocators do this unasked

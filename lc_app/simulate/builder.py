@@ -19,7 +19,8 @@ from lc_app.simulate.model_state import (
     usual_options,
     value,
 )
-from lc_app.widgets.common import chart, kept, panel, refusal
+from lc_app.widgets import say
+from lc_app.widgets.common import chart, kept, panel
 from lc_core import Direction, InputError, Model
 from lc_core.simulation import (
     DISTRIBUTIONS,
@@ -57,7 +58,7 @@ def section() -> Conditions | None:
     )
     diagram = st.container()
     n = kept(st.select_slider, "Respondents (n)", key("n"), 500, options=SAMPLE_SIZES)
-    _control(st.slider, "Causal path", "path", min_value=-0.95, max_value=0.95, step=0.01)
+    _slider("Causal path", "path", -0.95, 0.95, 0.01)
     directions = [Direction.XI_TO_ETA.value, Direction.ETA_TO_XI.value]
     _control(
         st.radio,
@@ -77,17 +78,9 @@ def section() -> Conditions | None:
     if more := panel("Confounder and curve", "model_confounder"):
         with more:
             for name, label in (("confounder_to_xi", "Path from U to ξ"), ("confounder_to_eta", "Path from U to η")):
-                _control(st.slider, label, name, min_value=-0.95, max_value=0.95, step=0.005, format="%.3f")
+                _slider(label, name, -0.95, 0.95, 0.005, format="%.3f")
             _source("confounder", "Distribution of U")
-            _control(
-                st.slider,
-                "Curve of the causal path",
-                "curve",
-                min_value=-1.5,
-                max_value=1.5,
-                step=0.05,
-                help="0 is a straight line.",
-            )
+            _slider("Curve of the causal path", "curve", -1.5, 1.5, 0.05, "0 is a straight line.")
     if people := panel("Second group and response styles", "model_people"):
         with people:
             _people()
@@ -96,7 +89,7 @@ def section() -> Conditions | None:
         try:
             model = get_model()
         except InputError as error:
-            refusal(error)
+            say.error(error)
             return None
         chart("model", (model, names()), lambda: model_diagram(model, names()), "Path diagram of the model")
     return Conditions(model, n, _RESAMPLES)
@@ -130,49 +123,35 @@ def _source(name: str, label: str) -> None:
         on_change=usual_df,
     )
     if least := DISTRIBUTIONS[chosen].min_df:
-        _control(
-            st.number_input,
-            "Degrees of freedom",
-            name,
-            "df",
-            min_value=float(least),
-            max_value=float(MAX_DF),
-            step=1.0,
-            format="%g",
-        )
+        limits = {"min_value": float(least), "max_value": float(MAX_DF)}
+        _control(st.number_input, "Degrees of freedom", name, "df", step=1.0, format="%g", **limits)
     if chosen in ("chi2", "lognormal"):
         _control(st.checkbox, "Skewed to the left", name, "mirrored")
 
 
-def _slider(label: str, name: tuple[str, ...], low: float, high: float, step: float, explanation: str) -> None:
-    _control(st.slider, label, *name, min_value=low, max_value=high, step=step, help=explanation)
+def _slider(label: str, name: str, low: float, high: float, step: float, about: str | None = None, **more: Any) -> None:
+    _control(st.slider, label, name, min_value=low, max_value=high, step=step, help=about, **more)
 
 
 def _people() -> None:
-    _slider(
-        "Share in a second group", ("second_group",), 0.0, MOST_SHARE, 0.01, "Such as patients, pooled with controls."
-    )
+    _slider("Share in a second group", "second_group", 0.0, MOST_SHARE, 0.01, "Such as patients, pooled with controls.")
     if value("second_group"):
         for side, letter in (("xi", "ξ"), ("eta", "η")):
-            _slider(f"Its shift on {letter}", (f"shift_{side}",), -5.0, 5.0, 0.1, "In standard deviations.")
-    _slider(
-        "Share of straight-liners", ("straight_liners",), 0.0, MOST_SHARE, 0.01, "They give one answer to every item."
-    )
-    _slider(
-        "Extreme responding", ("extremity",), 0.0, 1.0, 0.05, "How much people differ in using the ends of the scale."
-    )
+            _slider(f"Its shift on {letter}", f"shift_{side}", -5.0, 5.0, 0.1, "In standard deviations.")
+    _slider("Share of straight-liners", "straight_liners", 0.0, MOST_SHARE, 0.01, "They give one answer to every item.")
+    _slider("Extreme responding", "extremity", 0.0, 1.0, 0.05, "How much people differ in using the ends of the scale.")
 
 
 def _flaws(side: str) -> None:
     _source(f"{side}_errors", "Distribution of the items' errors")
     _slider(
-        "Errors grow with the construct", (side, "growing_errors"), -1.0, 1.0, 0.05, "0 is the same error for everyone."
+        "Errors grow with the construct", f"{side}.growing_errors", -1.0, 1.0, 0.05, "0 is the same error for everyone."
     )
     _slider(
-        "Bend of the scale", (side, "bend"), -1.5, 1.5, 0.1, "Above 0, the items stretch the high end of the construct."
+        "Bend of the scale", f"{side}.bend", -1.5, 1.5, 0.1, "Above 0, the items stretch the high end of the construct."
     )
     _slider(
-        "Share with only the lowest answers", (side, "zeros"), 0.0, MOST_SHARE, 0.01, "Whatever they are really like."
+        "Share with only the lowest answers", f"{side}.zeros", 0.0, MOST_SHARE, 0.01, "Whatever they are really like."
     )
 
 
@@ -185,36 +164,11 @@ def _items(side: str) -> None:
     def reset_options() -> None:
         st.session_state[key(side, "options")] = usual_options(value(side, "responses"))
 
-    _control(
-        st.slider,
-        "Number of items",
-        side,
-        "count",
-        min_value=1,
-        max_value=MAX_SIMULATED_ITEMS,
-        on_change=spread_loadings,
-    )
-    _control(
-        st.slider,
-        "Loadings, lowest to highest",
-        side,
-        "range",
-        min_value=0.1,
-        max_value=1.0,
-        step=0.01,
-        on_change=spread_loadings,
-    )
+    _slider("Number of items", f"{side}.count", 1, MAX_SIMULATED_ITEMS, 1, on_change=spread_loadings)
+    _slider("Loadings, lowest to highest", f"{side}.range", 0.1, 1.0, 0.01, on_change=spread_loadings)
     scales = [name for name in RESPONSES if name != "custom" or value(side, "shares")]
-    if (
-        _control(
-            st.selectbox,
-            "Answers",
-            side,
-            "responses",
-            options=scales,
-            format_func=RESPONSES.get,
-            on_change=reset_options,
-        )
-        in LIKERT_SHARES
-    ):
-        _control(st.slider, "Answer options", side, "options", min_value=2, max_value=MAX_OPTIONS)
+    _control(
+        st.selectbox, "Answers", side, "responses", options=scales, format_func=RESPONSES.get, on_change=reset_options
+    )
+    if value(side, "responses") in LIKERT_SHARES:
+        _slider("Answer options", f"{side}.options", 2, MAX_OPTIONS, 1)

@@ -10,7 +10,8 @@ from lc_app.charts.study import shares_chart, sweep_chart
 from lc_app.simulate import studies
 from lc_app.simulate.builder import model_label
 from lc_app.simulate.one import NEEDS_A_MODEL, truth_text
-from lc_app.widgets.common import kept, refusal
+from lc_app.widgets import say
+from lc_app.widgets.common import kept
 from lc_core import InputError, Study
 from lc_core.base import shorten
 from lc_core.dda import TESTS
@@ -18,7 +19,7 @@ from lc_core.dependence import STATISTICS
 from lc_core.simulation import PARAMETERS, Conditions, Value, value_label
 
 _ALPHA = "alpha"
-_SWEEPS = {name: each.label for name, each in PARAMETERS.items()} | {_ALPHA: "Significance level α"}
+_SWEEPS = frozendict({name: each.label for name, each in PARAMETERS.items()} | {_ALPHA: "Significance level α"})
 _USUAL_ALPHAS = (0.01, 0.05, 0.1, 0.2)
 _THOUSANDS = re.compile(r"[1-4]?\d[,.'’]\d{3}|50[,.'’]000")  # up to the largest n
 
@@ -26,21 +27,18 @@ _THOUSANDS = re.compile(r"[1-4]?\d[,.'’]\d{3}|50[,.'’]000")  # up to the lar
 def section(conditions: Conditions | None) -> None:
     study = None
     if conditions is None:
-        st.info(NEEDS_A_MODEL)
+        say.info(NEEDS_A_MODEL)
     else:
         try:
             study, drawing = _design(conditions)
             studies.start_controls("many", study, drawing)
         except InputError as error:
-            refusal(error)
+            say.error(error)
     if studies.results("many", study) is not None and conditions and study and not study.sweep:
-        st.caption(f"Truth in the current model: {truth_text(conditions.model)}.")
+        say.caption(f"Truth in the current model: {truth_text(conditions.model)}.")
 
 
 def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
-    def statistic_label(name: str) -> str:
-        return STATISTICS[name].label
-
     first, second, third = st.columns([2, 2, 1], vertical_alignment="bottom")
     statistics = kept(
         first.multiselect,
@@ -48,7 +46,7 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
         "many.lc",
         ["hsic"],
         options=list(STATISTICS),
-        format_func=statistic_label,
+        format_func=lambda name: STATISTICS[name].label,
     )
     tests = kept(
         second.multiselect,
@@ -80,7 +78,7 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
         conditions, changes = PARAMETERS[sweep].made_to_matter(conditions)
         if changes:
             label = "Your model"
-            st.caption(f"So that it makes a difference, this study sets: {'; '.join(changes)}.")
+            say.caption(f"So that it makes a difference, this study sets: {'; '.join(changes)}.")
     with right:
         values = _values(sweep, conditions) if sweep else ()
     drawing: studies.Drawing = shares_chart
@@ -88,20 +86,9 @@ def _design(conditions: Conditions) -> tuple[Study, studies.Drawing]:
         drawing = partial(sweep_chart, x=_ALPHA if sweep == _ALPHA else "value", title=_SWEEPS[sweep])
     if sweep == _ALPHA:
         sweep, values, alphas = None, (), values
-    models = {label: conditions.model}
-    return Study(
-        models,
-        conditions.n,
-        replications,
-        tuple(statistics),
-        tuple(tests),
-        ("hsic",) * has_verdict,
-        alphas,
-        n_boot,
-        seed,
-        sweep,
-        values,
-    ), drawing
+    methods = tuple(statistics), tuple(tests), ("hsic",) if has_verdict else ()
+    study = Study({label: conditions.model}, conditions.n, replications, *methods, alphas, n_boot, seed, sweep, values)
+    return study, drawing
 
 
 def _values(sweep: str, conditions: Conditions) -> tuple[Value, ...]:

@@ -1,5 +1,6 @@
 """The model under construction, kept as the values of its widgets, which may be impossible together."""
 
+from dataclasses import fields
 from typing import Any
 
 import streamlit as st
@@ -8,18 +9,7 @@ from lc_core import Construct, Model, Source
 from lc_core.base import DEFAULT_NAMES, Names
 from lc_core.simulation import FITTED, LIKERT_SHARES
 
-_NUMBERS = (
-    "path",
-    "direction",
-    "curve",
-    "confounder_to_xi",
-    "confounder_to_eta",
-    "second_group",
-    "shift_xi",
-    "shift_eta",
-    "straight_liners",
-    "extremity",
-)
+_NUMBERS = tuple(each.name for each in fields(Model) if each.name not in ("xi", "eta", "confounder"))
 _FLAWS = ("bend", "growing_errors", "zeros")
 SAMPLE_SIZES = (50, 100, 200, 300, 400, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000)
 OWN_DATA = "own data"
@@ -72,15 +62,8 @@ def take_pilot(model: Model, n: int, names: Names) -> None:
     """Open the planning tab with a model from the user's own data."""
     put_model(model)
     nearest = min(SAMPLE_SIZES, key=lambda size: abs(size - n))
-    st.session_state.update(
-        {
-            key("preset"): OWN_DATA,
-            key("own"): model,
-            key("names"): names,
-            key("n"): nearest,
-            "simulate_tab": "Plan a study",
-        }
-    )
+    pilot = {key("preset"): OWN_DATA, key("own"): model, key("names"): names, key("n"): nearest}
+    st.session_state.update(pilot, simulate_tab="Plan a study")
 
 
 def names() -> Names:

@@ -4,17 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app.charts.result import scatter_chart
 from lc_app.examples import Example
 from lc_app.report.spreadsheets import to_csv
 from lc_app.server import handover
 from lc_app.simulate.model_state import names
-from lc_app.text.markup import markdown
-from lc_app.widgets.common import chart, download
+from lc_app.widgets import say
+from lc_app.widgets.common import download
 from lc_app.widgets.progress import in_background
-from lc_app.widgets.verdict import checks, explanations, judgement, published_lc, residuals
+from lc_app.widgets.verdict import checks, explanations, judgement, published_lc, residuals, scatter
 from lc_core import Analysis, Model, analyse, simulate
-from lc_core.base import DEFAULT_NAMES, Names, Runner, Settings
+from lc_core.base import DEFAULT_NAMES, Names, Runner, RunOptions, Settings
 from lc_core.simulation import Conditions
 
 NEEDS_A_MODEL = "Correct the model first."
@@ -22,7 +21,7 @@ NEEDS_A_MODEL = "Correct the model first."
 
 def section(conditions: Conditions | None) -> None:
     if conditions is None:
-        st.info(NEEDS_A_MODEL)
+        say.info(NEEDS_A_MODEL)
         return
     model, seed = conditions.model, st.session_state.get("model.draw", 0)
     content = partial(_as_csv, conditions, seed)
@@ -43,21 +42,16 @@ def section(conditions: Conditions | None) -> None:
         return
     with st.container(border=True):
         truth, *methods = st.columns(3)
-        truth.markdown(f"Truth\n#### {markdown(truth_text(model, names()))}", anchors=False)
+        say.text(t"Truth\n#### {truth_text(model, names())}", truth, anchors=False)
         found = {"Published LC": analysis.lc.direction, "Verdict": analysis.direction}
         for column, (title, direction) in zip(methods, found.items(), strict=True):
-            outcome = markdown(direction.describe(analysis.names))
-            column.markdown(f"{title}\n#### {outcome} {judgement(direction, model.truth)}", anchors=False)
-        st.caption(f"**{markdown(analysis.headline)}.** {markdown(analysis.reason)}")
+            outcome = t"{direction.describe(analysis.names)} {judgement(direction, model.truth)}"
+            say.text(t"{title}\n#### {outcome}", column, anchors=False)
+        say.caption(t"**{analysis.headline}.** {analysis.reason}")
     left, right = st.columns(2)
     with left:
         st.markdown("**The two scores**")
-        chart(
-            "one-scatter",
-            analysis,
-            lambda: scatter_chart(analysis.measurement.scores, analysis.names),
-            "Scatter plot of the scores",
-        )
+        scatter(analysis, "one")
     with right:
         published_lc(analysis, "one")
     if analysis.description:
@@ -81,11 +75,5 @@ def _as_csv(conditions: Conditions, seed: int) -> bytes:
 
 def _analyse(conditions: Conditions, seed: int, names: Names, runner: Runner) -> Analysis:
     data = simulate(conditions.model, conditions.n, seed)
-    return analyse(
-        data,
-        *conditions.model.columns,
-        n_boot=conditions.n_boot,
-        names=names,
-        progress=runner.progress,
-        cancel=runner.cancel,
-    )
+    run: RunOptions = {"progress": runner.progress, "cancel": runner.cancel}
+    return analyse(data, *conditions.model.columns, n_boot=conditions.n_boot, names=names, **run)

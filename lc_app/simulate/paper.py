@@ -6,6 +6,7 @@ import streamlit as st
 
 from lc_app.charts.study import cells_chart, errors_chart, method_label, power_chart, roc_chart, shares_chart
 from lc_app.simulate import studies
+from lc_app.widgets import say
 from lc_app.widgets.common import kept
 from lc_core import Direction
 from lc_core.simulation import EXPERIMENTS, PUBLISHED_DATA_SETS, beside_table_1
@@ -19,13 +20,9 @@ _CELLS = (
     "**Key.** The confounder's paths to ξ and η: 0a .875 and .56; 0b .80 and .61; 0 .70 and .70; 0c .61 and .80; "
     "0d .56 and .875. It is uniform or χ²(1). Cells 0b and 0c are our own midpoints."
 )
-_CHARTS = {
-    "table1": _table_1_chart,
-    "power": power_chart,
-    "alpha": errors_chart,
-    "roc": roc_chart,
-    "confounders": cells_chart,
-}
+_CHARTS = frozendict(
+    table1=_table_1_chart, power=power_chart, alpha=errors_chart, roc=roc_chart, confounders=cells_chart
+)
 
 
 def section() -> None:
@@ -40,7 +37,7 @@ def section() -> None:
         required=True,
     )
     experiment = EXPERIMENTS[name]
-    st.markdown(experiment.description)
+    say.text(experiment.description)
     if name != "table1":
         st.caption("The paper's own figures for this experiment are not available here, so the chart shows ours alone.")
     if name == "confounders":
@@ -65,8 +62,8 @@ def _counts(both: pd.DataFrame) -> None:
         text=ours + " :gray[(" + both["published"].astype(str) + ")]",
     )
     for model, rows in both.groupby("model", sort=False):
-        st.markdown(f"**{model}:** our counts per 1,000 data sets :gray[(published)]")
+        say.text(t"**{model}:** our counts per 1,000 data sets :gray[(published)]")
         st.table(
             rows.pivot_table("text", "Method", "column", aggfunc="first", sort=False).fillna(""), border="horizontal"
         )
-    st.caption(f"The largest gap is {both['z'].abs().max():.1f} standard errors of the difference.")
+    say.caption(f"The largest gap is {both['z'].abs().max():.1f} standard errors of the difference.")

@@ -9,9 +9,9 @@ from lc_app.runs.duration import expected_seconds
 from lc_app.server import visit
 from lc_app.simulate.model_state import OWN_DATA, names, value
 from lc_app.simulate.one import NEEDS_A_MODEL
-from lc_app.text.markup import markdown
 from lc_app.text.plain import duration
-from lc_app.widgets.common import chart, download, refusal
+from lc_app.widgets import say
+from lc_app.widgets.common import chart, download
 from lc_app.widgets.progress import follow
 from lc_core import InputError, Plan
 from lc_core.simulation import CURVE_SHARE, Conditions
@@ -20,33 +20,31 @@ _FROM_SCRATCH = (
     "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "
     "page and press **Plan a study from these data**."
 )
-_FROM_PILOT = (
-    "The model is the item model that was fitted to your pilot, and **assumes that {} is true**, whatever the verdict "
-    "was. A small pilot can make the shapes look less normal than they are, and the n too small. Change whatever your "
-    "theory says otherwise."
-)
 
 
 def section(conditions: Conditions | None) -> None:
     st.header("How many respondents do I need?", anchor=False)
     if conditions is None:
-        st.info(NEEDS_A_MODEL)
+        say.info(NEEDS_A_MODEL)
         return
-    claim = markdown(conditions.model.truth.describe(names()))
-    st.markdown(_FROM_PILOT.format(claim) if value("preset") == OWN_DATA and conditions.model.path else _FROM_SCRATCH)
+    if value("preset") == OWN_DATA and conditions.model.path:
+        claim = conditions.model.truth.describe(names())
+        say.text(
+            t"The model is the item model that was fitted to your pilot, and **assumes that {claim} is true**, "
+            t"whatever the verdict was. A small pilot can make the shapes look less normal than they are, and the n "
+            t"too small. Change whatever your theory says otherwise."
+        )
+    else:
+        st.markdown(_FROM_SCRATCH)
     try:
         wanted = Plan(conditions.model, names=names())
     except InputError as error:
-        refusal(error)
+        say.error(error)
         return
     tab = visit.current()
     earlier, job = tab.store.get("plan"), tab.jobs.get("plan")
-    is_begun = (
-        earlier is not None
-        and (earlier.model, earlier.names) == (wanted.model, wanted.names)
-        and not earlier.is_complete
-    )
-    is_under_way = is_begun and job is not None and job.is_running
+    is_begun = earlier and (earlier.model, earlier.names) == (wanted.model, wanted.names) and not earlier.is_complete
+    is_under_way = bool(is_begun and job and job.is_running)
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Continue" if is_begun and not is_under_way else "Find the sample size"
         if st.button(label, key="plan-start", type="primary", disabled=is_under_way) and not is_under_way:
@@ -54,7 +52,7 @@ def section(conditions: Conditions | None) -> None:
             tab.start("plan", tab.store["plan"].run, wanted)
             st.rerun()
         longest = sum(expected_seconds(tally.study) for tally in wanted.tallies) / CURVE_SHARE
-        st.caption(f"Up to {duration(longest)}; it stops once a size is enough.")
+        say.caption(f"Up to {duration(longest)}; it stops once a size is enough.")
     if (job := tab.jobs.get("plan")) is None:
         return
     plan: Plan = tab.store["plan"]
@@ -69,11 +67,11 @@ def section(conditions: Conditions | None) -> None:
         follow("plan", job, "Simulating ever larger studies", so_far, seconds=1.5)
         return
     if job.error:
-        refusal(job.error)
-    st.markdown(f"#### {markdown(plan.headline)}", anchors=False)
-    st.markdown("\n\n".join(map(markdown, plan.details)))
+        say.error(job.error)
+    say.text(t"#### {plan.headline}", anchors=False)
+    say.paragraphs(plan.details)
     so_far()
-    st.caption(
+    say.caption(
         f"{plan.replications} simulated studies at each size, at α = .05. "
         "Bars are 95% Monte Carlo intervals. Count complete responses; the answer is only as good as the model."
     )

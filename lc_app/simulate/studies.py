@@ -11,7 +11,8 @@ from lc_app.report.spreadsheets import to_csv
 from lc_app.runs.duration import expected_seconds
 from lc_app.server import visit
 from lc_app.text.plain import duration
-from lc_app.widgets.common import chart, download, refusal
+from lc_app.widgets import say
+from lc_app.widgets.common import chart, download
 from lc_app.widgets.progress import follow
 from lc_core import Study
 from lc_core.simulation import Tally, fill_tally
@@ -37,7 +38,7 @@ def start_controls(key: str, study: Study, drawing: Drawing) -> None:
             key=f"{key}-file",
             help="To run with: latent-causation study study.json",
         )
-        st.caption(f"{study.size:,} data sets, {duration(seconds)}.", width="content")
+        say.caption(f"{study.size:,} data sets, {duration(seconds)}.", width="content")
     if seconds > LONGEST_SECONDS:
         st.error(
             "The page runs studies of up to two hours. Make this one smaller, or run its file from the command line."
@@ -60,7 +61,7 @@ def results(key: str, study: Study | None) -> pd.DataFrame | None:
     def so_far() -> None:
         if done := len(tally.done):
             chart(key, (tally, done, build), lambda: build(tally.table()), "Share of each outcome")
-            st.caption(
+            say.caption(
                 f"{done:,} of {tally.study.size:,} data sets. Bars, and ranges on hover, are 95% Monte Carlo intervals."
             )
 
@@ -68,7 +69,7 @@ def results(key: str, study: Study | None) -> pd.DataFrame | None:
         follow(key, job, "Simulating", so_far, seconds=1.5)
         return None
     if job.error:
-        refusal(job.error)
+        say.error(job.error)
     so_far()
     table = visit.current().remember(f"{key} table", (tally, len(tally.done)), tally.table)
     download("Results (CSV)", "study-results.csv", lambda: to_csv(table), key=f"{key}-csv")

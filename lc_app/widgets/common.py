@@ -1,25 +1,24 @@
 """Small pieces that every page uses."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+lazy from plotly.graph_objects import Figure
 
 from lc_app.server import visit
-from lc_app.text.markup import markdown
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
-    from lc_app.report.sections import Chart
-    from lc_app.report.table import Table
+from lc_app.text.markup import Text, markdown
+from lc_app.widgets import say
+lazy from lc_app.charts.style import toolbar
+lazy from lc_app.report.sections import Chart
+lazy from lc_app.report.table import Table
 
 
 def kept(
     widget: Callable[..., Any],
-    label: str,
+    label: Text,
     key: str,
     default: Any,
     save: Callable[[Any], object] | None = None,
@@ -40,7 +39,7 @@ def kept(
             st.session_state[key], pages[key] = default, page
     if key not in st.session_state:
         st.session_state[key] = default
-    return widget(label, key=key, persist_state=None if save else "session", **settings)
+    return widget(markdown(label), key=key, persist_state=None if save else "session", **settings)
 
 
 def _is_same(shown: object, wanted: object) -> bool:
@@ -50,8 +49,6 @@ def _is_same(shown: object, wanted: object) -> bool:
 
 def chart(name: str, subject: Any, build: Callable[[], Figure], description: str, **settings: Any) -> None:
     """Draw a chart, building it again only when its subject has changed."""
-    from lc_app.charts.style import toolbar
-
     figure = visit.current().remember(f"chart {name}", subject, build)
     settings.setdefault("key", f"chart-{name}")
     st.plotly_chart(figure, config=toolbar(name), alt=description, **settings)
@@ -59,33 +56,24 @@ def chart(name: str, subject: Any, build: Callable[[], Figure], description: str
 
 def captioned(content: Chart, place: str, subject: Any, **settings: Any) -> None:
     chart(f"{place}-{content.key}", subject, content.build, content.title, **settings)
-    st.caption(markdown(content.caption))
+    say.caption(content.caption)
 
 
 def table(content: Table) -> None:
-    st.markdown(f"**{markdown(content.title)}**")
+    say.text(t"**{content.title}**")
     st.table(content.formatted().map(markdown).rename(columns=markdown), hide_index=True, border="horizontal")
     if content.note:
-        st.caption(markdown(content.note))
+        say.caption(content.note)
 
 
 def download(label: str, file_name: str, content: Callable[[], str | bytes], **settings: Any) -> None:
     """The file is made only when it is asked for."""
-    st.download_button(label, content, file_name, on_click="ignore", **settings)
+    st.download_button(markdown(label), content, file_name, on_click="ignore", **settings)
 
 
-def cautions(sentences: list[str]) -> None:
-    if sentences:
-        st.warning("\n".join(f"{'- ' * (len(sentences) > 1)}{markdown(each)}" for each in sentences))
-
-
-def refusal(error: object) -> None:
-    st.error(markdown(error))
-
-
-def panel(label: str, key: str, **settings: Any) -> DeltaGenerator | None:
+def panel(label: Text, key: str, **settings: Any) -> DeltaGenerator | None:
     """An expander to fill only while it is open, so that a closed one costs nothing."""
-    expander = st.expander(label, key=f"panel-{key}", on_change="rerun", **settings)
+    expander = st.expander(markdown(label), key=f"panel-{key}", on_change="rerun", **settings)
     return expander if expander.open else None
 
 

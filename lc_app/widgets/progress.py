@@ -1,18 +1,15 @@
 """Show a background job: its progress, the time left, and Cancel."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
 from lc_app.server import visit
 from lc_app.server.jobs import Job, running_jobs
 from lc_app.text.plain import duration
-from lc_app.widgets.common import refusal
-
-if TYPE_CHECKING:
-    from lc_core.base import Runner
-
+from lc_app.widgets import say
+lazy from lc_core.base import Runner
 
 # Most jobs end within this, and then need no progress bar at all.
 PATIENCE_SECONDS = 0.5
@@ -50,7 +47,7 @@ def in_background[Result](key: str, subject: Any, work: Callable[[Runner], Resul
         follow(key, job, label)
         return None
     if job.error:
-        refusal(job.error)
+        say.error(job.error)
     elif job.result is None:
         st.button("Cancelled. Start again", key=f"{key}-again", on_click=tab.forget, args=(key,))
     return job.result

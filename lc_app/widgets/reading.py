@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lc_app.text.markup import markdown
+from lc_app.text.markup import bullets
+from lc_app.widgets import say
 from lc_app.widgets.common import kept
 from lc_app.widgets.reading_controls import (
     Reread,
@@ -26,7 +27,7 @@ _QUESTIONS_AT_ONCE = 4
 def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:
     """List what was done to the file, and offer to correct it."""
     with st.container(height=280 if len(survey.notes) > _NOTES_WITHOUT_SCROLLING else "content", border=False):
-        st.markdown("\n".join(f"- {markdown(note)}" for note in survey.notes))
+        say.text(bullets(survey.notes))
     for found in survey.decisions:
         if isinstance(found, OwnSetting):
             own_setting_choice(found, options, reread, key)
@@ -47,7 +48,7 @@ def question_panel(survey: Survey, options: ReadOptions, reread: Reread, questio
     for question in questions[:_QUESTIONS_AT_ONCE]:
         own_key = f"{key}-question-{question.columns[0]}"
         with st.container(border=True):
-            st.warning(markdown(question.note.worded(READING_NOTES)))
+            say.warning(question.note.worded(READING_NOTES))
             if isinstance(question, AnswerBlock):
                 answer_form(survey, question.columns, question.codes, options, reread, own_key)
             elif isinstance(question, MissingCode):
@@ -57,7 +58,7 @@ def question_panel(survey: Survey, options: ReadOptions, reread: Reread, questio
             else:
                 decimal_choice(None, options, reread, own_key)
     if waiting := questions[_QUESTIONS_AT_ONCE:]:
-        st.caption(f"{counted(len(waiting), 'more question')} will follow.")
+        say.caption(f"{counted(len(waiting), 'more question')} will follow.")
 
 
 def encoding_offer(layout: FileLayout, options: ReadOptions, reread: Reread, key: str) -> None:

@@ -11,6 +11,7 @@ import streamlit as st
 
 from lc_app.server import visit
 from lc_app.text.markup import markdown
+from lc_app.widgets import say
 from lc_app.widgets.common import kept
 from lc_core import ReadOptions, Survey
 from lc_core.base import number_text, quoted, shorten
@@ -33,7 +34,7 @@ _ANSWERS_IN_A_ROW = 3
 def code_choice(found: MissingCode, options: ReadOptions, reread: Reread, key: str) -> None:
     kept(
         st.radio,
-        f"What does {markdown(number_text(found.code))} mean here?",
+        f"What does {number_text(found.code)} mean here?",
         f"{key}-meaning-{found.code}",
         None if found.is_open else found.is_missing,
         lambda is_missing: reread(options.with_code(found.columns, found.code, missing=is_missing)),
@@ -83,7 +84,7 @@ def answer_text(row: Any) -> str:
     number = None if pd.isna(row.number) else number_text(row.number)
     words = shorten(row.label or row.answer, 40)
     code = f", coded {row.answer}" if row.label and row.answer != number else ""
-    return f"{' = '.join(filter(None, [number, words * (words != number)]))}{code} ({row.count:,})"
+    return f"{' = '.join(filter(None, [number, '' if words == number else words]))}{code} ({row.count:,})"
 
 
 def answer_form(
@@ -120,9 +121,7 @@ def answer_form(
     was_missing = {answer for answer, code in codes.items() if code is None and (is_numbered or is_no_answer(answer))}
     blank = [answer for answer, code in typed.items() if code is None and answer not in was_missing]
     if is_sent and blank and not are_blanks_meant:
-        st.warning(
-            markdown(f"No number yet for {quoted(blank)}. Give each one, or tick the box to treat it as missing.")
-        )
+        say.warning(f"No number yet for {quoted(blank)}. Give each one, or tick the box to treat it as missing.")
     elif is_sent:
         reread(options.with_answers(columns, typed))
         st.rerun()
@@ -152,7 +151,7 @@ def layout_choices(layout: FileLayout, options: ReadOptions, reread: Reread, key
     }
     offered = {name: menu for name, menu in menus.items() if getattr(layout, name) is not None and menu[1]}
     if not offered:
-        st.caption(f"{layout.format} files record their own layout, so there is nothing to correct.")
+        say.caption(f"{layout.format} files record their own layout, so there is nothing to correct.")
     for position, (name, (label, choices)) in enumerate(offered.items()):
         if position % 2 == 0:
             row = st.columns(2, vertical_alignment="bottom")

@@ -6,13 +6,15 @@ from functools import partial
 
 import streamlit as st
 
-from lc_app.text.markup import markdown
-from lc_app.widgets.common import kept, refusal
+from lc_app.widgets import say
+from lc_app.widgets.common import kept
 from lc_core import Condition, InputError, RowFilter, Survey
 from lc_core.base import counted, number_text, shorten
 from lc_core.survey import MOST_RATINGS, as_number
 
-_COMPARISONS = {"=": "is", "!=": "is not", ">=": "is at least", ">": "is over", "<=": "is at most", "<": "is under"}
+_COMPARISONS = frozendict(
+    {"=": "is", "!=": "is not", ">=": "is at least", ">": "is over", "<=": "is at most", "<": "is under"}
+)
 _OF_VALUES = ("=", "!=")
 
 
@@ -49,20 +51,20 @@ def row_filter_panel(
     ):
         if is_relevant:
             tick = partial(lambda name, is_ticked: save(replace(current, **{name: is_ticked})), setting)
-            kept(st.checkbox, markdown(label), f"{key}-{setting}", getattr(current, setting), tick)
+            kept(st.checkbox, label, f"{key}-{setting}", getattr(current, setting), tick)
     kept(
         st.checkbox,
         "Leave out straight-liners, who give one and the same answer on every chosen item",
         f"{key}-liners",
         bool(current.drop_same_answer_on),
-        lambda is_ticked: save(replace(current, drop_same_answer_on=items * is_ticked)),
+        lambda is_ticked: save(replace(current, drop_same_answer_on=items if is_ticked else ())),
         disabled=not items and not current.drop_same_answer_on,
         help="Choose the items first. On a symptom scale, the lowest answer throughout is often an honest one.",
     )
     try:
-        st.caption(f"{len(survey.select_rows(current)[0]):,} of {counted(len(survey.data), 'row')} remain.")
+        say.caption(f"{len(survey.select_rows(current)[0]):,} of {counted(len(survey.data), 'row')} remain.")
     except InputError as error:
-        refusal(error)
+        say.error(error)
 
 
 def _condition(survey: Survey, condition: Condition, put: Callable[..., None], key: str) -> None:
@@ -82,7 +84,7 @@ def _condition(survey: Survey, condition: Condition, put: Callable[..., None], k
         text = value if isinstance(value, str) else f"{number_text(value)} {labels.get(value, '')}"
         return shorten(text, 60) + (f" ({counted(rows[value], 'row')})" if value in rows else "")
 
-    title = markdown(shorten(name, 40))
+    title = shorten(name, 40)
     how, what, remove = st.columns([2, 4, 1], vertical_alignment="bottom")
     kept(
         how.selectbox,

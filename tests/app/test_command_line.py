@@ -10,7 +10,7 @@ import pytest
 
 import lc_core as lc
 from lc_app.cli.main import main
-from lc_app.runs.recipe import RULE_HAS_CHANGED
+from lc_app.runs.saved import RULE_HAS_CHANGED
 from tests.survey.files import sav
 
 ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "100"]
@@ -70,6 +70,12 @@ def test_a_files_filter_and_weight_are_asked_about_and_saved(capsys, causal, tmp
     assert run_json(capsys, file, "--load", saved, "--no-own-filter")["n"] == 200
     method = " ".join(each.text for each in docx.Document(report).paragraphs)
     assert "We excluded 50 not selected by the data set's filter" in method and "were unweighted" in method
+
+
+@pytest.mark.parametrize("command", [[], ["run"]])
+def test_version(capsys, command):
+    assert main([*command, "--version"]) == 0
+    assert capsys.readouterr().out == f"Latent Causation {lc.__version__}\n"
 
 
 def test_json_has_the_numbers_of_the_python_call(capsys, file, causal):

@@ -12,8 +12,8 @@ from lc_app.cli.main import main
 from lc_app.examples import EXAMPLES
 from lc_app.report.document import document_of
 from lc_app.report.script import python_script
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Recipe, SavedAnalysis
+from lc_app.runs.pair import Pair
+from lc_app.runs.saved import SavedAnalysis
 from lc_core.base import Settings
 from tests.app.test_pages import _wait_for_jobs, choose, opened, press, show, upload, warnings, work  # noqa: F401
 from tests.core.test_designs import X, Y, pooled  # noqa: F401
@@ -52,10 +52,10 @@ def test_a_map_is_saved_reported_and_repeated(tmp_path, capsys):
     text = " ".join(each.text for each in docx.Document(report).paragraphs)
     assert "Bonferroni correction for 3 pairs" in text and "was not retained after controlling for Stress" in text
 
-    run = MapRun.of(SavedAnalysis.from_json(store.read_bytes()).recipe, lc.read_survey(file), file.name)
+    run = SavedAnalysis.from_json(store.read_bytes()).recipe.run(lc.read_survey(file), file.name)
     script = subprocess.run([sys.executable, "-c", python_script(run)], cwd=tmp_path, capture_output=True, check=True)
     assert script.stdout.decode().splitlines() == str(run.found).splitlines()
-    store.write_text(run.runs["Stress", "Insomnia"].saved.to_json(), encoding="utf-8")
+    store.write_text(SavedAnalysis.of(run.runs["Stress", "Insomnia"]).to_json(), encoding="utf-8")
     pair = printed(capsys, "run", file, "--load", store)
     assert pair["checks"] == found["pairs"][2]["checks"] and not pair["warnings"]
 
@@ -72,7 +72,7 @@ def test_run_tries_the_other_columns_unasked(pooled, tmp_path, capsys):  # noqa:
 
 def test_the_manuscript_says_why_a_groups_direction_was_withheld(pooled):  # noqa: F811
     survey = lc.read_survey(pooled.assign(clinic="north").to_csv(index=False).encode())
-    run = Recipe(Settings(tuple(X), tuple(Y), n_boot=40, group="clinic")).run(survey)
+    run = Pair(Settings(tuple(X), tuple(Y), n_boot=40, group="clinic")).run(survey)
     assert "η → ξ met every criterion, but not after controlling for diagnosis." in document_of(run).results[-1]
 
 
@@ -83,7 +83,7 @@ def test_the_page_asks_what_a_suspect_is(pooled):  # noqa: F811
     assert "favour η → ξ" in press(page, "A consequence, or another measure of one").subheader[0].value
     choose(choose(page, xi=["other0"]), xi=X)  # another construct voids the answer
     press(press(page, "Run"), "It comes before both: hold it constant")
-    assert work(page).results[False][1].analysis.items.covariates == ("diagnosis",) and "Out of date" not in warnings(
+    assert work(page).parts[Pair].run.analysis.items.covariates == ("diagnosis",) and "Out of date" not in warnings(
         page
     )
 
@@ -105,20 +105,20 @@ def test_the_page_asks_about_a_repeating_identifier_and_keeps_corrections_throug
     assert next(each for each in page.button if each.label == "Run").disabled
     work(page).reread(lc.ReadOptions(missing_codes={"x1": (5,)}))
     press(show(page), "They are waves (day): put them side by side")
-    assert work(page).options.missing_codes == {f"x1_t{day}": (5,) for day in (1, 2, 3)}
+    assert work(page).choices.reading.missing_codes == {f"x1_t{day}": (5,) for day in (1, 2, 3)}
     assert work(page).survey.data.shape == (80, 20) and "no longer has “x1”" in warnings(page)
     press(choose(page, xi=["y1_t2", "y2_t2"], eta=["x2_t1", "x3_t1"]), "Use this order")
-    assert work(page).settings.known_order == "eta first"
-    assert work(page).recipe.with_suspects(work(page).survey).suspects == ("age", ("y1_t1", "y2_t1", "y3_t1"))
+    assert work(page).choices.settings.known_order == "eta first"
+    assert work(page).recipe(Pair).with_suspects(work(page).survey).suspects == ("age", ("y1_t1", "y2_t1", "y3_t1"))
     work(page).name_side(0, "Sleep t2")
     work(page).reread(lc.ReadOptions())
-    assert (work(page).settings.known_order, work(page).typed_names) == (None, ("", ""))
+    assert (work(page).choices.settings.known_order, work(page).choices.settings.names) == (None, ("ξ", "η"))
 
 
 def test_the_map_page_shares_its_constructs_and_opens_a_pair():
     page = press(opened("map"), "Five constructs")
     page.text_input[0].set_value("Stress").run()  # a name that is taken
-    assert list(work(page).constructs)[:2] == ["Stress (2)", "Stress"]
+    assert list(work(page).choices.constructs)[:2] == ["Stress (2)", "Stress"]
     press(choose(page, n_boot=40, construct_covariates={"Shyness": FIVE.constructs["Shyness"]}), "Run")
     assert page.subheader[0].value == "3 of the 10 pairs show a direction"
     work(page).open_pair = "Stress", "Insomnia"
@@ -132,7 +132,7 @@ def test_every_export_says_why_a_group_was_left_out(causal):
     settings = lc.base.Settings(
         tuple(XI), tuple(ETA), n_boot=40, group="site", cluster="school", known_order="xi first"
     )
-    document = document_of(Recipe(settings).run(lc.read_survey(data.to_csv(index=False).encode())))
+    document = document_of(Pair(settings).run(lc.read_survey(data.to_csv(index=False).encode())))
     tables = {table.title: table.formatted() for table in document.tables()}
     why = "Only 20 usable rows; a group needs 50."
     assert tables["Results by site"].iloc[1][["Group", "n", "Verdict"]].tolist() == ["south", "20", f"Left out. {why}"]

@@ -13,6 +13,9 @@ from streamlit.testing.v1 import AppTest
 import lc_core as lc
 from lc_app.analyse.work import TAB_JOBS
 from lc_app.examples import EXAMPLES
+from lc_app.runs.map import Map
+from lc_app.runs.pair import Pair
+from lc_app.runs.saved import SavedAnalysis
 from lc_app.server import privacy
 from lc_app.simulate.many import parse_values
 from lc_core.simulation import PARAMETERS, Conditions
@@ -98,10 +101,10 @@ def test_every_tab_and_panel_of_a_result_draws():
 
 def test_alpha_and_names_need_no_run_but_the_seed_does():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    differences = work(page).results[False][1].analysis.lc.differences
+    differences = work(page).parts[Pair].run.analysis.lc.differences
     work(page).name_side(0, "Strain")
     choose(page, alpha=0.01)
-    analysis = work(page).results[False][1].analysis
+    analysis = work(page).parts[Pair].run.analysis
     assert analysis.lc.differences is differences and (analysis.lc.alpha, analysis.names[0]) == (0.01, "Strain")
     assert "Out of date" not in warnings(page)
     assert "Out of date" in warnings(choose(page, seed=1))
@@ -129,7 +132,9 @@ def test_a_saved_analysis_loads_before_its_data():
     assert "no column “x2”" in warnings(page)
     upload(page, "mine.csv", (tests / "reference" / "likert_reversed.csv").read_bytes())
     assert (
-        "rule has changed" in warnings(page) and "not the data" not in warnings(page) and work(page).settings.seed == 7
+        "rule has changed" in warnings(page)
+        and "not the data" not in warnings(page)
+        and work(page).choices.settings.seed == 7
     )
 
 
@@ -204,7 +209,7 @@ def test_swept_values_as_people_type_them():
 def test_a_threshold_that_is_off_the_page_does_not_apply():
     page = choose(press(opened("analyse"), "A true cause"), statistic="hsic_p", p_threshold=7.0)
     assert page.error
-    assert not choose(page, statistic="hsic").error and work(page).recipe.settings.p_threshold == 0
+    assert not choose(page, statistic="hsic").error and work(page).recipe(Pair).settings.p_threshold == 0
 
 
 def test_a_new_result_stops_the_jobs_of_the_old_ones_tabs():
@@ -217,18 +222,18 @@ def test_a_new_result_stops_the_jobs_of_the_old_ones_tabs():
 def test_earlier_files_stay_one_click_away_until_all_are_closed():
     content = lc.simulate(n=60).assign(arm=[1, 2] * 30).to_csv(index=False).encode()
     page = choose(upload(opened("analyse"), "mine.csv", content), xi=["x1"], eta=["y1"], alpha=0.2)
-    work(page).rows = lc.RowFilter("arm", (1,))
-    assert work(upload(page, "copy.csv", content)).rows.column == "arm"
+    work(page).change(rows=lc.RowFilter("arm", (1,)))
+    assert work(upload(page, "copy.csv", content)).choices.rows.column == "arm"
     for example in EXAMPLES:
-        assert work(press(page, example.title)).recipe.settings == example.settings
-    press(page, "Back to copy\\.csv")
-    assert (work(page).settings.xi, work(page).rows.column) == (("x1",), "arm")
+        assert work(press(page, example.title)).recipe(Pair).settings == example.settings
+    press(page, "Back to copy.csv")
+    assert (work(page).choices.settings.xi, work(page).choices.rows.column) == (("x1",), "arm")
     assert not press(page, "Close these data").session_state["visit"].store
 
 
 def test_close_these_data_lets_go_of_the_survey_at_once():
     page = press(press(opened("analyse"), "A true cause"), "Run")
-    held = [weakref.ref(each) for each in (work(page).survey, work(page).results[False][1].analysis.items)]
+    held = [weakref.ref(each) for each in (work(page).survey, work(page).parts[Pair].run.analysis.items)]
     press(page, "Close these data")
     page._session_state[TESTING_KEY].clear()  # only AppTest keeps the labelling functions of old widgets
     gc.collect()
@@ -249,11 +254,11 @@ def test_another_encoding_keeps_every_choice():
     page = upload(opened("analyse"), "опрос.csv", data.to_csv(index=False).encode("cp1251"))
     garbled = list(work(page).survey.data)
     work(page).reread(lc.ReadOptions(missing_codes={garbled[0]: (5,)}))
-    work(page).rows = lc.RowFilter(conditions=(lc.Condition(garbled[5], "<", 4),))
+    work(page).change(rows=lc.RowFilter(conditions=(lc.Condition(garbled[5], "<", 4),)))
     box = next(each for each in choose(page, xi=garbled[:3], eta=garbled[3:5]).selectbox if "alphabet" in each.label)
     assert any(option.startswith("Стресс1,Стресс2") for option in box.options)
     box.set_value("cp1251")
-    recipe = work(show(page)).recipe
+    recipe = work(show(page)).recipe(Pair)
     assert recipe.settings.columns == list(data)[:5] and recipe.rows.conditions[0].column == "Сон3"
     assert recipe.reading.missing_codes == {"Стресс1": (5,)} and not page.error
 
@@ -261,17 +266,16 @@ def test_another_encoding_keeps_every_choice():
 def test_a_separator_that_leaves_one_column_changes_nothing():
     page = press(opened("analyse"), "A true cause")
     show(page, **{"panel-reading": True}).selectbox(key=f"{work(page).key}-layout-separator").set_value(";")
-    assert "nothing was changed" in show(page, **{"panel-reading": True}).error[0].value and work(page).settings.xi
+    assert (
+        "nothing was changed" in show(page, **{"panel-reading": True}).error[0].value and work(page).choices.settings.xi
+    )
 
 
 def test_a_saved_analysis_of_an_example_brings_its_data():
-    saved = (
-        work(press(choose(press(opened("analyse"), "A hidden confounder"), n_boot=40, seed=5), "Run"))
-        .results[False][1]
-        .saved
-    )
+    page = press(choose(press(opened("analyse"), "A hidden confounder"), n_boot=40, seed=5), "Run")
+    saved = SavedAnalysis.of(work(page).parts[Pair].run)
     page = upload(opened("analyse"), "analysis.json", saved.to_json().encode())
-    assert work(page).recipe == saved.recipe and "these are its data" in page.success[0].value
+    assert work(page).recipe(Pair) == saved.recipe and "these are its data" in page.success[0].value
 
 
 def test_find_the_sample_size(monkeypatch):
@@ -283,3 +287,16 @@ def test_find_the_sample_size(monkeypatch):
     small, large = job.subject.curve()["share"]
     assert small < 0.5 and large >= 0.8 and 100 < job.subject.n_needed <= 1500
     assert any(f"About {job.subject.n_needed:,} respondents" in each.value for each in show(page).markdown)
+
+
+def test_a_visit_to_the_map_leaves_what_analyse_holds_constant():
+    page = press(opened("analyse"), "Five constructs")
+    panel = {"panel-covariates": True, "visit": page.session_state["visit"]}
+    show(page, **panel).multiselect(f"construct_covariates-{work(page).key}").select("Shyness")
+    before = work(show(page, **panel)).recipe(Pair)
+    assert list(before.settings.construct_covariates) == ["Shyness"]
+    on_the_map = opened("map", **panel)
+    assert any("Held constant in Analyse only" in each.value for each in on_the_map.caption)
+    assert work(page).recipe(Map).settings.construct_covariates == {}
+    work(page).choose_among(work(page).recipe(Map), "construct_covariates", {})
+    assert work(opened("analyse", **panel)).recipe(Pair) == before

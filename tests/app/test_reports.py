@@ -25,14 +25,14 @@ from lc_app.report.sections import Chart
 from lc_app.report.spreadsheets import scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.table import Table
 from lc_app.report.word import word_report
-from lc_app.runs.recipe import Recipe
+from lc_app.runs.pair import Pair
 from lc_core.base import Settings, number
 
 NASTY = ("=1+1 </script><img src=x>", '"""\\ $x$ %{y} \x07{{7*7}}')
 
 
 def run_on(data, settings, **recipe):
-    return Recipe(settings, **recipe).run(lc.read_survey(data.to_csv(index=False).encode()), "survey's.csv")
+    return Pair(settings, **recipe).run(lc.read_survey(data.to_csv(index=False).encode()), "survey's.csv")
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def run(data):
 
 
 def test_examples_show_what_their_titles_promise():
-    found = [Recipe(each.settings).run(lc.read_survey(each.content())).analysis for each in EXAMPLES]
+    found = [Pair(each.settings).run(lc.read_survey(each.content())).analysis for each in EXAMPLES]
     assert [each.direction for each in found] == ["xi->eta", "undecided", "undecided", "xi->eta"]
     assert all(each.lc.direction.sign for each in found) and "as a covariate" in found[1].reason
 
@@ -168,7 +168,7 @@ def test_the_rest_of_dda_is_computed_once_for_all_downloads(data, monkeypatch):
     monkeypatch.setattr("lc_core.analysis.full_dda", lambda *arguments: calls.append(1) or original(*arguments))
     run = run_on(data, Settings(("x2", "x3"), ("y1", "y2"), n_boot=100))
     html_report(run), word_report(run)
-    renamed = run.at(0.2, ("A", "B"))
+    renamed = run.under(run.recipe.with_settings(alpha=0.2, names=("A", "B")))
     assert (
         any("80% percentile" in each.note for each in document_of(renamed).tables() if "DDA" in each.title)
         and len(calls) == 1
@@ -197,7 +197,7 @@ def test_the_charts_show_the_rule_that_decided(model):
 def test_the_manuscript_speaks_of_constructs_and_keeps_the_items_for_the_appendix():
     survey = lc.read_survey(Path(__file__).parents[1] / "awkward" / "long_headers.csv")
     settings = Settings(*map(tuple, survey.scales.values()), ("Stress", "Sleep"), n_boot=100)
-    document = document_of(Recipe(settings).run(survey))
+    document = document_of(Pair(settings).run(survey))
     text = " ".join(document.method + document.results + document.limitations)
     assert (
         "Stress with four items (e.g., “I felt nervous and stressed”), with answers from 1 (Strongly disagree) to 7"

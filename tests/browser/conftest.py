@@ -21,7 +21,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
-    with tempfile.TemporaryFile() as log, driver.serve(log=log) as each:
+    with tempfile.TemporaryFile() as log, driver.serve(log=log, PYTHONWARNINGS="error::DeprecationWarning") as each:
         yield each
         log.seek(0)
         assert "Traceback" not in (text := log.read().decode()), text

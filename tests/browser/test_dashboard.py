@@ -169,7 +169,7 @@ def test_learn_by_keyboard(page):
     for key in ("ArrowLeft", "ArrowRight") * 4:
         for _ in range(20):  # a held key repeats
             page.keyboard.down(key)
-            page.wait_for_timeout(30)
+            page.evaluate("new Promise(requestAnimationFrame)")
         page.keyboard.up(key)
     settle(page)
     expect(page.get_by_role("dialog")).to_have_count(0)
@@ -186,7 +186,7 @@ def test_a_click_on_the_map_opens_that_pair(page):
     button(page, "Run").click()
     label = page.locator(".st-key-map .annotation-text", has_text=".37")
     expect(label).to_be_in_viewport()
-    page.wait_for_timeout(500)
+    settle(page)
     label.click(force=True, delay=100)
     expect(answer(page)).to_contain_text("Workload → Insomnia")
     visit(page, "Analyse")

@@ -18,7 +18,8 @@ FILES = Path(__file__).parents[1] / "awkward"
 LATE_ANSWERS = """
 const listen = WebSocket.prototype.addEventListener;
 WebSocket.prototype.addEventListener = function (type, handle) {
-    listen.call(this, type, type == "message" ? event => setTimeout(handle, window.delay ?? 0, event) : handle);
+    const hold = event => window.held?.push(() => handle(event)) ?? handle(event);
+    listen.call(this, type, type == "message" ? hold : handle);
 };
 """
 
@@ -106,10 +107,13 @@ def test_quick_picks_are_all_kept_when_the_server_answers_late(page):
     text(page, "Reversed items, missing").click()
     expect(text(page, "reversed: v2 and v4")).to_be_visible()
     box = page.get_by_role("combobox", name="Reversed items")
-    page.evaluate("window.delay = 1200")
+    page.evaluate("window.held = []")
     for item in ("v1", "v3", "v5", "v6", "v7"):
+        earlier = page.evaluate("held.length")
         take_option(box, item)
-        page.wait_for_timeout(350)
+        page.wait_for_function("count => held.length > count", arg=earlier)
+        page.evaluate("count => held.splice(0, count).forEach(deliver => deliver())", earlier)
+    page.evaluate("held.forEach(deliver => deliver()); window.held = null")
     box.blur()
     expect(text(page, "reversed: v1, v2, v3, v4 and v5")).to_be_visible()
     expect(text(page, "reversed: v6 and v7")).to_be_visible()
@@ -137,6 +141,7 @@ class Cable:
 
     def __init__(self, port):
         self.port, self.is_plugged_in, self.ends = port, True, []
+        self.refusals = threading.Semaphore(0)
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
         threading.Thread(target=self._accept, daemon=True).start()
@@ -150,6 +155,7 @@ class Cable:
                     far = None
                 if far is None:
                     near.close()
+                    self.refusals.release()
                     continue
                 self.ends.append((near, far))
                 for pair in ((near, far), (far, near)):
@@ -186,7 +192,7 @@ def test_a_run_goes_on_through_a_cut_connection(page, cable, server_notices):
     button(page, "Run").click()
     expect(button(page, "Cancel")).to_be_visible()
     cable.pull(server_notices=server_notices)
-    page.wait_for_timeout(7000)
+    assert all(cable.refusals.acquire(timeout=60) for _ in range(4)), "The page did not try to connect again"
     expect(answer(page)).to_have_count(0)
     cable.is_plugged_in = True
     expect(text(page, "from 30,000 resamples")).to_be_visible()

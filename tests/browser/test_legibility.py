@@ -16,7 +16,8 @@ NAMES = (
 
 def faults(page):
     settle(page)
-    page.wait_for_timeout(1000)
+    page.wait_for_function("[...document.querySelectorAll('.stPlotlyChart')].every(it => it.querySelector('.trace'))")
+    page.wait_for_function("document.getAnimations().length == 0")
     return page.evaluate((HERE / "legibility.js").read_text(encoding="utf-8"))
 
 

@@ -38,4 +38,4 @@ def figures(analysis: Analysis) -> list[ManuscriptFigure]:
     path = ManuscriptFigure(
         "Path Diagram of the Result", "the result as a path diagram", diagram.caption, diagram.build
     )
-    return [path, *[fit] * bool(analysis.verdict.gaps), bootstrap]
+    return [path, fit, bootstrap] if analysis.verdict.gaps else [path, bootstrap]

@@ -5,8 +5,8 @@ from lc_app.report.manuscript import method as pair_method
 from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.figures import ManuscriptFigure
 from lc_app.report.manuscript.prose import joined, series, spelled, with_interval
-from lc_app.runs.map_run import MapRun
-from lc_app.runs.recipe import Run
+from lc_app.runs.map import MapRun
+from lc_app.runs.pair import Run
 from lc_core.base import confidence, decimal, fraction, number
 from lc_core.pairs import NEGLIGIBLE, Link
 from lc_core.scores import Scale
@@ -19,20 +19,18 @@ def scales_of(run: MapRun) -> dict[str, tuple[Run, Scale]]:
 
 
 def method(run: MapRun) -> list[str]:
-    recipe, runs = run.saved.recipe, list(run.runs.values())
+    recipe, runs = run.recipe, list(run.runs.values())
     first, sizes = runs[0], sorted({each.analysis.n for each in runs})
     per_pair = (
-        f" Each pair was analysed with the cases that had enough answers on it (n = {sizes[0]:,} to {sizes[-1]:,})."
+        f"Each pair was analysed with the cases that had enough answers on it (n = {sizes[0]:,} to {sizes[-1]:,})."
     )
-    outcome = f"N = {len(first.data):,} cases." + per_pair * (sizes != [len(first.data)])
+    outcome = joined(f"N = {len(first.data):,} cases.", sizes != [len(first.data)] and per_pair)
     modelled = next((each for each in runs if each.analysis.model), first)
     question = (
         f"For each of the {len(runs) + len(run.found.left_out)} pairs of constructs, we asked whether the data favour "
         "an effect in one direction or the other."
     )
-    timed = "A direction from a later to an earlier measurement was treated as impossible." * (
-        len(set(recipe.times.values())) > 1
-    )
+    timed = "A direction from a later to an earlier measurement was treated as impossible."
     links = (
         "For each accepted direction, we estimated the latent correlation while controlling for each other construct "
         "in turn, allowing for its measurement error. We retained the link if every such correlation kept its sign, "
@@ -41,11 +39,11 @@ def method(run: MapRun) -> list[str]:
     paragraphs = [
         sample.sample(first, (note for note in first.handling if note.kind in EXCLUSIONS), outcome),
         joined(sample.measures(scales_of(run)), sample.held_constant(first)),
-        joined(question, pair_method.rationale(recipe.settings), timed),
+        joined(question, pair_method.rationale(recipe.settings), len(set(recipe.times.values())) > 1 and timed),
         joined(
             pair_method.item_model(modelled.analysis),
             pair_method.suspects(modelled, were_screened=True),
-            links * bool(modelled.analysis.model),
+            modelled.analysis.model and links,
         ),
         joined(pair_method.published(recipe.settings), "Its intervals were not corrected for the number of pairs."),
         pair_method.clustering(first),
@@ -88,7 +86,7 @@ def results(run: MapRun) -> list[str]:
             f"The data favoured a direction in {spelled(len(decided)) if decided else 'none'} of the "
             f"{len(links)} pairs.",
             *map(_link, decided),
-            f"{'Otherwise, ' * bool(decided)}{others if decided else others.capitalize()}." * bool(kinds),
+            kinds and (f"Otherwise, {others}." if decided else f"{others.capitalize()}."),
             *(f"We could not analyse {first} with {second}." for first, second in run.found.left_out),
         ),
         joined(published, *hubs),

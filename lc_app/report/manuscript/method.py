@@ -2,19 +2,10 @@
 
 import numpy as np
 
+from lc_app.report.manuscript import references as cite
 from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.prose import joined, series, variable
-from lc_app.report.manuscript.references import (
-    GRETTON,
-    POLLARIS,
-    POLLARIS_CODE,
-    SAMEJIMA,
-    SEN,
-    SOFTWARE,
-    SZEKELY,
-    WIEDERMANN,
-)
-from lc_app.runs.recipe import Run
+from lc_app.runs.pair import Run
 from lc_core import Analysis, __version__
 from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal
 from lc_core.dda import replicates_for
@@ -25,14 +16,14 @@ from lc_core.scores import Scale
 from lc_core.suspects import MOST_TRIALS
 from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, RULED_OUT, order_clause
 
-_HSIC = f"the Hilbert–Schmidt independence criterion (HSIC; {GRETTON})"
-_MEASURES = {
-    "hsic": _HSIC,
-    "hsic_p": f"the p value of {_HSIC}",
-    "dcor": f"distance correlation ({SZEKELY})",
-    "dcor_p": f"the permutation p value of distance correlation ({SZEKELY})",
-    "spearman": "the absolute Spearman correlation",
-}
+_HSIC = f"the Hilbert–Schmidt independence criterion (HSIC; {cite.GRETTON})"
+_MEASURES = frozendict(
+    hsic=_HSIC,
+    hsic_p=f"the p value of {_HSIC}",
+    dcor=f"distance correlation ({cite.SZEKELY})",
+    dcor_p=f"the permutation p value of distance correlation ({cite.SZEKELY})",
+    spearman="the absolute Spearman correlation",
+)
 
 
 def scales_of(run: Run) -> dict[str, tuple[Run, Scale]]:
@@ -60,8 +51,8 @@ def rationale(settings: Settings) -> str:
     return (
         "The two can be told apart if the effect is linear, there is no unmeasured common cause, and the cause or the "
         "residual is not normally distributed: only in the true model is the predictor then independent of the "
-        f"residual. We used the Latent Causation software (Version {__version__}; {SOFTWARE}) and a significance level "
-        f"of {alpha_text(settings.alpha)}."
+        f"residual. We used the Latent Causation software (Version {__version__}; {cite.SOFTWARE}) and a significance "
+        f"level of {alpha_text(settings.alpha)}."
     )
 
 
@@ -72,14 +63,16 @@ def item_model(analysis: Analysis) -> str:
             "analyses of scores."
         )
     verdict, limit = analysis.verdict, decimal(analysis.verdict.limit, 0)
+    corrected = f", with a Bonferroni correction for {verdict.n_pairs} pairs" if verdict.n_pairs > 1 else ""
     is_cut = any(len(np.unique(item[~np.isnan(item)])) > MOST_OPTIONS for item in analysis.items.answers)
     return joined(
         "Our conclusion rests on a model of the item responses, because scores carry the floors and ceilings of their "
         "items. This item model and its decision rule belong to the software, whose manual specifies them; they are "
         "not part of the published algorithm and have not been peer reviewed. Each item was a graded probit response "
-        f"({SAMEJIMA}) to its construct, with its own loading and thresholds.",
-        f"Items with more than {MOST_OPTIONS} values were first cut into ordered classes at even steps of their "
-        "normal scores." * is_cut,
+        f"({cite.SAMEJIMA}) to its construct, with its own loading and thresholds.",
+        is_cut
+        and f"Items with more than {MOST_OPTIONS} values were first cut into ordered classes at even steps of their "
+        "normal scores.",
         "We compared (a, b) a linear effect in each direction, (c) a common cause, (d) a curved or heteroscedastic "
         "effect in either direction, and (e) a model without direction, in which normal constructs are monotonically "
         "distorted (a Gaussian copula). The latent distributions had free skewness and tails. Fit was the penalised "
@@ -88,29 +81,24 @@ def item_model(analysis: Analysis) -> str:
         f"{decimal(RULED_OUT, 0)} above the curved effect's, and at least {limit} below the reverse model's, "
         f"{decimal(verdict.margin)} below the common cause's, and {decimal(verdict.threshold(NO_DIRECTION))} below "
         "that of the model without direction. The last two margins are squared normal quantiles for one-sided tests at "
-        f"{alpha_text(level := min(verdict.alpha, LOOSEST_ALPHA))} and {alpha_text(2 * level)}"
-        + f", with a Bonferroni correction for {verdict.n_pairs} pairs" * (verdict.n_pairs > 1)
-        + ".",
-        f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}." * verdict.is_scaled,
+        f"{alpha_text(level := min(verdict.alpha, LOOSEST_ALPHA))} and {alpha_text(2 * level)}{corrected}.",
+        verdict.is_scaled and f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}.",
     )
 
 
 def suspects(run: Run, *, were_screened: bool) -> str:
-    count, cleared = (
-        len(run.analysis.settings.suspects),
-        run.saved.recipe.not_suspects if run.settings.n_pairs == 1 else (),
-    )
+    count, cleared = (len(run.analysis.settings.suspects), run.recipe.not_suspects if run.settings.n_pairs == 1 else ())
     return joined(
-        bool(count and were_screened)
-        * (
-            f"We screened the data set's other variables and scales ({count:,}) as possible common causes. For an "
-            "otherwise accepted direction, we refitted the models with each one as a covariate (at most "
-            f"{MOST_TRIALS}) that explained at least 1% of the presumed cause's variance, and significantly so; the "
-            "direction was withheld if it then failed a criterion. Where the reverse was ruled out but no direction "
-            "accepted, we did the same with categorical variables that explained at least 10%."
-        ),
-        f"We exempted {series(variable(name, run.labels) for name in cleared)} from this screening, as consequences or "
-        "other measures of the constructs." * bool(cleared),
+        count
+        and were_screened
+        and f"We screened the data set's other variables and scales ({count:,}) as possible common causes. For an "
+        "otherwise accepted direction, we refitted the models with each one as a covariate (at most "
+        f"{MOST_TRIALS}) that explained at least 1% of the presumed cause's variance, and significantly so; the "
+        "direction was withheld if it then failed a criterion. Where the reverse was ruled out but no direction "
+        "accepted, we did the same with categorical variables that explained at least 10%.",
+        cleared
+        and f"We exempted {series(variable(name, run.labels) for name in cleared)} from this screening, as "
+        "consequences or other measures of the constructs.",
     )
 
 
@@ -118,23 +106,23 @@ def published(settings: Settings) -> str:
     measure = _MEASURES.get(settings.statistic, STATISTICS[settings.statistic].label)
     has_threshold = bool(settings.p_threshold and STATISTICS[settings.statistic].p_value_of)
     return joined(
-        f"On the scores, we ran the published Latent Causation (LC) algorithm ({POLLARIS}; for the original code, see "
-        f"{POLLARIS_CODE}). It regresses each score on the other and measures the dependence between predictor and "
-        f"residual, here with {measure}. The difference between the two models was bootstrapped "
+        f"On the scores, we ran the published Latent Causation (LC) algorithm ({cite.POLLARIS}; for the original code, "
+        f"see {cite.POLLARIS_CODE}). It regresses each score on the other and measures the dependence between "
+        f"predictor and residual, here with {measure}. The difference between the two models was bootstrapped "
         f"(B = {settings.n_boot:,}, seed {settings.seed}), with the scores recomputed in each resample. LC names a "
         f"direction if the {confidence(settings.alpha)} percentile interval excludes zero.",
-        "HSIC is reported as n times the biased estimate." * (settings.statistic == "hsic"),
-        f"Differences smaller than {settings.p_threshold:g} counted as zero." * has_threshold,
+        settings.statistic == "hsic" and "HSIC is reported as n times the biased estimate.",
+        has_threshold and f"Differences smaller than {settings.p_threshold:g} counted as zero.",
     )
 
 
 def dda(settings: Settings) -> str:
     family, count = STATISTICS[settings.statistic].p_value_of or settings.statistic, replicates_for(settings.alpha)
-    dcor = "distance correlation (" + f"{SZEKELY}; " * (family != "dcor") + f"{count:,} permutations)"
+    dcor = f"distance correlation ({'' if family == 'dcor' else f'{cite.SZEKELY}; '}{count:,} permutations)"
     return (
         "We also report three tests from the independence component of Direction Dependence Analysis (DDA; "
-        f"{WIEDERMANN}), which test each model separately: {dcor}, {'HSIC' if family == 'hsic' else _HSIC} with a "
-        f"gamma approximation, and HSIC with a bootstrap ({SEN}; {count:,} resamples). The smallest p value that "
+        f"{cite.WIEDERMANN}), which test each model separately: {dcor}, {'HSIC' if family == 'hsic' else _HSIC} with a "
+        f"gamma approximation, and HSIC with a bootstrap ({cite.SEN}; {count:,} resamples). The smallest p value that "
         f"resampling could give was {alpha_text(float(f'{1 / (count + 1):.1g}'))}. DDA's other components are given in "
         "the tables."
     )

@@ -18,8 +18,9 @@ def with_italics(text: str) -> list[tuple[str, bool]]:
     return [(piece, index % 2 == 1) for index, piece in enumerate(_SYMBOLS.split(text))]
 
 
-def joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
+def joined(*sentences: object) -> str:
+    """Those that apply: write one that may not as `condition and "…"`."""
+    return " ".join(each for each in sentences if each and isinstance(each, str))
 
 
 def series(parts: Iterable[str], joint: str = "and") -> str:
@@ -31,7 +32,7 @@ def series(parts: Iterable[str], joint: str = "and") -> str:
 def spelled(count: int, noun: str = "") -> str:
     """APA writes numbers below ten as words."""
     word = _WORDS[count] if count < len(_WORDS) else f"{count:,}"
-    return f"{word} {noun}{'s' * (count != 1)}" if noun else word
+    return f"{word} {noun}{'' if count == 1 else 's'}" if noun else word
 
 
 def variable(name: str, labels: Mapping[str, str]) -> str:

@@ -1,7 +1,7 @@
 """Results."""
 
 from lc_app.report.manuscript.prose import joined, series, spelled, variable, with_interval
-from lc_app.runs.recipe import Run
+from lc_app.runs.pair import Run
 from lc_core import Analysis, Direction
 from lc_core.base import Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
 from lc_core.groups import MIN_GROUP_SIZE
@@ -9,74 +9,78 @@ from lc_core.item_model import RIVALS
 from lc_core.verdict import COMPARED, DIRECTIONS, HURDLES, Verdict, order_clause
 
 _MODELS = frozendict({name: RIVALS[name].model_name for name in HURDLES})
-_TESTS = {
-    "dcor": "distance correlation",
-    "hsic_gamma": "HSIC with gamma approximation",
-    "hsic_bootstrap": "HSIC with bootstrap",
-}
+_TESTS = frozendict(
+    dcor="distance correlation", hsic_gamma="HSIC with gamma approximation", hsic_bootstrap="HSIC with bootstrap"
+)
 _NO_EVIDENCE = "This is not evidence that the two constructs are causally unrelated."
 # Each takes the run and the names first.
-_CONCLUSIONS: Wording = {
-    "favoured": lambda run, names, claim, **_: joined(
-        f"{claim.describe(names)} met every criterion, and the reverse was ruled out. Of the two directions, the data "
-        f"therefore favour {claim.describe(names)}, with a standardised effect of "
-        f"{with_interval(run.analysis.description.effects[claim.sign < 0], run.analysis)}.",
-        _still_possible(run.analysis),
-    ),
-    "one ruled out": lambda run, names, claim, **_: (
-        f"The linear model {claim.reversed.describe(names)} was thus ruled out. However, {claim.describe(names)} "
-        f"{_shortfall(run.analysis.verdict, names)}, so we did not accept a direction."
-    ),
-    "withheld": lambda run, names, claim, suspects, is_named: joined(
-        f"{claim.describe(names)} met every criterion."
-        if is_named
-        else f"{claim.reversed.describe(names)} was thus ruled out.",
-        *(_given(run, suspect, is_named) for suspect in suspects),
-        "We therefore drew no conclusion about the direction.",
-    ),
-    "against the order": lambda run, names, claim, order: (
-        f"Of the two linear models, only {claim.describe(names)} fitted, although {order_clause(order, names)}. The "
-        "model's assumptions thus failed in these data, and we drew no conclusion about the direction."
-    ),
-    "neither": lambda run, names, better: (
-        "A linear effect alone was thus ruled out in both directions, whereas "
-        f"{series(_MODELS[name] for name in better)} remained possible. {_NO_EVIDENCE}"
-    ),
-    "too little": lambda run, names, **_: (
-        f"The item model ruled out neither direction{_by_design(run.analysis)}. {_NO_EVIDENCE}"
-    ),
-    "normal": lambda run, names: (
-        "Neither direction was ruled out. Neither construct departed detectably from normality once the response "
-        f"scales were allowed for, and between normal constructs a direction cannot be identified. {_NO_EVIDENCE}"
-    ),
-    "unrelated": lambda run, names, **_: (
-        "Neither direction was ruled out, as is expected without a detectable relation."
-    ),
-    "single item": lambda run, names, sides: (
-        f"With a single item for {series(names[side] for side in sides)}, measurement error cannot be told from a "
-        "common cause. We therefore fitted no item model and drew no conclusion about the direction."
-    ),
-    "not converged": lambda run, names: (
-        "The item model did not converge, so we drew no conclusion about the direction."
-    ),
-}
-_COMPARISONS: Wording = {
-    "lc misses": lambda names: "LC is less sensitive than the item model, because scores contain measurement error.",
-    "lc impossible": lambda names, published: (
-        "That direction is impossible by design, so LC's assumptions failed in these data."
-    ),
-    "lc withheld": lambda names, published: "Neither LC nor DDA controlled for the variable in question.",
-    "lc unchecked": lambda names, published: (
-        "Without the item model, that result could not be checked against a common cause."
-    ),
-    "lc ruled out": lambda names, published, crowding: (
-        f"The item model ruled that direction out.{_crowding(names, crowding)}"
-    ),
-    "lc rivalled": lambda names, published, rival, crowding: (
-        "The item model did not clearly favour that direction over "
-        f"{model_name(rival, names)}.{_crowding(names, crowding)}"
-    ),
-}
+_CONCLUSIONS: Wording = frozendict(
+    {
+        "favoured": lambda run, names, claim, **_: joined(
+            f"{claim.describe(names)} met every criterion, and the reverse was ruled out. Of the two directions, the "
+            f"data therefore favour {claim.describe(names)}, with a standardised effect of "
+            f"{with_interval(run.analysis.description.effects[claim.sign < 0], run.analysis)}.",
+            _still_possible(run.analysis),
+        ),
+        "one ruled out": lambda run, names, claim, **_: (
+            f"The linear model {claim.reversed.describe(names)} was thus ruled out. However, {claim.describe(names)} "
+            f"{_shortfall(run.analysis.verdict, names)}, so we did not accept a direction."
+        ),
+        "withheld": lambda run, names, claim, suspects, is_named: joined(
+            f"{claim.describe(names)} met every criterion."
+            if is_named
+            else f"{claim.reversed.describe(names)} was thus ruled out.",
+            *(_given(run, suspect, is_named) for suspect in suspects),
+            "We therefore drew no conclusion about the direction.",
+        ),
+        "against the order": lambda run, names, claim, order: (
+            f"Of the two linear models, only {claim.describe(names)} fitted, although {order_clause(order, names)}. "
+            "The model's assumptions thus failed in these data, and we drew no conclusion about the direction."
+        ),
+        "neither": lambda run, names, better: (
+            "A linear effect alone was thus ruled out in both directions, whereas "
+            f"{series(_MODELS[name] for name in better)} remained possible. {_NO_EVIDENCE}"
+        ),
+        "too little": lambda run, names, **_: (
+            f"The item model ruled out neither direction{_by_design(run.analysis)}. {_NO_EVIDENCE}"
+        ),
+        "normal": lambda run, names: (
+            "Neither direction was ruled out. Neither construct departed detectably from normality once the response "
+            f"scales were allowed for, and between normal constructs a direction cannot be identified. {_NO_EVIDENCE}"
+        ),
+        "unrelated": lambda run, names, **_: (
+            "Neither direction was ruled out, as is expected without a detectable relation."
+        ),
+        "single item": lambda run, names, sides: (
+            f"With a single item for {series(names[side] for side in sides)}, measurement error cannot be told from a "
+            "common cause. We therefore fitted no item model and drew no conclusion about the direction."
+        ),
+        "not converged": lambda run, names: (
+            "The item model did not converge, so we drew no conclusion about the direction."
+        ),
+    }
+)
+_COMPARISONS: Wording = frozendict(
+    {
+        "lc misses": lambda names: (
+            "LC is less sensitive than the item model, because scores contain measurement error."
+        ),
+        "lc impossible": lambda names, published: (
+            "That direction is impossible by design, so LC's assumptions failed in these data."
+        ),
+        "lc withheld": lambda names, published: "Neither LC nor DDA controlled for the variable in question.",
+        "lc unchecked": lambda names, published: (
+            "Without the item model, that result could not be checked against a common cause."
+        ),
+        "lc ruled out": lambda names, published, crowding: (
+            f"The item model ruled that direction out.{_crowding(names, crowding)}"
+        ),
+        "lc rivalled": lambda names, published, rival, crowding: (
+            "The item model did not clearly favour that direction over "
+            f"{model_name(rival, names)}.{_crowding(names, crowding)}"
+        ),
+    }
+)
 
 
 def results(run: Run) -> list[str]:
@@ -86,7 +90,7 @@ def results(run: Run) -> list[str]:
     survived = f"The direction remained after controlling for {_suspects(run, tried)}." if tried else ""
     if analysis.direction.sign and analysis.settings.suspects and not tried:
         survived = "None of the screened variables was related closely enough to be tested."
-    if run.saved.recipe.not_suspects and run.settings.n_pairs == 1:
+    if run.recipe.not_suspects and run.settings.n_pairs == 1:
         survived += (
             " This result depends on our decision to exempt variables from the screening: controlling for them "
             "may remove it."
@@ -108,7 +112,7 @@ def _relation(analysis: Analysis) -> str:
     measurement, (xi, eta), model = analysis.measurement, analysis.names, analysis.model
     start = "Controlling for the covariates, the" if analysis.items.covariates else "The"
     kind = "latent correlation" if analysis.description else "correlation"
-    corrected = " after correcting for the unreliability of any multi-item scale" * (analysis.description is None)
+    corrected = "" if analysis.description else " after correcting for the unreliability of any multi-item scale"
     is_corrected = any(len(scale.items) > 1 for scale in measurement.scales)
     scores = f"r = {fraction(measurement.correlation)}, {p_statement(measurement.correlation_p)}"
     estimate = with_interval(analysis.findings.correlation, analysis)
@@ -138,7 +142,7 @@ def _fits(analysis: Analysis) -> str:
         f"The smallest penalised deviance was {'that of' if len(best) == 1 else 'shared by'} "
         f"{series(model_name(name, names) for name in best)}."
     )
-    return joined(first, f"It was higher by {behind}." * bool(behind))
+    return joined(first, behind and f"It was higher by {behind}.")
 
 
 def _by_design(analysis: Analysis) -> str:
@@ -164,8 +168,8 @@ def _shortfall(verdict: Verdict, names: Names) -> str:
 def _still_possible(analysis: Analysis) -> str:
     left = [name for name in _MODELS if not analysis.verdict.misfits(name)]
     rivals = series(_MODELS[name] for name in left)
-    return f"{rivals[:1].upper()}{rivals[1:]} {'was' if len(left) == 1 else 'were'} nevertheless not ruled out." * bool(
-        left
+    return (
+        rivals and f"{rivals[0].upper()}{rivals[1:]} {'was' if len(left) == 1 else 'were'} nevertheless not ruled out."
     )
 
 
@@ -202,13 +206,13 @@ def _crowding(names: Names, crowding: dict | None) -> str:
 def _published(analysis: Analysis) -> str:
     lc, names, comparison = analysis.lc, analysis.names, analysis.findings.comparison
     outcome = f"pointed to {lc.direction.describe(names)}" if lc.direction.sign else "named no direction"
+    agreement = ", in agreement with the item model" if analysis.direction.sign and not comparison else ""
     return joined(
-        "The LC algorithm "
-        f"{outcome}{', in agreement with the item model' * bool(analysis.direction.sign and not comparison)}: the "
+        f"The LC algorithm {outcome}{agreement}: the "
         f"difference in dependence was {number(lc.difference)}, {confidence(lc.alpha)} CI [{number(lc.ci[0])}, "
         f"{number(lc.ci[1])}], where positive values favour {Direction.XI_TO_ETA.describe(names)}.",
-        f"The statistic was undefined in {spelled(lc.n_undefined, 'resample')}." * bool(lc.n_undefined),
-        "One limit lay within Monte Carlo error of zero." * lc.depends_on_seed,
+        lc.n_undefined and f"The statistic was undefined in {spelled(lc.n_undefined, 'resample')}.",
+        lc.depends_on_seed and "One limit lay within Monte Carlo error of zero.",
         comparison.worded(_COMPARISONS, names) if comparison else "",
     )
 
@@ -222,11 +226,8 @@ def _dda(analysis: Analysis) -> str:
             series(f"{name} ({p_statement(p)})" for name, p in p_values.items() if (p < analysis.lc.alpha) == does)
             for does in (True, False)
         )
-        found = (
-            f"{rejecting} rejected independence" + f", but {others} did not" * bool(others)
-            if rejecting
-            else f"{others} did not reject independence"
-        )
+        found = f"{rejecting} rejected independence" if rejecting else f"{others} did not reject independence"
+        found += f", but {others} did not" if rejecting and others else ""
         return f"{direction.describe(names)}, {found}"
 
     def reading(outcome: Direction) -> str:
@@ -240,19 +241,14 @@ def _dda(analysis: Analysis) -> str:
     clusters, impossible = analysis.items.clusters, analysis.verdict.impossible
     return joined(
         f"In DDA, for {model(DIRECTIONS[0])}. For {model(DIRECTIONS[1])}. Thus, {summary}.",
-        (Direction.CONFOUNDER in outcomes)
-        * (
-            "In DDA, rejecting both suggests a common cause; non-linearity, or measurement error in the scores that "
-            "DDA and LC share, can also produce it."
-        ),
-        (impossible in outcomes)
-        * "Support for the impossible direction suggests that DDA's assumptions failed in these data.",
-        ""
-        if clusters is None
-        else (
-            f"With one case from each cluster (n = {clusters.max() + 1:,}), these tests had less power than the "
-            "other analyses."
-        ),
+        Direction.CONFOUNDER in outcomes
+        and "In DDA, rejecting both suggests a common cause; non-linearity, or measurement error in the scores that "
+        "DDA and LC share, can also produce it.",
+        impossible in outcomes
+        and "Support for the impossible direction suggests that DDA's assumptions failed in these data.",
+        clusters is not None
+        and f"With one case from each cluster (n = {clusters.max() + 1:,}), these tests had less power than the "
+        "other analyses.",
     )
 
 
@@ -281,7 +277,7 @@ def _groups(run: Run) -> list[str]:
     compared = (
         "The groups thus disagreed, so no one direction should be taken to hold for everybody."
         if found.conflicts(run.analysis)
-        else "A direction in one group and none in another does not show that the groups differ." * (len(verdicts) > 1)
+        else len(verdicts) > 1 and "A direction in one group and none in another does not show that the groups differ."
     )
     return [joined(*(group(*each) for each in found.groups.items()), compared, *skipped, *left_out)]
 

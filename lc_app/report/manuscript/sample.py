@@ -5,37 +5,41 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from lc_app.report.manuscript.prose import joined, series, spelled, variable
-from lc_app.report.table import Table, table_of
-from lc_app.runs.recipe import Run
+from lc_app.report.table import Table, marked, table_of
+from lc_app.runs.pair import Run
 from lc_core.base import Note, Wording, fraction, number_text
 from lc_core.scores import SCORINGS, Scale
 from lc_core.survey import MOST_RATINGS, is_no_answer, own_part, wanted_text
 
-_HANDLING: Wording = {
-    "only previews": lambda count: "All rows were previews or tests. These are not real respondents.",
-    "widened": lambda person, time, rows, people, waves, lost: (
-        f"We arranged {rows:,} records from {spelled(waves, 'wave')} as one case for each of {people:,} people."
-        + f" We left out {spelled(lost, 'record')} without a person or a wave." * bool(lost)
-    ),
-    "own filter on waves": lambda count, name: (
-        f"Before that, we left out {spelled(count, 'record')} {_unselected(name)}."
-    ),
-    "unweighted": lambda column: f"The analyses were unweighted; we did not use the data set's weight ({column}).",
-    "previews kept": lambda count: f"We kept {spelled(count, 'preview or test case')}.",
-}
+_HANDLING: Wording = frozendict(
+    {
+        "only previews": lambda count: "All rows were previews or tests. These are not real respondents.",
+        "widened": lambda person, time, rows, people, waves, lost: joined(
+            f"We arranged {rows:,} records from {spelled(waves, 'wave')} as one case for each of {people:,} people.",
+            lost and f"We left out {spelled(lost, 'record')} without a person or a wave.",
+        ),
+        "own filter on waves": lambda count, name: (
+            f"Before that, we left out {spelled(count, 'record')} {_unselected(name)}."
+        ),
+        "unweighted": lambda column: f"The analyses were unweighted; we did not use the data set's weight ({column}).",
+        "previews kept": lambda count: f"We kept {spelled(count, 'preview or test case')}.",
+    }
+)
 # After a number of cases. Each takes the run first.
-_EXCLUDED: Wording = {
-    "own filter": lambda run, count, name: _unselected(name),
-    "imputations": lambda run, **_: "that were imputed copies of other cases",
-    "condition": lambda run, count, column, **condition: (
-        f"that did not meet the inclusion criterion for {variable(column, run.labels)} ({wanted_text(**condition)})"
-    ),
-    "previews dropped": lambda run, **_: "from previews or tests of the survey",
-    "unfinished dropped": lambda run, **_: "with an unfinished survey",
-    "repeats dropped": lambda run, **_: "from people who had already taken part",
-    "straight-liners": lambda run, **_: "with the same answer on every item",
-    "missing answers": lambda run, count, columns: f"with missing answers on {_measure_of(run, columns[0])}",
-}
+_EXCLUDED: Wording = frozendict(
+    {
+        "own filter": lambda run, count, name: _unselected(name),
+        "imputations": lambda run, **_: "that were imputed copies of other cases",
+        "condition": lambda run, count, column, **condition: (
+            f"that did not meet the inclusion criterion for {variable(column, run.labels)} ({wanted_text(**condition)})"
+        ),
+        "previews dropped": lambda run, **_: "from previews or tests of the survey",
+        "unfinished dropped": lambda run, **_: "with an unfinished survey",
+        "repeats dropped": lambda run, **_: "from people who had already taken part",
+        "straight-liners": lambda run, **_: "with the same answer on every item",
+        "missing answers": lambda run, count, columns: f"with missing answers on {_measure_of(run, columns[0])}",
+    }
+)
 
 
 def _unselected(name: str) -> str:
@@ -45,7 +49,7 @@ def _unselected(name: str) -> str:
 def sample(run: Run, exclusions: Iterable[Note], outcome: str) -> str:
     """`outcome` goes on from “…, leaving”."""
     steps = [f"{note.facts['count']:,} {note.worded(_EXCLUDED, run)}" for note in exclusions if note.facts["count"]]
-    lost = f"We excluded{', in this order,' * (len(steps) > 1)} {series(steps)}, leaving {outcome}"
+    lost = f"We excluded{', in this order,' if len(steps) > 1 else ''} {series(steps)}, leaving {outcome}"
     counted = f"The data set contained {run.rows_in_file:,} cases. {lost}" if steps else f"We analysed all {outcome}"
     share = run.settings.min_answered
     gaps = (
@@ -53,7 +57,7 @@ def sample(run: Run, exclusions: Iterable[Note], outcome: str) -> str:
         "answers given; for the scores, a gap was filled with the mean of the person's other standardised answers."
     )
     return joined(
-        *(note.worded(_HANDLING) for note in run.handling if note.kind in _HANDLING), counted, gaps * (share < 1)
+        *(note.worded(_HANDLING) for note in run.handling if note.kind in _HANDLING), counted, share < 1 and gaps
     )
 
 
@@ -66,10 +70,10 @@ def measures(scales: Mapping[str, tuple[Run, Scale]]) -> str:
     )
     return joined(
         *(_construct(name, *each) for name, each in scales.items()),
-        f"Answers coded {series(map(_number, codes), 'or')} were treated as missing where they meant no answer."
-        * bool(codes),
+        codes
+        and f"Answers coded {series(map(_number, codes), 'or')} were treated as missing where they meant no answer.",
         "The Appendix lists the items and their coding.",
-        scoring * any(len(scale.items) > 1 for _, scale in scales.values()),
+        any(len(scale.items) > 1 for _, scale in scales.values()) and scoring,
     )
 
 
@@ -77,16 +81,18 @@ def held_constant(run: Run) -> str:
     settings, sentences = run.settings, []
     if settings.covariates:
         kinds = (
-            variable(name, run.labels) + " (as categories)" * run.is_categories(name) for name in settings.covariates
+            variable(name, run.labels) + (" (as categories)" if run.is_categories(name) else "")
+            for name in settings.covariates
         )
         sentences.append(f"All analyses controlled for {series(kinds)}.")
     for name, held in zip(settings.construct_covariates, run.analysis.items.held, strict=True):
-        start = f"We {'also ' * bool(sentences)}controlled for {name}, measured with {spelled(len(held.items), 'item')}"
+        we, items = "We also" if sentences else "We", spelled(len(held.items), "item")
+        start = f"{we} controlled for {name}, measured with {items}"
         error = (
             f" (ω = {fraction(held.reliability)}). The item model allowed for its measurement error; the analyses of "
             "scores did not"
         )
-        sentences.append(f"{start}{error * (len(held.items) > 1)}.")
+        sentences.append(f"{start}{error}." if len(held.items) > 1 else f"{start}.")
     return joined(*sentences)
 
 
@@ -105,7 +111,7 @@ def appendix(scales: Mapping[str, tuple[Run, Scale]]) -> Table:
             for at, (item, is_reversed) in enumerate(zip(items, marks, strict=True)):
                 coding = _coding(run, item)
                 text = f"{item}: {run.labels[item]}" if run.labels.get(item, item) != item else item
-                yield name * (at == 0), text + " (R)" * bool(is_reversed), "As above" if coding == above else coding
+                yield "" if at else name, marked(text, is_reversed), "As above" if coding == above else coding
                 above = coding
 
     return table_of(
@@ -120,11 +126,10 @@ def _construct(name: str, run: Run, scale: Scale) -> str:
         (item for item, text in zip(items, texts, strict=True) if " " in text and not scale.items["reversed"][item]),
         None,
     )
-    quote = f" ({'e.g., ' * (count > 1)}{variable(example, run.labels)})" if example else ""
+    quote = f" ({'e.g., ' if count > 1 else ''}{variable(example, run.labels)})" if example else ""
     reversed_count = int(scale.items["reversed"].sum())
-    keyed = f"; {spelled(reversed_count)} {'was' if reversed_count == 1 else 'were'} reverse-scored" * bool(
-        reversed_count
-    )
+    verb = "was" if reversed_count == 1 else "were"
+    keyed = f"; {spelled(reversed_count)} {verb} reverse-scored" if reversed_count else ""
     reliability = (
         f" Cronbach's α was {fraction(scale.cronbach_alpha)}, and McDonald's ω was {fraction(scale.omega)}."
         if count > 1
@@ -149,9 +154,7 @@ def _options(run: Run, item: str) -> dict[float, str]:
     given = np.unique(run.data[item].dropna()).tolist()
     if len(given) > MOST_RATINGS:
         return {}
-    lost = {
-        note.facts["code"] for note in run.handling if note.kind == "code missing" and item in note.facts["columns"]
-    }
+    lost = _missing_codes(run, item)
     labels = run.value_labels.get(item, {})
     # An unused option counts if it adjoins the used ones.
     unused = [
@@ -163,14 +166,15 @@ def _options(run: Run, item: str) -> dict[float, str]:
 
 
 def _coding(run: Run, item: str) -> str:
-    options = _options(run, item)
-    lost = [
-        _number(note.facts["code"])
-        for note in run.handling
-        if note.kind == "code missing" and item in note.facts["columns"]
-    ]
+    options, lost = _options(run, item), series(map(_number, _missing_codes(run, item)))
     valid = ", ".join(f"{_number(number)} = {label}" if label else _number(number) for number, label in options.items())
-    return (valid or "Continuous") + f"; {series(lost)} missing" * bool(lost)
+    return (valid or "Continuous") + (f"; {lost} missing" if lost else "")
+
+
+def _missing_codes(run: Run, item: str) -> list[float]:
+    return [
+        note.facts["code"] for note in run.handling if note.kind == "code missing" and item in note.facts["columns"]
+    ]
 
 
 def _number(value: float) -> str:

@@ -1,0 +1,54 @@
+"""The saved analysis: enough to repeat a run and to recognise its data, but no data."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Discriminator, Tag
+
+from lc_app.runs.map import Map, MapRun
+from lc_app.runs.pair import Pair, Run
+from lc_core import Survey, fingerprint
+from lc_core.algorithm import check_settings
+from lc_core.base import dump_stored, load_stored
+
+FORMAT_VERSION = 3
+VERDICT_RULE = 2  # 1 checked LC's direction on the scores; 2 compares models of the items
+RULE_HAS_CHANGED = (
+    "The verdict's rule has changed since this analysis was saved: it now rests on a model of the items. "
+    "LC and DDA give the same numbers as before, but the verdict may differ."
+)
+
+
+def _kind(stored: object) -> str:
+    """Version 1 has only pairs, and does not say so."""
+    return "map" if isinstance(stored, dict) and stored.get("is_map") else "pair"
+
+
+@dataclass(frozen=True)
+class SavedAnalysis:
+    recipe: Annotated[Annotated[Pair, Tag("pair")] | Annotated[Map, Tag("map")], Discriminator(_kind)]
+    file_name: str
+    fingerprint: str
+    verdict_rule: int = 1
+
+    def __post_init__(self) -> None:
+        check_settings(self.recipe.settings)
+
+    @classmethod
+    def of(cls, run: Run | MapRun) -> SavedAnalysis:
+        return cls(run.recipe, run.file_name, run.fingerprint, VERDICT_RULE)
+
+    def to_json(self) -> str:
+        return dump_stored(self, "analysis", FORMAT_VERSION)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> SavedAnalysis:
+        return load_stored(text, cls, "analysis", FORMAT_VERSION)
+
+    def warnings(self, survey: Survey) -> list[str]:
+        """Why a run on this survey may differ from the saved one. Raises InputError if it lacks a column."""
+        other = (
+            f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
+        )
+        is_other = fingerprint(self.recipe.select(survey)[0][self.recipe.columns]) != self.fingerprint
+        return ([other] if is_other else []) + ([] if self.verdict_rule == VERDICT_RULE else [RULE_HAS_CHANGED])
