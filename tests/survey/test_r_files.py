@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import rdata
 
+from lc_core.base import InputError
 from lc_core.survey import ReadOptions, read_survey
 from tests.survey import files
 from tests.survey.files import notes, values
@@ -62,6 +63,11 @@ def test_an_order_that_differs_from_that_of_the_words_is_asked_about():
     (question,) = read_survey(rds(a=ordered([1, 2, 3, 4, 5], *levels))).open_questions(["a"])
     assert question.about.codes == dict(zip(levels, range(1, 6), strict=True))
     assert values(read_survey(rds(a=ordered([1, 2, 3, 4, 5], *sorted(levels)))), "a") == [5, 1, 2, 4, 3]
+
+
+def test_columns_of_unequal_length():
+    with pytest.raises(InputError, match="damaged"):
+        read_survey(rds(a="14 2 1 2", b="14 1 1"))
 
 
 @pytest.mark.parametrize("name", ["xdr.RData", "ascii.RData", "native.rds"])

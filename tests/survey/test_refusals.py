@@ -58,6 +58,7 @@ CAUSES = [
     (files.zipped({"mimetype": "spreadsheet", "META-INF/manifest.xml": "<encryption-data/>"}), "password"),
     (CSV + b"1,2", "cut off"),
     (CSV + b'1,2,"open\r\n1,2,3\r\n', "row 302 is never closed"),
+    (CSV + b"1,two\r\nlines,3\r\n1,2,3\r\n", "Rows 302 and 303 look like one"),
     (CSV + b"1,2,5,3\r\n", "Row 302 has 4 cells"),
     (b"id,score\n1,3,25\n2,4,5\n", "Row 2 has 3 cells"),
     (files.jasp_archive("CREATE VIEW Columns AS SELECT 1 AS colIdx"), "damaged"),

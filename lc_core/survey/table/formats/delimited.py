@@ -4,6 +4,7 @@ import codecs
 import math
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import charset_normalizer
 import clevercsv
@@ -177,6 +178,16 @@ def _check_row_lengths(table: RawTable, widths: list[int], *, ends_with_line_bre
         raise InputError(
             f"The file is cut off: its last row ({short[0]:,}) has only {widths[-1]} of {usual} cells. "
             "Download it again, or delete that row."
+        )
+    halves = [
+        row
+        for row, following in pairwise(short)
+        if following == row + 1 and sum(widths[row - 1 : following]) == usual + 1
+    ]
+    if halves and 2 * len(halves) >= len(short):
+        raise InputError(
+            f"Rows {halves[0]:,} and {halves[0] + 1:,} look like one row, broken in two by a line break in an answer. "
+            "Join them, or export again as xlsx."
         )
     if short:
         table.notes.append(Note("short rows", count=len(short), first=short[0]))

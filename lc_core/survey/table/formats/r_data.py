@@ -38,6 +38,8 @@ def read(content: bytes, options: ReadOptions) -> RawTable:
             table.columns.append(_column(name, vector, labels[position] if len(labels) == len(names) else ""))
         else:
             skipped.append(name)
+    if len({len(each.cells.values if isinstance(each.cells, Numbers) else each.cells) for each in table.columns}) > 1:  # type: ignore[arg-type]
+        raise ValueError("The columns differ in length.")
     table.notes += [Note("nested columns", columns=skipped)] if skipped else []
     return table
 
@@ -65,7 +67,7 @@ def _size(frame: RObject) -> int:
 def _numbers(node: RObject, attribute: str = "") -> np.ndarray:
     value = node.attributes.get(attribute, RObject()).value if attribute else node.value
     if isinstance(value, range):
-        limits.check_unpacked_size(8 * len(value))
+        limits.check_shape(len(value), 1)
         return np.arange(value.start, value.stop, value.step, dtype=float)
     # NA is a kind of NaN that makes NumPy warn.
     return np.where(np.isnan(value), np.nan, value) if isinstance(value, np.ndarray) else np.empty(0)

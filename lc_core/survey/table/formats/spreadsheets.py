@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+from functools import lru_cache
 
 import python_calamine as calamine
 
@@ -32,7 +33,8 @@ def read(content: bytes, format_name: str, options: ReadOptions) -> RawTable:
     name = choose_sheet(offered or sizes, options.sheet)
     limits.check_shape(sheets[name].total_height - limits.MAX_HEADER_LINES, sheets[name].width)
     rows = sheets[name].to_python(skip_empty_area=False)
-    grid = [text_cells([_text(cell) for cell in cells]) for cells in zip(*rows, strict=True)]
+    text = lru_cache(4096, typed=True)(_text)  # answers repeat
+    grid = [text_cells(list(map(text, cells))) for cells in zip(*rows, strict=True)]
     marks = find_marks(content, format_name, name)
     if format_name == "Excel":
         merged = sheets[name].merged_cell_ranges
