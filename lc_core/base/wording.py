@@ -51,7 +51,7 @@ def decimal(value: float, digits: int = 1) -> str:
 
 def number_text(value: float) -> str:
     """A code or an answer, exactly."""
-    return f"{value:.15g}"
+    return f"{value:z.15g}"
 
 
 def fraction(value: float, digits: int = 2) -> str:

@@ -58,7 +58,8 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     mark_unsettled(data, own)
     # Gender and country have no order either, so such columns get one note between them.
     unsaid = [block for block in blocks if block.is_open and not block.doubt]
-    notes = [Note("read", rows=rows, columns=len(columns), format=table.layout.format), *table.notes]
+    filtered = sum(each.note.facts["count"] for each in own if each.note.kind == "own filter")
+    notes = [Note("read", rows=rows + filtered, columns=len(columns), format=table.layout.format), *table.notes]
     notes += [found.note for found in decisions if found not in unsaid]
     if unsaid:
         notes.append(Note("unordered words", columns=[name for block in unsaid for name in block.columns]))
@@ -67,6 +68,7 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     notes += ([Note("totals", columns=list(totals))] if totals else []) + respondents.notes
     return Survey(
         data=data,
+        rows_in_file=rows + filtered,
         labels={column.name: column.label for column in columns if column.label},
         handling=notes,
         value_labels={column.name: column.value_labels for column in columns if column.value_labels},

@@ -21,6 +21,7 @@ from lc_core.survey.words.vocabulary import no_answers
 class Survey:
     #: Every row that the file's own filter keeps, in the file's column order. Columns are float64, int64 or text.
     data: pd.DataFrame
+    rows_in_file: int
     #: Question texts, for the columns that have one.
     labels: dict[str, str]
     #: Each thing that was done to the file.
@@ -51,14 +52,6 @@ class Survey:
     def notes(self) -> list[str]:
         """`handling`, as sentences."""
         return [note.worded(READING_NOTES) for note in self.handling]
-
-    @property
-    def rows_in_file(self) -> int:
-        return len(self.data) + sum(note.facts["count"] for note in self._filtered)
-
-    @property
-    def _filtered(self) -> list[Note]:
-        return [note for note in self.handling if note.kind == "own filter"]
 
     def __repr__(self) -> str:
         rows, columns = self.data.shape
@@ -114,7 +107,8 @@ class Survey:
     def exclusions(self, filter: RowFilter | None = None, missing: Iterable[Note] = ()) -> pd.DataFrame:
         """From the rows in the file to those analysed. `missing` is an analysis's `exclusions`."""
         chosen = [each.about for each in self.select_rows(filter)[1]]
-        return exclusion_table(self.rows_in_file, [*self._filtered, *chosen, *missing])
+        filtered = [note for note in self.handling if note.kind == "own filter"]
+        return exclusion_table(self.rows_in_file, [*filtered, *chosen, *missing])
 
     def _find_doubts(self, names: Sequence[str], is_scale: bool) -> list[Decision]:
         states = {name: block.state for block in self.answer_blocks for name in block.columns}
