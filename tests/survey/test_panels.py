@@ -47,15 +47,15 @@ def labelled_text(elements):
 def test_drawing_changes_nothing_and_escapes_names(app):
     assert not app.exception
     assert (app.session_state.options, app.session_state.rows) == (ReadOptions(), RowFilter())
-    assert "\\!\\[x\\]\\(y\\)" in app.warning[0].value
+    assert "!\\[x\\](y)" in app.warning[0].value
 
 
 def test_answering_the_questions_closes_them(app):
     app.radio(key="k-question-mood-meaning--1.0").set_value(True).run()
-    labelled(app.number_input, "nie \\(2\\)").set_value(1)
+    labelled(app.number_input, "nie (2)").set_value(1)
     labelled(app.button, "Use these numbers").click().run()
     assert not app.session_state.options.answer_codes and "No number yet for “oft”" in labelled_text(app.warning)
-    labelled(app.number_input, "oft \\(2\\)").set_value(2)
+    labelled(app.number_input, "oft (2)").set_value(2)
     labelled(app.button, "Use these numbers").click().run()
     assert app.session_state.options == ReadOptions(
         missing_codes={"mood": (-1,)}, answer_codes={"![x](y)": {"nie": 1, "oft": 2}}
