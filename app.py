@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from lc_app.server import hooks, visit
+from lc_app.server import downloads, hooks, visit
 
 
 def main() -> None:
@@ -26,5 +26,8 @@ def main() -> None:
 
 # Without st.App, a deep link as the first request would skip this file.
 app = st.App(
-    main, lifespan=hooks.lifespan, middleware=[Middleware(hooks.with_browser_cookie)], on_script_error=hooks.apologise
+    main,
+    lifespan=hooks.lifespan,
+    middleware=[Middleware(hooks.with_browser_cookie), Middleware(downloads.with_private_downloads)],
+    on_script_error=hooks.apologise,
 )

@@ -2,7 +2,6 @@ import streamlit as st
 
 from lc_app.analyse import constructs, data, design, questions, result, run, settings
 from lc_app.runs.pair import Pair
-from lc_app.server import privacy
 
 st.title("Which causes which?")
 st.markdown(
@@ -22,4 +21,3 @@ if work := data.section(Pair):
     design.section(work, recipe)
     if shown := run.section(work, recipe, "Resampling and fitting", is_ready, is_asking):
         result.section(work, *shown)
-privacy.forget_old_widgets()

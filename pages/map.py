@@ -2,7 +2,6 @@ import streamlit as st
 
 from lc_app.analyse import data, design, many, map_result, questions, run, settings
 from lc_app.runs.map import Map
-from lc_app.server import privacy
 
 st.title("A map of many constructs")
 st.markdown(
@@ -21,4 +20,3 @@ if work := data.section(Map):
     design.section(work, recipe)
     if shown := run.section(work, recipe, "Analysing every pair", is_ready, is_asking):
         map_result.section(work, *shown)
-privacy.forget_old_widgets()

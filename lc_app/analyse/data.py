@@ -6,7 +6,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from lc_app.analyse.desk import Desk, close_everything, desk, used_desk
+from lc_app.analyse.closing import close_data
+from lc_app.analyse.desk import Desk, desk, used_desk
 from lc_app.analyse.work import Work
 from lc_app.examples import EXAMPLES
 from lc_app.report.spreadsheets import to_csv
@@ -22,6 +23,10 @@ from lc_core.base import counted, shorten
 from lc_core.survey import ENCODINGS, MAX_HEADER_LINES, READING_NOTES, READING_WARNINGS, SEPARATORS
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
+_ERASES = (
+    "Erases this file and the earlier ones from memory, in every tab, with their choices, results and any pilot "
+    "model. The files of tabs that you have closed go too."
+)
 
 
 def section(kind: type[Recipe]) -> Work | None:
@@ -98,8 +103,7 @@ def _summary(files: Desk, work: Work) -> None:
         for position, earlier in enumerate(files.works[1:], 1):
             go_back = partial(lambda at: desk().go_back(at), position)
             say.button(f"Back to {shorten(earlier.name)}", key=f"back-{earlier.key}", on_click=go_back)
-        erases = "Erases this file and the earlier ones from memory, with their choices and results."
-        st.button("Close these data", type="tertiary", on_click=close_everything, help=erases)
+        st.button("Close these data", type="tertiary", on_click=close_data, help=_ERASES)
     if work.example:
         say.caption(work.example.notice)
     if work.why_too_small:

@@ -63,6 +63,7 @@ class Desk:
         """Put it in front. When there are too many, examples go before the user's own files."""
         self.error, self.loaded = "", None
         visit.current().kept.clear()
+        visit.current().downloads.clear()
         visit.current().forget_all(TAB_JOBS)
         others = [
             each
@@ -147,11 +148,3 @@ def desk() -> Desk:
 
 def used_desk() -> Desk:
     return visit.current().store.setdefault("analyse", Desk())
-
-
-def close_everything() -> None:
-    tab = visit.current()
-    tab.store.pop("analyse", None)
-    tab.kept.clear()
-    tab.forget_all("analysis")
-    visit.data_were_closed.set()

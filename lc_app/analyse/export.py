@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from lc_app.analyse.desk import desk
 from lc_app.report.document import document_of
 from lc_app.report.lavaan import lavaan_files
 from lc_app.report.script import python_script
@@ -46,6 +47,7 @@ def section(run: Run | MapRun) -> None:
                 "lavaan syntax and data", "lavaan.zip", partial(lavaan_files, run), help="The measurement model, for R"
             )
         if isinstance(run, Run) and run.analysis.description and st.button("Plan a study from these data"):
+            visit.current().pilots.add(desk().works[0].digest)
             handover.send("simulate", (model_like(run.analysis), run.analysis.n, run.analysis.names))
     for heading, texts in document.paragraphs.items():
         say.text(t"**{heading}**")

@@ -1,9 +1,10 @@
 """One open file with everything that belongs to it: how it is read, the choices, and the results."""
 
+import hashlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from lc_app.examples import Example
@@ -47,6 +48,11 @@ class Work:
         survey = read_survey(content, name=name, options=options)
         survey.labels.update(example.labels() if example else {})
         return cls(name, content, example, survey, Choices(reading=options))
+
+    @cached_property
+    def digest(self) -> bytes:
+        """The same in every tab that has this file open."""
+        return hashlib.sha256(self.content).digest()
 
     @property
     def nbytes(self) -> int:

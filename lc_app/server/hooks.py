@@ -55,13 +55,14 @@ def with_browser_cookie(app: ASGIApp) -> ASGIApp:
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_cookie(message: Message) -> None:
-            headers = MutableHeaders(scope=message) if message["type"] == "http.response.start" else None
-            if headers is not None and headers.get("content-type", "").startswith("text/html"):
+            if message["type"] == "http.response.start":
                 cookie = f"{visit.cookie_name()}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
-                headers.append("set-cookie", cookie)
+                MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 
-        is_new = scope["type"] == "http" and visit.cookie_name() not in HTTPConnection(scope).cookies
+        # A page is known by its request: the answer has no type when the browser's cached copy is still good.
+        is_page = scope["type"] == "http" and "text/html" in HTTPConnection(scope).headers.get("accept", "")
+        is_new = is_page and visit.cookie_name() not in HTTPConnection(scope).cookies
         await app(scope, receive, send_with_cookie if is_new else send)
 
     return serve

@@ -5,7 +5,8 @@ from importlib.metadata import version
 from operator import attrgetter
 
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util
+from streamlit import net_util, runtime
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState
 
@@ -36,6 +37,12 @@ def empty_session(state: SafeSessionState) -> None:
     """Streamlit holds on to the last closed session, and has no public call that empties one."""
     state._state.clear()
     state._state._new_widget_state.widget_metadata.clear()
+
+
+def redraw(session_id: str) -> None:
+    """Another tab's page, from the server's own thread. Streamlit has no public call for it."""
+    if info := runtime.get_instance()._session_mgr.get_active_session_info(session_id):
+        info.session.request_rerun(ClientState(page_script_hash=info.session._client_state.page_script_hash))
 
 
 def forget_old_widgets() -> None:

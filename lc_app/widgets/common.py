@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 lazy from plotly.graph_objects import Figure
 
-from lc_app.server import visit
+from lc_app.server import downloads, visit
 from lc_app.text.markup import Text, markdown
 from lc_app.widgets import say
 lazy from lc_app.charts.style import toolbar
@@ -68,7 +68,8 @@ def table(content: Table) -> None:
 
 def download(label: str, file_name: str, content: Callable[[], str | bytes], **settings: Any) -> None:
     """The file is made only when it is asked for."""
-    st.download_button(markdown(label), content, file_name, on_click="ignore", **settings)
+    ticket = downloads.ticket_for(file_name, content)
+    st.download_button(markdown(label), ticket, file_name, downloads.MIME, on_click="ignore", **settings)
 
 
 def panel(label: Text, key: str, **settings: Any) -> DeltaGenerator | None:
