@@ -35,7 +35,8 @@ CAUTIONS: Wording = frozendict(
             f"correlations of about {fraction(misfit)} unexplained). Consider splitting them."
         ),
         "opposed items": lambda names, side, items: (
-            f"Reversed as you asked, {quoted(items)} now runs against the other items of {names[side]}."
+            f"As you keyed {names[side]}, its other items run against {quoted(items)}, which cancels part of its "
+            "score. Check the reversed items: the file may hold them reversed already."
         ),
         "weak items": lambda names, side, items, below: (
             f"Weak items in {names[side]}: {quoted(items)} (loadings under {fraction(below)}). "

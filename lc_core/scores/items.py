@@ -46,6 +46,7 @@ class Items:
     missing: dict[str, int]  # missing answers in each column that has any
     held: tuple[HeldConstruct, ...] = ()
     clusters: Ints | None = None  # each row's, from 0
+    is_opposed: tuple[bool, ...] = (False, False)  # of each side: whether the user keyed an item against the others
 
     @property
     def n(self) -> int:
@@ -85,6 +86,7 @@ class Items:
             eta=(self.xi, self.eta)[side],
             values=np.vstack([held.values, self.values[own]]),
             answers=np.vstack([held.answers, self.answers[own]]),
+            is_opposed=(False, self.is_opposed[side]),
         )
 
     @cached_property
@@ -149,6 +151,9 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
         missing={name: count for name, count in gaps if count},
         held=latent,
         clusters=number_clusters(data[cluster[0]][keep]) if cluster else None,
+        is_opposed=tuple(
+            bool(np.ptp(own * _agreement(z_scores(each)[0]))) for own, each in zip(keys[:2], answers, strict=False)
+        ),
     )
 
 
@@ -204,11 +209,16 @@ def z_scores(columns: Floats) -> tuple[Floats, Floats]:
     return centred / deviation, deviation[:, 0]
 
 
+def _agreement(items: Floats) -> Floats:
+    """±1 for each standardised item, such that they all run the same way."""
+    answered = np.nan_to_num(items)
+    return np.where(first_component(answered @ answered.T) < 0, -1.0, 1.0)
+
+
 def _keys(items: Floats, names: tuple[str, ...], settings: Settings) -> Floats:
     """−1 for each item that counts in reverse. Items that the user has keyed stay so, and the others follow them."""
     marks = np.array([(name in settings.not_reversed) - (name in settings.reverse) for name in names], float)
-    answered = np.nan_to_num(items)
-    agrees = np.where(first_component(answered @ answered.T) < 0, -1.0, 1.0)
+    agrees = _agreement(items)
     # With reversed items only, most of the scale decides, as it does when nothing is marked.
     votes = agrees @ marks if (marks > 0).any() else agrees @ np.where(marks < 0, -1, 1)
     # A marked item breaks a tie, or else the first by name: the order of picking must not.

@@ -233,7 +233,7 @@ def _weaknesses(scale: Scale, side: int) -> Iterator[Note]:
         yield Note("mean filled", items=list(filled))
     if not scale.is_one_dimensional:
         yield Note("dimensions", side=side, misfit=scale.misfit)
-    if len(against := items.index[items["reversed"] & (items["loading"] < OPPOSED_LOADING)]):
+    if len(against := items.index[items["loading"] < OPPOSED_LOADING]):
         yield Note("opposed items", side=side, items=list(against))
     elif len(weak := items.index[items["loading"] < WEAK_LOADING]):
         yield Note("weak items", side=side, items=list(weak), below=WEAK_LOADING)

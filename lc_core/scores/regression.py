@@ -60,7 +60,9 @@ def _score_weights(items: Items, values: Floats, counts: Floats) -> tuple[Floats
     means, covariance = _moments(values, counts, split)
     weights = np.zeros((len(counts), 2, values.shape[1]))
     for side, own in enumerate(items.sides):
-        weights[:, side, own] = SCORINGS[items.scoring].weights(covariance[:, own, own], items.units[own])
+        found = SCORINGS[items.scoring].weights(covariance[:, own, own], items.units[own])
+        # A negative weight would undo the user's keying.
+        weights[:, side, own] = np.abs(found) if items.is_opposed[side] else found
     if items.covariates:
         held = items.covariate_columns
         # The ridge is for a category that a resample lacks, and for covariates that are sums of others.

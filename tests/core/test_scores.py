@@ -90,11 +90,22 @@ def test_groups(causal):
     assert found.caution.startswith("This makes 2 tests")
 
 
-def test_a_marked_item_is_reversed_even_against_its_scale(causal):
-    found = lc.describe_items(causal, XI, ETA, reverse=["x2"])
+@pytest.mark.parametrize("scoring", ["pca", "mean", "factor"])
+def test_a_marked_item_counts_in_reverse_even_against_its_scale(causal, scoring):
+    def weights(found):
+        return np.linalg.lstsq(causal[XI] - causal[XI].mean(), found.scores[0])[0]
+
+    usual, found = (lc.describe_items(causal, XI, ETA, reverse=marks, scoring=scoring) for marks in ([], ["x2"]))
     assert found.scales[0].items["reversed"].tolist() == [False, True, False]
-    assert "“x2” now runs against" in " ".join(found.cautions())
-    assert analysed(causal, reverse=["x2"]).direction == "xi->eta"
+    ratios = weights(found) / weights(usual)
+    assert ratios / abs(ratios[0]) == pytest.approx([1, -1, 1])
+
+
+@pytest.mark.parametrize(("sign", "marks"), [(1, {"reverse": ["x1"]}), (-1, {"not_reversed": XI})])
+def test_an_item_keyed_against_its_scale_is_not_called_weak(causal, sign, marks):
+    analysis = analysed(causal.assign(x1=sign * causal.x1), **marks)
+    cautions = " ".join(analysis.measurement.cautions())
+    assert "run against “x1”" in cautions and "Weak" not in cautions and analysis.direction == "xi->eta"
 
 
 def test_filled_gaps_do_not_inflate_reliability():
