@@ -21,7 +21,7 @@ def close_data() -> None:
 
 
 def _files_of(tab: Visit) -> set[bytes]:
-    return tab.pilots | {work.digest for work in tab.store.get("analyse", Desk()).works}
+    return tab.pilots | {work.digest for work in tab.store.get("analyse", Desk()).held}
 
 
 def _close(tab: Visit, files: set[bytes], notice: str) -> None:

@@ -70,6 +70,13 @@ def _uploader(label: str, kind: str) -> None:
 
 
 def _messages(files: Desk, kind: type[Recipe]) -> None:
+    files.drop_old_error()
+    if files.fifth:
+        no_room = (
+            f"{files.fifth.name} is not open yet, because four of your files are. Opening it closes "
+            f"{files.oldest.name}, with its choices and results. To keep that one instead, go back to it first."
+        )
+        say.offer(no_room, "Close it and go on", lambda: desk().make_room())
     if files.error:
         say.error(files.error)
     if files.unread:
@@ -81,7 +88,7 @@ def _messages(files: Desk, kind: type[Recipe]) -> None:
         say.success(f"The saved analysis is loaded, and these are its data. Press Run{where} to repeat it.")
     if files.saved:
         waiting = f"The saved analysis is loaded. Now upload its data, “{files.saved.file_name}”."
-        say.offer(waiting, "Forget it", lambda: setattr(desk(), "saved", None))
+        say.offer(waiting, "Forget it", lambda: desk().forget_saved())
 
 
 def _second_try(files: Desk, name: str, content: bytes) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.examples import EXAMPLES, Example
 from lc_app.runs.pair import Pair
-from lc_app.runs.recipe import Recipe
+from lc_app.runs.recipe import Choices, Recipe
 from lc_app.runs.saved import SavedAnalysis
 from lc_app.server import visit
 from lc_core import InputError, ReadOptions
@@ -19,8 +19,10 @@ _MOST_FILES = 4
 class Desk:
     works: list[Work] = field(default_factory=list)  # the current one first
     saved: SavedAnalysis | None = None
+    fifth: Work | None = None  # waits until the user lets an earlier file go
     # What became of the last action.
     error: str = ""
+    choices_at_error: Choices | None = None
     warning: str = ""
     loaded: Recipe | None = None  # from a saved analysis that fitted
     unread: tuple[str, bytes] | None = None  # an upload that may be read with some help
@@ -31,7 +33,16 @@ class Desk:
 
     @property
     def nbytes(self) -> int:
-        return sum(work.nbytes for work in self.works) + len(self.unread[1] if self.unread else b"")
+        return sum(work.nbytes for work in self.held) + len(self.unread[1] if self.unread else b"")
+
+    @property
+    def held(self) -> list[Work]:
+        return [*self.works, *filter(None, [self.fifth])]
+
+    @property
+    def oldest(self) -> Work:
+        """Of the user's own files, the one that was in front longest ago."""
+        return next(work for work in reversed(self.works) if not work.example)
 
     @property
     def twin(self) -> Work | None:
@@ -43,13 +54,14 @@ class Desk:
     def receive(self, name: str, content: bytes, options: ReadOptions | None = None) -> None:
         """An upload: data, or a saved analysis."""
         self._clear_messages()
+        self.fifth = None
         try:
             if content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{") and b"latent-causation" in content[:200]:
                 self._load(SavedAnalysis.from_json(content))
             elif not self._repeat_saved(name, content, None):
                 self._open(name, content, options)
         except InputError as error:
-            self.error = f"{name}: {error}"
+            self._fail(f"{name}: {error}")
 
     def open_example(self, example: Example) -> None:
         self._clear_messages()
@@ -60,21 +72,43 @@ class Desk:
             self.show(work)
 
     def show(self, work: Work) -> None:
-        """Put it in front. When there are too many, examples go before the user's own files."""
-        self.error, self.loaded = "", None
-        visit.current().kept.clear()
-        visit.current().downloads.clear()
-        visit.current().forget_all(TAB_JOBS)
+        """Put it in front. When there are too many, examples give way; a file of the user's goes only on their word."""
         others = [
             each
             for each in self.works
             if each is not work and not (work.example and each.name == work.name and each.example)
         ]
-        while len(others) >= _MOST_FILES:
-            others.remove(next((each for each in reversed(others) if each.example), others[-1]))
+        if sum(not each.example for each in (work, *others)) > _MOST_FILES:
+            self.fifth = work
+            return
+        self.error, self.loaded = "", None
+        visit.current().kept.clear()
+        visit.current().downloads.clear()
+        visit.current().forget_all(TAB_JOBS)
+        while len(others) >= _MOST_FILES and (examples := [each for each in others if each.example]):
+            others.remove(examples[-1])
         for dropped in set(self.works) - {work, *others}:
             visit.current().forget_all(dropped.job)
         self.works = [work, *others]
+
+    def make_room(self) -> None:
+        if work := self.fifth:
+            visit.current().forget_all(self.oldest.job)
+            self.works.remove(self.oldest)
+            self.fifth, loaded = None, self.loaded
+            self.show(work)
+            self.loaded = loaded
+
+    def dismiss_error(self) -> None:
+        self.error, self.unread = "", None
+
+    def drop_old_error(self) -> None:
+        """Once the user has gone on with the open file."""
+        if self.current and self.current.choices != self.choices_at_error:
+            self.dismiss_error()
+
+    def forget_saved(self) -> None:
+        self.saved, self.warning = None, ""
 
     def go_back(self, position: int) -> None:
         self._clear_messages()
@@ -86,7 +120,7 @@ class Desk:
             if gone := self.works[0].reread(options):
                 self.warning = f"The file no longer has {quoted(gone)}, so your choices about that were dropped."
         except InputError as error:
-            self.error = f"{self.works[0].name}: {error}"
+            self._fail(f"{self.works[0].name}: {error}")
 
     def apply_twin(self) -> None:
         if twin := self.twin:
@@ -137,8 +171,12 @@ class Desk:
         self.warning, self.loaded, self.saved = " ".join(warnings), work.recipe(type(self.saved.recipe)), None
         return True
 
+    def _fail(self, message: str) -> None:
+        self.error, self.choices_at_error = message, self.current.choices if self.current else None
+
     def _clear_messages(self) -> None:
-        self.error, self.warning, self.loaded, self.unread = "", "", None, None
+        self.dismiss_error()
+        self.warning, self.loaded = "", None
 
 
 def desk() -> Desk:

@@ -1,7 +1,7 @@
 """One construct's name, its items, and their set of answers."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import takewhile
 
@@ -15,6 +15,7 @@ from lc_app.server import visit
 from lc_app.widgets import say
 from lc_app.widgets.common import kept, panel
 from lc_app.widgets.reading_controls import answer_form, answer_text
+from lc_core import Survey
 from lc_core.base import DEFAULT_NAMES, Constructs, counted, shorten
 from lc_core.survey import own_part
 
@@ -109,21 +110,27 @@ def _take_scale(work: Work, side: int, title: str) -> None:
 
 
 def likely_name(work: Work, columns: tuple[str, ...]) -> str:
-    """Its name on the map, or what the items' names share, with their wave. May be empty."""
+    """Its name on the map, or what the items' names share and no other scale's do. May be empty."""
     if mapped := next((name for name, items in work.choices.constructs.items() if items and items == columns), ""):
         return mapped
-    wave = work.survey.wave_of(columns)
-    stems = [work.survey.waves[name].stem for name in columns] if wave else list(columns)
-    shared = takewhile(lambda letters: len(letters) == 1, map(set, zip(*stems, strict=False)))
-    stem = re.sub(r"[\W\d_]+$", "", "".join(letter for (letter,) in shared))
-    stem = stem if len(stem) <= _LONGEST_STEM and (len(stem) > 1 or stem.isupper()) else ""
+    others = [items for items in work.survey.scales.values() if set(items).isdisjoint(columns)]
+    taken = {name for items in others for name in _names(work.survey, items)}
+    return next((name for name in _names(work.survey, columns) if name not in taken), "")
+
+
+def _names(survey: Survey, columns: Sequence[str]) -> list[str]:
+    """For Q1_1 and Q1_2: “Q”, then “Q1”. With their wave, if they have one."""
+    wave = survey.wave_of(columns)
+    stems = [survey.waves[name].stem for name in columns] if wave else list(columns)
+    parts = zip(*(re.findall(r"\d+|.", name) for name in stems), strict=False)  # a number is shared whole or not at all
+    shared = "".join(part for (part,) in takewhile(lambda each: len(each) == 1, map(set, parts)))
     endings = {re.split(r"\d[\W_]*", name)[-1] for name in stems}  # as in dass1_S and dass6_S
-    if (
-        stem
-        and len(endings) == 1
-        and len(stems) > 1
-        and 0 < len(ending := endings.pop()) <= _LONGEST_STEM
-        and not ending.startswith(stem)
-    ):
-        stem = f"{stem} {ending}"
-    return f"{stem or 'Wave'} {wave.label}" if wave else stem
+    ending = endings.pop() if len(endings) == 1 and len(stems) > 1 else ""
+    names = []
+    for tail in (r"[\W\d_]+$", r"[\W_]+$"):
+        stem = re.sub(tail, "", shared)
+        stem = stem if len(stem) <= _LONGEST_STEM and (len(stem) > 1 or stem.isupper()) else ""
+        if stem and 0 < len(ending) <= _LONGEST_STEM and not ending.startswith(stem):
+            stem = f"{stem} {ending}"
+        names.append(f"{stem or 'Wave'} {wave.label}" if wave else stem)
+    return list(filter(None, names))

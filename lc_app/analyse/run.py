@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from lc_app.analyse.desk import desk
 from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.charts.result import bootstrap_chart
 from lc_app.runs.recipe import Recipe
@@ -40,7 +41,9 @@ def section(work: Work, recipe: Recipe, label: str, is_ready: bool, is_asking: b
     subject = work.identity, recipe.to_compute(), are_valid and replicates_for(recipe.settings.alpha)
     job = tab.jobs.get(key)
     is_under_way = job is not None and job.is_running and job.subject == subject and not job.cancel.is_set()
-    pressed = st.button("Run", type="primary", width=200, disabled=not (is_ready and are_valid))
+    pressed = st.button(
+        "Run", type="primary", width=200, disabled=not (is_ready and are_valid), on_click=lambda: desk().dismiss_error()
+    )
     if (st.session_state.pop("is_run_wanted", False) or pressed) and not is_under_way and is_ready and are_valid:
         tab.forget_all(TAB_JOBS)
         job = tab.start(key, partial(recipe.run, work.survey, work.name), subject)

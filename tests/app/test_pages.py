@@ -11,7 +11,8 @@ from streamlit.runtime.state.common import TESTING_KEY
 from streamlit.testing.v1 import AppTest
 
 import lc_core as lc
-from lc_app.analyse.work import TAB_JOBS
+from lc_app.analyse.picker import likely_name
+from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.examples import EXAMPLES
 from lc_app.runs.map import Map
 from lc_app.runs.pair import Pair
@@ -302,3 +303,38 @@ def test_a_visit_to_the_map_leaves_what_analyse_holds_constant():
     assert work(page).recipe(Map).settings.construct_covariates == {}
     work(page).choose_among(work(page).recipe(Map), "construct_covariates", {})
     assert work(opened("analyse", **panel)).recipe(Pair) == before
+
+
+def test_a_fifth_file_closes_none_until_the_user_says_so():
+    page = opened("analyse")
+    for seed in range(5):
+        upload(page, f"{seed}.csv", lc.simulate(n=60, seed=seed).to_csv(index=False).encode())
+
+    def names():
+        return [each.name for each in page.session_state["visit"].store["analyse"].works]
+
+    assert names() == ["3.csv", "2.csv", "1.csv", "0.csv"] and "closes 0.csv" in page.info[0].value
+    press(page, "A true cause")
+    assert "closes 1.csv" in press(page, "Back to 0.csv").info[0].value
+    press(page, "Close it and go on")
+    assert names() == ["4.csv", "0.csv", "3.csv", "2.csv"]
+
+
+@pytest.mark.parametrize("go_on", [partial(choose, seed=1), partial(press, label="Run")])
+def test_an_error_goes_once_the_user_goes_on(go_on):
+    page = upload(press(opened("analyse"), "A true cause"), "empty.csv", b"a,b\n1,2\n")
+    assert "empty.csv" in show(page).error[0].value
+    assert not go_on(page).error and not any(each.label == "Read it again" for each in page.button)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("Q1_1 Q1_2 Q1_3", "Q12_1 Q12_2 Q12_3", ["Q1", "Q12"]),
+        ("phq10 phq11 phq12", "gad7_1 gad7_2 gad7_3", ["phq", "gad"]),
+    ],
+)
+def test_a_suggested_name_tells_a_scale_from_the_others(first, second, names):
+    data = lc.simulate(n=60).set_axis(f"{first} {second}".split(), axis=1)
+    file = Work.of("a.csv", data.to_csv(index=False).encode(), lc.ReadOptions())
+    assert [likely_name(file, tuple(items)) for items in file.survey.scales.values()] == names
