@@ -104,11 +104,12 @@ def open_survey[Kind: Recipe](args: argparse.Namespace, base: Kind) -> tuple[Kin
 
 
 def write_outputs(args: argparse.Namespace, run: Run | MapRun, warnings: list[str]) -> None:
+    _check_outputs(args)  # again: a file may have been edited during the run
     if args.report:
         is_word = args.report.suffix.lower() == ".docx"
         write_whole(args.report, sealed(word_report(run) if is_word else html_report(run).encode()))
     if args.save:
-        write_whole(args.save, SavedAnalysis.of(run).to_json().encode())
+        write_whole(args.save, sealed(SavedAnalysis.of(run).to_json().encode()))
     for warning in warnings:
         print(warning, file=sys.stderr)
 
@@ -118,15 +119,7 @@ def _check_outputs(args: argparse.Namespace) -> None:
         raise InputError("The report's name must end in .html or .docx. For a PDF, print the HTML file.")
     if args.report and args.save and args.report.resolve() == args.save.resolve():
         raise InputError("--report and --save need different names.")
-    for target, is_ours in ((args.report, is_sealed), (args.save, _is_saved_analysis)):
-        if target and target.exists() and args.file.exists() and target.samefile(args.file):
+    for target in filter(None, (args.report, args.save)):
+        if target.exists() and args.file.exists() and target.samefile(args.file):
             raise InputError(f"“{target}” is the data file. Choose another name for the output.")
-        if target:
-            check_replaceable(target, is_ours, force=args.force)
-
-
-def _is_saved_analysis(content: bytes) -> bool:
-    try:
-        return bool(SavedAnalysis.from_json(content))
-    except InputError:
-        return False
+        check_replaceable(target, is_sealed, force=args.force)

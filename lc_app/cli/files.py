@@ -1,17 +1,19 @@
 """Write outputs so that a failure leaves the earlier file whole, and only our own are ever replaced."""
 
 import hashlib
-import io
 import os
 import secrets
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
 from lc_core import InputError
 
-_ZIP_SEAL = b"Written by Latent Causation"  # as the archive's comment, which Word drops when it saves
-_HTML_SEAL = b"\n<!-- Written by Latent Causation: "
+_MARK = b"Written by Latent Causation"
+# The end that a seal replaces, and what stands before and after its hash.
+_HTML_SEAL = b"", b"\n<!-- " + _MARK + b": ", b" -->\n"
+_JSON_SEAL = b"\n}\n", b',\n  "' + _MARK + b'": "', b'"\n}\n'
+_ZIP_SEAL = b"\0\0", (len(_MARK) + 64).to_bytes(2, "little") + _MARK, b""  # an archive ends in its comment
+_SEALS = frozendict({b"{": _JSON_SEAL, b"P": _ZIP_SEAL})  # by the first byte
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -43,17 +45,12 @@ def check_replaceable(path: Path, is_ours: Callable[[bytes], bool], *, force: bo
         )
 
 
-def sealed(report: bytes) -> bytes:
-    """An HTML or Word report, marked so that `is_sealed` knows it again until it is edited."""
-    if not report.startswith(b"PK"):
-        return report + _HTML_SEAL + hashlib.sha256(report).hexdigest().encode() + b" -->\n"
-    content = io.BytesIO(report)
-    with zipfile.ZipFile(content, "a") as archive:
-        archive.comment = _ZIP_SEAL
-    return content.getvalue()
+def sealed(content: bytes) -> bytes:
+    """A report or a saved analysis with a hash of itself, by which `is_sealed` knows it again until it is edited."""
+    usual_end, before, after = _SEALS.get(content[:1], _HTML_SEAL)
+    return content.removesuffix(usual_end) + before + hashlib.sha256(content).hexdigest().encode() + after
 
 
 def is_sealed(content: bytes) -> bool:
-    if content.startswith(b"PK"):
-        return content.endswith(_ZIP_SEAL)
-    return content == sealed(content.rpartition(_HTML_SEAL)[0])
+    usual_end, before, _ = _SEALS.get(content[:1], _HTML_SEAL)
+    return content == sealed(content.rpartition(before)[0] + usual_end)

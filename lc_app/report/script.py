@@ -12,8 +12,7 @@ _ALWAYS_SHOWN = ("statistic", "alpha", "n_boot", "seed")
 
 def python_script(run: Run | MapRun) -> str:
     recipe = run.recipe
-    suspects = (run if isinstance(run, Run) else next(iter(run.runs.values()))).analysis.settings.suspects
-    chosen = vars(recipe.settings) | {"suspects": suspects, "group": None, "thirds": False}
+    chosen = vars(recipe.settings) | {"suspects": run.suspects, "group": None, "thirds": False}
     reading, rows = _changed(recipe.reading, ReadOptions()), _changed(recipe.rows, RowFilter())
     settings = "".join(
         f"    {name}={value!r},\n"
@@ -38,7 +37,7 @@ sys.stdout.reconfigure(encoding="utf-8")
 survey = lc.read_survey({run.file_name!r}, options=lc.ReadOptions({reading}))
 rows = lc.RowFilter({rows})
 data, notes = survey.select_rows(rows)
-if lc.fingerprint(data[{recipe.columns!r}]) != {run.fingerprint!r}:
+if lc.fingerprint(data[{recipe.columns_with(run.suspects)!r}]) != {run.fingerprint!r}:
     print("These are not the data that the analysis was made with, so the numbers may differ.", file=sys.stderr)
 settings = dict(
 {settings})

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from lc_app.runs.pair import Pair, Run
 from lc_app.runs.recipe import Recipe
 from lc_core import PairMap, Survey, fingerprint
-from lc_core.base import Names, Runner, Settings
+from lc_core.base import Names, Runner, Settings, Suspect
 from lc_core.pairs import analyse_each_pair
 
 _OF_ONE_PAIR = ("xi", "eta", "names", "group", "thirds", "known_order", "n_pairs")
@@ -35,7 +35,8 @@ class Map(Recipe):
 
     def run(self, survey: Survey, file_name: str = "", runner: Runner | None = None) -> MapRun:
         data, notes = self.select(survey)
-        found = analyse_each_pair(data, self.constructs, self.times, self.with_suspects(survey), runner or Runner())
+        shared = self.with_suspects(survey)
+        found = analyse_each_pair(data, self.constructs, self.times, shared, runner or Runner())
         runs = {}
         for pair, link in found.links.items():
             # Repeated on its own, the pair would otherwise meet the other constructs as suspects.
@@ -44,7 +45,9 @@ class Map(Recipe):
             own = Pair.taken_from(self, settings=settings, not_suspects=(*self.not_suspects, *others))
             own_notes = [note for note in notes if not set(note.facts.get("columns", [None])) <= set(others)]
             runs[pair] = own.result(survey, data, own_notes, file_name, link.analysis)
-        return MapRun(self, file_name, fingerprint(data[self.columns]), found, runs)
+        return MapRun(
+            self, file_name, fingerprint(data[self.columns_with(shared.suspects)]), shared.suspects, found, runs
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,7 @@ class MapRun:
     recipe: Map
     file_name: str
     fingerprint: str
+    suspects: tuple[Suspect, ...]
     found: PairMap
     runs: dict[Names, Run]
 

@@ -8,7 +8,7 @@ import pandas as pd
 from lc_app.runs.recipe import Recipe
 from lc_core import Survey, fingerprint
 from lc_core.analysis import Analysis, analyse_pair
-from lc_core.base import DEFAULT_NAMES, Note, Runner, Settings, shorten
+from lc_core.base import DEFAULT_NAMES, Note, Runner, Settings, Suspect, shorten
 from lc_core.groups import GroupAnalysis, analyse_each_group
 from lc_core.scores import Scale
 from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, own_part
@@ -45,14 +45,14 @@ class Pair(Recipe):
         return Run(
             self,
             file_name,
-            fingerprint(data := rows[self.columns]),
+            fingerprint(rows[self.columns_with(analysis.settings.suspects)]),
             analysis,
             survey.rows_in_file,
             notes,
             survey.labels,
             [score_meaning(survey, scale, self.settings) for scale in analysis.measurement.scales],
             survey.notes,
-            data,
+            rows[self.columns],
             survey.value_labels,
         )
 
@@ -77,6 +77,11 @@ class Run:
     @property
     def settings(self) -> Settings:
         return self.recipe.settings
+
+    @property
+    def suspects(self) -> tuple[Suspect, ...]:
+        """Those that the user named, and those that were found in the file."""
+        return self.analysis.settings.suspects
 
     def is_categories(self, covariate: str) -> bool:
         return covariate in self.settings.categorical or self.data[covariate].dtype.kind not in "if"

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lc_app.runs.design import plausible_suspects, repeating_identifier
 from lc_core import InputError, ReadOptions, RowFilter, Survey
-from lc_core.base import COLUMN_LISTS, Constructs, Note, Runner, Settings, quoted
+from lc_core.base import COLUMN_LISTS, Constructs, Note, Runner, Settings, Suspect, quoted
 from lc_core.dependence import STATISTICS
 from lc_core.scores import check_present
 from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, Decision
@@ -106,6 +106,10 @@ class Recipe(Choices, ABC):
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys([*self.items, *self.settings.columns]))
+
+    def columns_with(self, suspects: Iterable[Suspect]) -> list[str]:
+        """All that a result depends on, in an order that is not the file's."""
+        return list(dict.fromkeys([*self.columns, *sorted(chain(*map(columns_of, suspects)))]))
 
     def open_decisions(self, survey: Survey) -> list[Decision]:
         """What must be settled first. A covariate or a group in words is a set of categories as it stands."""

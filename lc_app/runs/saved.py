@@ -9,7 +9,8 @@ from lc_app.runs.map import Map, MapRun
 from lc_app.runs.pair import Pair, Run
 from lc_core import Survey, fingerprint
 from lc_core.algorithm import check_settings
-from lc_core.base import dump_stored, load_stored
+from lc_core.base import Suspect, dump_stored, load_stored, quoted
+from lc_core.suspects import columns_of
 
 FORMAT_VERSION = 3
 VERDICT_RULE = 2  # 1 checked LC's direction on the scores; 2 compares models of the items
@@ -30,13 +31,14 @@ class SavedAnalysis:
     file_name: str
     fingerprint: str
     verdict_rule: int = 1
+    suspects: tuple[Suspect, ...] = ()  # whose columns the fingerprint covers too
 
     def __post_init__(self) -> None:
         check_settings(self.recipe.settings)
 
     @classmethod
     def of(cls, run: Run | MapRun) -> SavedAnalysis:
-        return cls(run.recipe, run.file_name, run.fingerprint, VERDICT_RULE)
+        return cls(run.recipe, run.file_name, run.fingerprint, VERDICT_RULE, run.suspects)
 
     def to_json(self) -> str:
         return dump_stored(self, "analysis", FORMAT_VERSION)
@@ -50,5 +52,17 @@ class SavedAnalysis:
         other = (
             f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
         )
-        is_other = fingerprint(self.recipe.select(survey)[0][self.recipe.columns]) != self.fingerprint
-        return ([other] if is_other else []) + ([] if self.verdict_rule == VERDICT_RULE else [RULE_HAS_CHANGED])
+        rows, columns = self.recipe.select(survey)[0], self.recipe.columns_with(self.suspects)
+        found = []
+        if not set(columns) <= set(rows) or fingerprint(rows[columns]) != self.fingerprint:
+            found.append(other)
+        elif changed := _unordered(self.suspects) ^ _unordered(self.recipe.with_suspects(survey).suspects):
+            found.append(
+                "The columns that are tried against a direction are not those that the saved analysis records, so the "
+                f"verdict may differ: check {quoted(sorted(set().union(*changed)), 5)}."
+            )
+        return found + ([] if self.verdict_rule == VERDICT_RULE else [RULE_HAS_CHANGED])
+
+
+def _unordered(suspects: tuple[Suspect, ...]) -> set[frozenset[str]]:
+    return {frozenset(columns_of(each)) for each in suspects}

@@ -10,7 +10,7 @@ import pytest
 
 import lc_core as lc
 from lc_app.cli.main import main
-from lc_app.runs.saved import RULE_HAS_CHANGED
+from lc_app.runs.saved import RULE_HAS_CHANGED, SavedAnalysis
 from tests.survey.files import sav
 
 ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "100"]
@@ -112,6 +112,29 @@ def test_a_saved_analysis_repeats_and_notices_other_data(capsys, file, causal, t
     assert "not the data" in run_json(capsys, file, "--load", saved)["warnings"][0]
     causal.drop(columns="y2").to_csv(file, index=False)
     assert "no column “y2”" in refusal(capsys, "run", file, "--load", saved)
+
+
+@pytest.mark.parametrize(
+    "command", [["run", *ITEMS], ["map", "--construct=A=x1,x2", "--construct=B=y1,y2", "--construct=C=y3,x3"]]
+)
+def test_a_saved_analysis_notices_a_change_in_the_columns_that_it_screened(capsys, causal, tmp_path, command):
+    data, file, saved = (
+        causal[:100].assign(sex=[0, 1] * 50, age=[20, 31, 45, 58] * 25),
+        tmp_path / "a.csv",
+        tmp_path / "a",
+    )
+    data.to_csv(file, index=False)
+    assert main([command[0], str(file), *command[1:], "--n-boot=40", f"--save={saved}"]) == 0
+
+    def warnings(other):
+        return " ".join(
+            SavedAnalysis.from_json(saved.read_bytes()).warnings(lc.read_survey(other.to_csv(index=False).encode()))
+        )
+
+    assert warnings(data.iloc[:, ::-1]) == ""
+    assert "not the data" in warnings(data.assign(sex=[0, 0, 1, 1] * 25))
+    assert "not the data" in warnings(data.drop(columns="age"))
+    assert "check “clinic”" in warnings(data.assign(clinic=[0, 0, 0, 1] * 25))
 
 
 def test_saved_analysis_of_version_1_gives_its_numbers(capsys):

@@ -15,8 +15,9 @@ import lc_core as lc
 import start
 from benchmarks import driver
 from lc_app.cli.main import main
+from lc_app.runs.pair import Pair
 from lc_app.server import privacy
-from tests.app.test_command_line import ITEMS, STUDY, refusal, wait_for_lines
+from tests.app.test_command_line import ITEMS, STUDY, refusal, run_json, wait_for_lines
 
 TINY = lc.Study({"mine": lc.Model()}, n=60, replications=6, n_boot=40, verdicts=())
 
@@ -34,11 +35,15 @@ def edit(name):
         document = docx.Document(name)
         document.add_paragraph("Discussion")
         document.save(name)
+    elif name.endswith(".json"):
+        Path(name).write_bytes(Path(name).read_bytes().replace(b'"seed": 0', b'"seed": 7'))
     else:
         Path(name).write_bytes(b"my own words " + Path(name).read_bytes())
 
 
-@pytest.mark.parametrize(("flag", "name"), [("--save", "other.csv"), ("--report", "a.html"), ("--report", "a.docx")])
+@pytest.mark.parametrize(
+    ("flag", "name"), [("--save", "a.json"), ("--save", "other.csv"), ("--report", "a.html"), ("--report", "a.docx")]
+)
 def test_only_our_own_output_is_replaced(folder, capsys, flag, name):
     command = ["run", "survey.csv", *ITEMS, flag, name]
     assert main(command) == main(command) == 0
@@ -46,6 +51,14 @@ def test_only_our_own_output_is_replaced(folder, capsys, flag, name):
     edited = Path(name).read_bytes()
     assert "--force" in refusal(capsys, *command) and Path(name).read_bytes() == edited
     assert main([*command, "--force"]) == 0 and Path(name).read_bytes() != edited
+
+
+def test_an_edited_saved_analysis_opens_and_an_edit_during_a_run_is_kept(folder, capsys, monkeypatch):
+    command, run = ["run", "survey.csv", "--load", "a.json", "--save", "a.json"], Pair.run
+    main(["run", "survey.csv", *ITEMS, "--save", "a.json"])
+    monkeypatch.setattr(Pair, "run", lambda *arguments: edit("a.json") or run(*arguments))
+    assert "--force" in refusal(capsys, *command)
+    assert run_json(capsys, "survey.csv", "--load", "a.json")["settings"]["seed"] == 7
 
 
 def test_a_failed_write_leaves_the_earlier_file_whole(folder, capsys, monkeypatch):
