@@ -1,18 +1,16 @@
 """Run a simulation study. Results are written as they come; the same command resumes after an interruption."""
 
 import argparse
-import logging
 import sys
+import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor
-from contextlib import contextmanager, suppress
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
-lazy import distributed
 
+from lc_app.cli.cluster import cluster
 from lc_app.cli.files import check_replaceable, write_whole
 from lc_app.cli.journal import Journal
 from lc_app.report.spreadsheets import to_csv
@@ -40,8 +38,8 @@ def execute(args: argparse.Namespace) -> None:
     check_replaceable(out, lambda content: progress_file.exists() and journal.gave(content), force=args.force)
     if args.file and out.exists() and out.samefile(args.file):
         raise InputError(f"“{out}” is the study file. Choose another --out.")
-    results = _Results(out, tally)
-    with _executor(args.scheduler) as executor:
+    results, stop = _Results(out, tally), threading.Event()
+    with cluster(args.scheduler, stop) if args.scheduler else nullcontext() as executor:
         journal.start()
         if outdated := len(tally.partly_done.keys() - tally.done):
             print(
@@ -58,7 +56,7 @@ def execute(args: argparse.Namespace) -> None:
 
         with tqdm(total=study.size, initial=len(tally.done), unit=" data sets") as bar:
             try:
-                fill_tally(tally, Runner(), executor, record)
+                fill_tally(tally, Runner(cancel=stop), executor, record)
             finally:
                 is_written = results.update()
     if is_written:
@@ -87,30 +85,3 @@ class _Results:
             return False
         self._ours = content
         return True
-
-
-@contextmanager
-def _executor(scheduler: str | None) -> Iterator[Executor | None]:
-    if scheduler is None:
-        yield None
-        return
-    try:
-        client = distributed.Client(scheduler, timeout=10)
-    except ImportError:
-        raise InputError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"') from None
-    except OSError, ValueError:
-        raise InputError(f"No Dask scheduler answers at “{scheduler}”. It looks like tcp://HOST:8786.") from None
-    # When the scheduler goes, Dask and its event loop log tracebacks until the program ends.
-    logging.disable()
-    try:
-        yield client.get_executor(pure=False)
-    except Exception as error:
-        if isinstance(error, CancelledError | distributed.KilledWorker) or client.status != "running":
-            raise InputError(
-                f"The Dask cluster at “{scheduler}” was lost. What was done is kept: the same command goes "
-                "on from there."
-            ) from None
-        raise
-    finally:
-        with suppress(OSError):
-            client.close(5)

@@ -16,5 +16,6 @@ from lc_core.simulation.parameters import PARAMETERS, Conditions, Value, value_l
 from lc_core.simulation.planning import CURVE_SHARE, SAMPLE_SIZES, TARGET_POWER, Plan
 from lc_core.simulation.presets import PRESETS, simulate
 from lc_core.simulation.running import fill_tally, run_study
+from lc_core.simulation.same_code import CODE, check_same_code
 from lc_core.simulation.sources import DISTRIBUTIONS, FITTED, MAX_DF, Source
 from lc_core.simulation.study import Study

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from dataclasses import fields
+from functools import partial
 from itertools import islice, product
 from threading import Event
 from typing import Any
@@ -14,6 +15,7 @@ from lc_core.base import POOL_SIZE, Cancelled, Runner, check_keywords
 from lc_core.simulation.model import Model
 from lc_core.simulation.outcomes import Tally, judge_data_set
 from lc_core.simulation.presets import resolve_model
+from lc_core.simulation.same_code import CODE, with_code
 from lc_core.simulation.study import Study
 
 _QUEUED_ON_A_CLUSTER = 512
@@ -34,7 +36,8 @@ def run_study(
     study : Study, or one or more models
         Models are presets' names or `Model`s; a dict gives them labels.
     executor : concurrent.futures.Executor, optional
-        Where to run, such as a Dask client's `get_executor()`. The numbers do not depend on it.
+        Where to run, such as a Dask client's `get_executor()`. The numbers do not depend on it: a worker
+        with other code is refused.
     progress, cancel
         A function of the share done, and a `threading.Event` that stops the study and returns what is done.
     **settings
@@ -93,7 +96,8 @@ def _judge_missing(tally: Tally, cancel: Event, executor: Executor | None) -> It
         stack.callback(lambda: [future.cancel() for future in running])
         while not cancel.is_set():
             for task in islice(missing, queued - len(running)):
-                running[executor.submit(judge_data_set, study, *task, runner, tally.partly_done.get(task, ()))] = task
+                work = partial(judge_data_set, study, *task, runner, tally.partly_done.get(task, ()))
+                running[executor.submit(with_code, CODE, work)] = task
             if not running:
                 return
             for future in wait(running, 0.5, FIRST_COMPLETED).done:

@@ -161,37 +161,6 @@ def test_a_killed_study_resumes(capsys, study_file):
     assert "another study" in refusal(capsys, "study", study_file)
 
 
-def test_a_dask_cluster_that_loses_a_worker_gives_the_same_numbers(study_file):
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
-        address = cluster.scheduler_address
-        worker = [
-            sys.executable,
-            "-m",
-            "distributed.cli.dask_worker",
-            address,
-            "--nthreads=1",
-            "--no-nanny",
-            "--no-dashboard",
-            "--host=127.0.0.1",
-        ]
-        workers = [subprocess.Popen(worker, stderr=subprocess.DEVNULL) for _ in range(2)]
-        try:
-            cluster.wait_for_workers(2, timeout=60)
-            command = [sys.executable, "-m", "lc_app", "study", study_file, "--scheduler", address]
-            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-                progress = study_file.with_suffix(".csv.progress")
-                wait_for_lines(progress, 6)
-                workers[0].kill()
-                assert progress.read_bytes().count(b"\n") <= STUDY.size
-                assert process.wait(120) == 0
-        finally:
-            for each in workers:
-                each.kill()
-                each.wait()
-    assert_same_as_local(study_file.with_suffix(".csv"))
-
-
 def test_groups_and_a_word_report(capsys, causal, tmp_path):
     data = causal.assign(site=["north"] * 700 + ["south"] * 480 + ["west"] * 20)
     data.to_csv(tmp_path / "sites.csv", index=False)

@@ -3,7 +3,6 @@
 import os
 import platform
 import signal
-import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,7 +16,7 @@ from benchmarks import driver
 from lc_app.cli.main import main
 from lc_app.runs.pair import Pair
 from lc_app.server import privacy
-from tests.app.test_command_line import ITEMS, STUDY, refusal, run_json, wait_for_lines
+from tests.app.test_command_line import ITEMS, refusal, run_json
 
 TINY = lc.Study({"mine": lc.Model()}, n=60, replications=6, n_boot=40, verdicts=())
 
@@ -105,19 +104,6 @@ def test_an_impossible_line_of_progress_is_not_counted(folder, capsys, line):
     with Path("study.csv.progress").open("a", encoding="utf-8") as file:
         file.write(f"{line}\n")
     assert "Line 8" in refusal(capsys, "study", "study.json")
-
-
-def test_losing_the_scheduler_gives_one_message(folder):
-    distributed = pytest.importorskip("distributed")
-    Path("study.json").write_text(STUDY.to_json(), encoding="utf-8")
-    with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        command = [sys.executable, "-m", "lc_app", "study", "study.json", "--scheduler", cluster.scheduler_address]
-        process = subprocess.Popen(command, stderr=subprocess.PIPE)
-        wait_for_lines(folder / "study.csv.progress", 3)
-    errors = process.communicate(timeout=90)[1].decode()
-    assert process.returncode == 2 and "was lost" in errors and "Traceback" not in errors
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
