@@ -2,11 +2,15 @@
 
 import io
 import zipfile
+from collections.abc import Iterator
+from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
 from lc_app.runs.pair import Run
 from lc_app.text.plain import printable
+from lc_core.scores import mean_filled
 from lc_core.survey import MOST_RATINGS
 
 
@@ -22,48 +26,85 @@ def lavaan_files(run: Run) -> bytes:
 def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
     """Everything gets a plain name; the user's own appear only in comments, outside the model's quotes."""
     settings, rows = run.settings, run.data[run.analysis.items.is_used]
-    held = {f"z{number}": each for number, each in enumerate(settings.construct_covariates.items(), 1)}
+    scales = {name: items for name, items in settings.construct_covariates.items() if len(items) > 1}
+    held = {f"z{number}": each for number, each in enumerate(scales.items(), 1)}
     factors = {"xi": (settings.names[0], settings.xi), "eta": (settings.names[1], settings.eta)} | held
-    columns: dict[str, pd.Series] = {}
+    answers: dict[str, pd.Series] = {}
     key, lines = [], []
     for factor, (name, items) in factors.items():
         key.append(f"{factor}: {name}")
-        for number, item in enumerate(items, 1):
-            values, is_reversed = rows[item], item in run.analysis.items.all_reversed
-            columns[f"{factor}_{number}"] = values.min() + values.max() - values if is_reversed else values
-            key.append(f"  {factor}_{number}: {item}{' (reversed)' if is_reversed else ''}")
-        lines.append(f"{factor} =~ {' + '.join(f'{factor}_{number}' for number in range(1, len(items) + 1))}")
-    ordered = [name for name, values in columns.items() if values.nunique() <= MOST_RATINGS]
-    covariates: list[str] = []
-    for name in settings.covariates:
-        parts = (
-            pd.get_dummies(rows[name], prefix=name, prefix_sep=" = ", drop_first=True, dtype=int)
-            if run.is_categories(name)
-            else rows[[name]]
-        )
-        for title, values in parts.items():
-            covariates.append(f"c{len(covariates) + 1}")
-            columns[covariates[-1]] = values
-            key.append(f"{covariates[-1]}: {title}")
+        own = {f"{factor}_{number}": item for number, item in enumerate(_first_in_line(run, items), 1)}
+        for plain, item in own.items():
+            values, is_reversed = rows[item].astype(float), item in run.analysis.items.all_reversed
+            values = values.mask(mean_filled(values.to_numpy(np.float64))) if run.analysis.model else values
+            answers[plain] = values.min() + values.max() - values if is_reversed else values
+            key.append(f"  {plain}: {item}{' (reversed)' if is_reversed else ''}")
+        lines.append(f"{factor} =~ {' + '.join(own)}")
+    has_gaps = any(each.isna().any() for each in answers.values())
+    why_numbers = _why_not_ordered(run, has_gaps)
+    ordered = [] if why_numbers else [name for name, each in answers.items() if each.nunique() <= MOST_RATINGS]
+    covariates = {f"c{number}": values for number, values in enumerate(_covariates(run, rows), 1)}
+    key += [f"{plain}: {values.name}" for plain, values in covariates.items()]
     if predictors := [*held, *covariates]:
         lines.append(f"xi + eta ~ {' + '.join(predictors)}")
     if held and covariates:
         lines.append(f"{' + '.join(held)} ~ {' + '.join(covariates)}")
+    lines += [f"{first} ~~ {second}" for first, second in (*combinations(held, 2), ("xi", "eta"))]
+    data = pd.DataFrame(
+        {name: each if name in ordered else _standardised(each) for name, each in answers.items()} | covariates
+    )
     options = ["std.lv = TRUE", *([f"ordered = c({', '.join(map(repr, ordered))})"] if ordered else [])]
-    if settings.min_answered < 1:
+    if has_gaps:
         options.append(f'missing = "{"pairwise" if ordered else "ml"}"')
     if settings.cluster is not None:
-        key.append("The rows are clustered. These standard errors do not allow for that.")
+        data["cluster"] = run.analysis.items.clusters
+        key.append(f"cluster: {settings.cluster}")
+        options.append('cluster = "cluster"')
     script = [
         "# The measurement model behind a Latent Causation analysis. The row xi ~~ eta is the latent correlation.",
         "# Unpack both files into one folder, make it R's working directory, and run this script.",
         "# Once beforehand: install.packages('lavaan'). items.csv holds respondents' answers, so share it with care.",
+        f"# Whatever is not declared as ordered is standardised there. {why_numbers}".rstrip(),
         *("#   " + " ".join(printable(line).splitlines()) for line in key),
         "library(lavaan)",
         "model <- '",
-        *(f"  {line}" for line in (*lines, "xi ~~ eta")),
+        *(f"  {line}" for line in lines),
         "'",
         f"fit <- sem(model, read.csv('items.csv'), {', '.join(options)})",
         "print(summary(fit, fit.measures = TRUE, standardized = TRUE))",
     ]
-    return "\n".join(script) + "\n", pd.DataFrame(columns)
+    return "\n".join(script) + "\n", data
+
+
+def _why_not_ordered(run: Run, has_gaps: bool) -> str:
+    if run.analysis.model is None:
+        return "No item is: as in the analysis, a single item is a number without error."
+    if has_gaps and run.settings.cluster is not None:
+        return "No item is, since with clusters and gaps lavaan's standard errors would then be too small."
+    return ""
+
+
+def _first_in_line(run: Run, items: tuple[str, ...]) -> list[str]:
+    """lavaan turns a factor the way of its first item, so one that runs against the score goes last."""
+    loadings = pd.concat([scale.items["loading"] for scale in run.analysis.measurement.scales])
+    return sorted(items, key=lambda item: loadings.get(item, 0) < 0)
+
+
+def _covariates(run: Run, rows: pd.DataFrame) -> Iterator[pd.Series]:
+    for name in run.settings.covariates:
+        if run.is_categories(name):
+            dummies = pd.get_dummies(
+                rows[name].astype(object), prefix=name, prefix_sep=" = ", drop_first=True, dtype=int
+            )
+            yield from (values for _, values in dummies.items())
+        else:
+            yield _standardised(rows[name])
+    # One item makes no factor.
+    yield from (
+        _standardised(rows[items[0]]) for items in run.settings.construct_covariates.values() if len(items) == 1
+    )
+
+
+def _standardised(values: pd.Series) -> pd.Series:
+    """lavaan stumbles over variances that differ widely."""
+    return (values - values.mean()) / values.std()

@@ -3,7 +3,7 @@
 from lc_core.scores.cautions import CAUTIONS
 from lc_core.scores.clusters import MIN_CLUSTERS, design_effect
 from lc_core.scores.columns import MAX_CATEGORIES, MOST_CODES, check_present, covariate_columns, numeric_column
-from lc_core.scores.items import HeldConstruct, Items, check_item_options, keyed_items, prepare_items
+from lc_core.scores.items import HeldConstruct, Items, check_item_options, keyed_items, mean_filled, prepare_items
 from lc_core.scores.measurement import WEAK_LOADING, Measurement, Scale, describe_items, describe_scale, measure
 from lc_core.scores.missing import MIN_ROWS
 from lc_core.scores.regression import regress, regress_independent_rows, regress_sample

@@ -246,6 +246,28 @@ def test_lavaan_gets_the_analysed_rows_under_plain_names(causal):
     assert items.shape == (1190, 6) and items.xi_2.corr(items.xi_1) > 0.4 and "system" not in "".join(code)
 
 
+@pytest.mark.parametrize(
+    ("design", "present", "absent"),
+    [
+        ({}, "ordered = c('xi_1', 'xi_2', 'xi_3', 'eta_1', 'eta_2')", "missing ="),
+        ({"eta": ("y1",)}, "eta =~ eta_1\n", "ordered ="),
+        ({"construct_covariates": {"A": ("y3",)}}, "xi + eta ~ c1", "z1"),
+        ({"construct_covariates": {"A": ("zx1", "zx2"), "B": ("zy1", "zy2")}}, "z1 ~~ z2", "c1"),
+        ({"reverse": ("x1",), "not_reversed": ("x2", "x3")}, "xi_3: x1 (reversed)", "xi_1: x1"),
+        ({"cluster": "school"}, """'eta_2'), cluster = "cluster")""", "missing ="),
+        ({"cluster": "school", "xi": ("gaps", "x2"), "min_answered": 0.5}, 'missing = "ml"', "ordered ="),
+    ],
+)
+def test_lavaan_gets_a_model_that_it_can_fit(design, present, absent):
+    """benchmarks/lavaan.py runs such scripts in R."""
+    likert = lc.Construct(responses="even")
+    data, more = (lc.simulate(lc.Model(xi=likert, eta=likert), 150, seed) for seed in (0, 1))
+    data = data.join(more.add_prefix("z")).assign(school=data.index // 3, gaps=data.x1[10:])
+    settings = Settings(**{"xi": ("x1", "x2", "x3"), "eta": ("y1", "y2"), "n_boot": 40} | design)
+    syntax = lavaan_model(run_on(data, settings))[0]
+    assert present in syntax and absent not in syntax
+
+
 def test_a_held_constructs_reversed_item_is_reported_as_reversed(causal):
     third = lc.simulate(n=len(causal), seed=5).add_prefix("z")
     data = causal.join(third.assign(zx2=-third.zx2))
