@@ -5,12 +5,11 @@ import zipfile
 from collections.abc import Iterator
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 
 from lc_app.runs.pair import Run
 from lc_app.text.plain import printable
-from lc_core.scores import mean_filled
+from lc_core.scores import mean_filled, numeric_column
 from lc_core.survey import MOST_RATINGS
 
 
@@ -36,7 +35,7 @@ def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
         own = {f"{factor}_{number}": item for number, item in enumerate(_first_in_line(run, items), 1)}
         for plain, item in own.items():
             values, is_reversed = rows[item].astype(float), item in run.analysis.items.all_reversed
-            values = values.mask(mean_filled(values.to_numpy(np.float64))) if run.analysis.model else values
+            values = values.mask(mean_filled(numeric_column(values))) if run.analysis.model else values
             answers[plain] = values.min() + values.max() - values if is_reversed else values
             key.append(f"  {plain}: {item}{' (reversed)' if is_reversed else ''}")
         lines.append(f"{factor} =~ {' + '.join(own)}")
