@@ -9,7 +9,10 @@ from benchmarks.timing import print_row
 from lc_core import read_survey
 
 FILES = 1500
-_SCALES = ((1, 4), (1, 5), (1, 5), (1, 6), (1, 7), (1, 7), (0, 3), (0, 4), (0, 5), (0, 10), (-3, 3))
+_SCALES = ((1, 4), (1, 5), (1, 5), (1, 6), (1, 7), (1, 7), (1, 9), (0, 3), (0, 4), (0, 5), (0, 10), (-3, 3))
+_CODES = frozendict(
+    {(1, 5): ((0,), (6,), (6, 7), (6, 7, 8, 9), (-5, -4, -2, -1)), (1, 7): ((8,),), (0, 4): ((-2, -1),)}
+)
 _CODE_SHARE = 0.03
 
 
@@ -26,9 +29,11 @@ def clean_scale(rng: np.random.Generator, lowest: int, highest: int) -> np.ndarr
     return lowest + np.digitize(values, np.linspace(-reach, reach, highest - lowest)).astype(float)
 
 
-def is_noticed(answers: np.ndarray) -> bool:
+def noticed(answers: np.ndarray) -> set[object]:
+    """The codes that are removed or in a first question."""
     survey = read_survey(pd.DataFrame(answers).add_prefix("q").to_csv(index=False).encode())
-    return bool(survey.open_questions(survey.items) or survey.missing_codes)
+    asked = [each.about for each in survey.open_questions(survey.items, [survey.items])]
+    return {code for each in (*asked, *survey.missing_codes) for code in getattr(each, "codes", ())}
 
 
 def main() -> None:
@@ -36,10 +41,11 @@ def main() -> None:
     for _ in range(FILES):
         lowest, highest = _SCALES[rng.integers(len(_SCALES))]
         answers = clean_scale(rng, lowest, highest)
-        found["clean", len(answers)].append(is_noticed(answers))
-        for code in {(1, 5): (0, 6), (1, 7): (8,)}.get((lowest, highest), ()):
-            with_code = np.where(rng.random(answers.shape) < _CODE_SHARE, code, answers)
-            found[f"{code} on {lowest}–{highest}", len(answers)].append(is_noticed(with_code))
+        found["clean", len(answers)].append(bool(noticed(answers)))
+        for codes in _CODES.get((lowest, highest), ()):
+            with_codes = np.where(rng.random(answers.shape) < _CODE_SHARE, rng.choice(codes, answers.shape), answers)
+            is_whole = noticed(with_codes) >= set(codes) & set(with_codes.flat)
+            found[f"{', '.join(map(str, codes))} on {lowest}–{highest}", len(answers)].append(is_whole)
     sizes = sorted({n for _, n in found})
     print_row(["per cent noticed", *(f"n = {n:,}" for n in sizes)], is_header=True)
     for case in dict.fromkeys(case for case, _ in found):

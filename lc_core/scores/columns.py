@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from lc_core.base import LARGEST_VALUE, UNSETTLED, Floats, InputError, Settings, quoted
+from lc_core.base import LARGEST_VALUE, UNSETTLED, Floats, InputError, Settings, quoted, rating_pattern
 
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
@@ -46,6 +46,14 @@ def check_varies(names: Iterable[str], blocks: Iterable[Floats]) -> None:
     for name, columns in zip(names, blocks, strict=False):
         if not (np.fmax.reduce(columns, axis=1) > np.fmin.reduce(columns, axis=1)).any():
             raise InputError(f"Column “{name}” is constant: every row analysed has the same value. Remove it.")
+
+
+def check_no_copy(names: Sequence[str], answers: Floats) -> None:
+    """A rating beside its reversed copy would count twice, and pass for a measure without error."""
+    seen: dict[bytes, str] = {}
+    for name, item in zip(names, answers, strict=True):
+        if (pattern := rating_pattern(item)) and (first := seen.setdefault(pattern, name)) != name:
+            raise InputError(f"“{name}” is a copy of “{first}”, reversed or not. Remove one of them from the items.")
 
 
 def numeric_column(column: pd.Series) -> Floats:

@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 
 from lc_core.base import MAX_ROWS, Floats, InputError, Ints, Note, Settings, check_choice, check_number, quoted
 from lc_core.scores.clusters import number_clusters
-from lc_core.scores.columns import MAX_ITEMS, check_roles, check_varies, covariate_columns, numeric_column
+from lc_core.scores.columns import (
+    MAX_ITEMS,
+    check_no_copy,
+    check_roles,
+    check_varies,
+    covariate_columns,
+    numeric_column,
+)
 from lc_core.scores.missing import fill_with_own_mean, usable_rows
 from lc_core.scores.scoring import SCORINGS, factor_loadings, first_component, omega
 
@@ -125,6 +132,8 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     keep, exclusions = usable_rows(blocks, names)
     answers, held = [each[:, keep] for each in answers], [each[:, keep] for each in covariates.values()]
     check_varies(names, (*np.vstack(answers)[:, None], *held))
+    for each, own in zip(answers, constructs, strict=True):
+        check_no_copy(own, each)
     if 2 * (used := sum(map(len, held)) + len(constructs[2:])) > keep.sum():
         raise InputError(f"{used} covariates and categories are too many for {keep.sum()} rows. Remove some.")
 

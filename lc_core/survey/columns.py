@@ -1,7 +1,8 @@
 """What the format readers hand on, and the later steps work on."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow as pa
 from lc_core.base import InputError, Note, quoted
 
 MAX_LISTED_VALUES = 100  # up to here, a column's values can be categories
+_AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
 
 
 @dataclass
@@ -89,6 +91,22 @@ class Column:
     #: The survey program's own name for the column, which survives renaming.
     export_id: str = ""
     wave: Wave | None = None
+
+    def taken(self, rows: np.ndarray) -> Column:
+        """With these rows, of which −1 is a blank."""
+        if isinstance(self.cells, Words):
+            words = Words(np.append(self.cells.positions, -1)[rows], self.cells.distinct)
+            return replace(self, cells=words.only(words.counts > 0))
+        return replace(self, cells=Numbers(np.append(self.cells.values, np.nan)[rows]))
+
+    @property
+    def counts(self) -> np.ndarray:
+        """Of each distinct value."""
+        return self.cells.counts if isinstance(self.cells, Words) else self.cells.tally[1]
+
+    @property
+    def is_age(self) -> bool:
+        return bool(_AGE.search(f"{self.name} {self.label}"))
 
 
 @dataclass

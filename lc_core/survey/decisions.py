@@ -40,10 +40,10 @@ CodeState = Literal["declared", "labelled", "off scale", "set", "kept", "open"]
 
 @dataclass
 class MissingCode:
-    """A number that stands, or may stand, for "no answer" in some columns."""
+    """Numbers that stand, or may stand, for "no answer" in some columns. Only a question has more than one."""
 
     columns: list[str]
-    code: float
+    codes: tuple[float, ...]
     cells: int
     state: CodeState
     #: What speaks against an open one, if there is more to say than that it looks like a code.
@@ -59,7 +59,7 @@ class MissingCode:
 
     @property
     def note(self) -> Note:
-        facts = {"code": self.code, "columns": self.columns, "cells": self.cells}
+        facts = {"codes": self.codes, "columns": self.columns, "cells": self.cells}
         if self.is_missing:
             return Note("code missing", why=self.state, **facts)
         return Note("code in doubt", doubt=self.doubt, **facts) if self.is_open else Note("code kept", **facts)

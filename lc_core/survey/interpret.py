@@ -9,16 +9,17 @@ from lc_core.survey import limits
 from lc_core.survey.answers.families import find_families
 from lc_core.survey.answers.missing_codes import remove_missing_codes
 from lc_core.survey.answers.numbering import code_answers, renumber_codes
-from lc_core.survey.answers.offered_scales import offer_scales
+from lc_core.survey.answers.offered_scales import find_copies, offer_scales
 from lc_core.survey.answers.own_order import codes_out_of_order
 from lc_core.survey.columns import MAX_LISTED_VALUES, Column, Numbers, RawTable, Words, as_pandas
 from lc_core.survey.decisions import Decision
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.rows.respondents import find_respondents
-from lc_core.survey.rows.roles import Role, find_roles
+from lc_core.survey.rows.roles import Role, find_roles, holds_groups
 from lc_core.survey.survey import Survey
 from lc_core.survey.table.cells import parse_cells
 from lc_core.survey.table.own_settings import mark_unsettled, settle_own_settings
+from lc_core.survey.table.sums import drop_sums
 from lc_core.survey.table.waves import mark_waves, widen
 
 
@@ -26,6 +27,7 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     _tidy_names(table)
     own = settle_own_settings(table, options)
     unclear_decimals = parse_cells(table, options.decimal)
+    drop_sums(table)
     if options.long_format:
         widen(table, *options.long_format)
         for doubt in unclear_decimals:
@@ -63,9 +65,12 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     notes += [found.note for found in decisions if found not in unsaid]
     if unsaid:
         notes.append(Note("unordered words", columns=[name for block in unsaid for name in block.columns]))
-    scales, totals = offer_scales([column for column in content if column.name in offered], families, blocks)
+    items = [column for column in content if column.name in offered]
+    copies = find_copies(items)
+    scales, totals, again = offer_scales(items, families, blocks, copies)
     respondents = find_respondents(data, roles, columns)
-    notes += ([Note("totals", columns=list(totals))] if totals else []) + respondents.notes
+    notes += [Note(kind, columns=list(names)) for kind, names in (("totals", totals), ("copied items", again)) if names]
+    notes += respondents.notes
     return Survey(
         data=data,
         rows_in_file=rows + filtered,
@@ -74,8 +79,9 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
         value_labels={column.name: column.value_labels for column in columns if column.value_labels},
         scales=scales,
         totals=totals,
-        metadata=list(roles),
-        items=[column.name for column in content if column.name in offered],
+        copies=copies,
+        metadata=[column.name for column in columns if column.name in roles and not holds_groups(column)],
+        items=[column.name for column in items],
         layout=table.layout,
         decisions=decisions,
         respondents=respondents,

@@ -114,11 +114,11 @@ class ReadOptions(_Validated):
             kept_codes=moved(self.kept_codes),
         )
 
-    def with_code(self, columns: list[str], code: float, *, missing: bool) -> Self:
-        """Settle whether a number is a missing code in these columns."""
+    def with_code(self, columns: list[str], *numbers: float, missing: bool) -> Self:
+        """Settle whether these numbers are missing codes in these columns."""
 
         def updated(codes: dict[str, tuple[float, ...]], include: bool) -> dict[str, tuple[float, ...]]:
-            changed = {name: {*codes.get(name, ())} - {code} | ({code} if include else set()) for name in columns}
+            changed = {name: {*codes.get(name, ())} - {*numbers} | {*(numbers if include else ())} for name in columns}
             return {name: tuple(sorted(kept)) for name, kept in {**codes, **changed}.items() if kept}
 
         return replace(
@@ -140,7 +140,10 @@ class ReadOptions(_Validated):
 
 @dataclass(frozen=True)
 class Condition(_Validated):
-    """What a row must have in one column: `Condition("age", ">=", 18)` or `Condition("arm", "=", ("a", "b"))`."""
+    """What a row must have in one column: `Condition("age", ">=", 18)` or `Condition("arm", "=", ("a", "b"))`.
+
+    A value names an answer as the file holds it, by its words, code or label, however it is numbered afterwards.
+    """
 
     column: str
     comparison: Literal["=", "!=", "<", "<=", ">", ">="] = "="
@@ -162,6 +165,8 @@ class RowFilter(_Validated):
     conditions: tuple[Condition, ...] = ()
     #: Leave out straight-liners: rows with one and the same answer in all of these columns.
     drop_same_answer_on: tuple[str, ...] = ()
+    #: Keep rows that repeat earlier ones wholesale, as when an export was pasted twice.
+    keep_copies: StrictBool = False
 
     @property
     def all_conditions(self) -> tuple[Condition, ...]:

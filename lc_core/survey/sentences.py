@@ -17,6 +17,8 @@ _WHY_IN_DOUBT = frozendict(
         "": "",
         "unlabelled": ": it lies outside the labelled answers",
         "elsewhere": ": it counts as missing in other items of this scale",
+        "other label": ": its label is no step of this scale",
+        "throughout": ": people gave it on all of these items or on none, as if they had not been asked",
         "apart": ": it stands apart from the other answers",
         "out of line": ": people who gave it are not at that end on the other items",
     }
@@ -65,8 +67,8 @@ def coding(codes: Mapping[str, float | None]) -> str:
     return ", ".join(parts + [f"{shorten(word)} = missing" for word, code in codes.items() if code is None])
 
 
-def _code(code: float, columns: list[str], cells: int) -> str:
-    return f"{number_text(code)} in {listing(columns)} ({counted(cells, 'cell')})"
+def _code(codes: tuple[float, ...], columns: list[str], cells: int) -> str:
+    return f"{listed(map(number_text, codes), 12)} in {listing(columns)} ({counted(cells, 'cell')})"
 
 
 def condition_text(column: str, comparison: str, values: list[str]) -> str:
@@ -143,6 +145,7 @@ READING_NOTES: Wording = frozendict(
         "empty rows": lambda count: f"Skipped {counted(count, 'empty row')}.",
         "repeated headers": lambda count: f"Skipped {counted(count, 'row')} where the header is repeated.",
         "footer": lambda starts: f"Skipped {counted(len(starts), 'row')} of totals or remarks: {quoted(starts)}.",
+        "sums": lambda count: f"Skipped {counted(count, 'row')} of totals: the sums or means of the other rows.",
         "empty columns": lambda count: f"Skipped {counted(count, 'empty column')} without a name.",
         "short rows": lambda count, first: (
             f"Found {counted(count, 'row')} with fewer cells than the others (the first is row {first:,}), "
@@ -170,6 +173,9 @@ READING_NOTES: Wording = frozendict(
         ),
         # Answers and codes
         "totals": lambda columns: f"Left {listing(columns)} out of the scales on offer, as a total of other items.",
+        "copied items": lambda columns: (
+            f"Left {listing(columns)} out of the scales on offer, as a reversed or recoded copy of another item."
+        ),
         "unordered words": lambda columns: (
             f"Kept the answers in {listing(columns)} as text: to use them as items, set their order."
         ),
@@ -185,6 +191,8 @@ READING_NOTES: Wording = frozendict(
         "code in doubt": lambda doubt, **code: (
             f"The value {_code(**code)} may be a real answer or a code for a missing one"
             f"{_WHY_IN_DOUBT[doubt]}. Say which."
+            if len(code["codes"]) == 1
+            else f"The values {_code(**code)} may be real answers or codes for missing ones. Say which."
         ),
         "code kept": lambda **code: f"Kept {_code(**code)} as a real answer, as you chose.",
         # Rows
@@ -198,6 +206,10 @@ READING_NOTES: Wording = frozendict(
         "straight-liners": lambda count, columns: (
             f"Left out {counted(count, 'row')} with one and the same answer on {listing(columns)}."
         ),
+        "copies dropped": lambda count: (
+            f"Left out {counted(count, 'row')} that repeat earlier ones cell for cell, as when data are pasted twice."
+        ),
+        "copies kept": lambda count: f"Kept {counted(count, 'row')} that repeat earlier ones, as you chose.",
         "only previews": lambda count: (
             f"Kept {counted(count, 'preview or test row')}, since there is nothing else. "
             "These are not real respondents."
@@ -207,7 +219,7 @@ READING_NOTES: Wording = frozendict(
         "unfinished kept": lambda count: f"The rows include {counted(count, 'unfinished response')}.",
         "unfinished dropped": lambda count, column: f"Left out {counted(count, 'unfinished response')}.",
         "repeats kept": lambda **rows: (
-            f"The rows include {_repeats(**rows)}. The analysis assumes one row for each person."
+            f"The rows include {_repeats(**rows)}. Unless they are named as clusters, they count as independent people."
         ),
         "nested": lambda column, count: (
             f"The rows fall into {count:,} values of {shorten(column)}. If those are schools, teams or the like, "
@@ -225,6 +237,7 @@ EXCLUSIONS: Wording = frozendict(
         "own filter": lambda count, name: f"The file's filter ({shorten(name)})" if name else "Hidden in the sheet",
         "imputations": lambda column, **_: f"Imputed copies ({shorten(column)})",
         "condition": lambda count, **condition: f"Did not have {condition_text(**condition)}",
+        "copies dropped": lambda count: "Copies of earlier rows",
         "previews dropped": lambda column, **_: f"Previews and tests ({shorten(column)})",
         "unfinished dropped": lambda column, **_: f"Unfinished ({shorten(column)})",
         "repeats dropped": lambda column, **_: f"Repeated respondents ({shorten(column)})",
@@ -238,6 +251,8 @@ READING_WARNINGS = (
     "unknown length",
     "short rows",
     "imputations",
+    "copies dropped",
+    "copies kept",
     "only previews",
     "repeats kept",
     "nested",

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
-from lc_core.base import Note, for_stdout, number_text
-from lc_core.survey.answers.code_rules import SCALE_TOP, is_rating
-from lc_core.survey.answers.scale_doubts import ScaleCodes
-from lc_core.survey.columns import Column, FileLayout, Wave, as_pandas
+from lc_core.base import InputError, Note, for_stdout
+from lc_core.survey.answers.questions import Questions
+from lc_core.survey.columns import Column, FileLayout, Wave, Words, as_pandas
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
-from lc_core.survey.options import RowFilter
+from lc_core.survey.options import Condition, RowFilter
+from lc_core.survey.rows.conditions import Answers
 from lc_core.survey.rows.respondents import Respondents, exclusion_table
 from lc_core.survey.sentences import READING_NOTES, Sentence, sentence
-from lc_core.survey.words.vocabulary import no_answers
 
 
 @dataclass(eq=False, repr=False)
@@ -31,7 +30,9 @@ class Survey:
     scales: dict[str, list[str]]
     #: Columns that add up others, with those others.
     totals: dict[str, list[str]]
-    #: Identifiers, timings and the like.
+    #: For each item that the file holds more than once, reversed or recoded, all of its columns.
+    copies: dict[str, list[str]]
+    #: Identifiers, timings and the like, unless they sort the rows into a few groups.
     metadata: list[str]
     #: Columns to offer as items: numbers, and words that only wait for their order.
     items: list[str]
@@ -46,7 +47,10 @@ class Survey:
     waves: dict[str, Wave] = field(default_factory=dict)
     answer_blocks: list[AnswerBlock] = field(default_factory=list)
     missing_codes: list[MissingCode] = field(default_factory=list)
-    _doubts: dict[object, list[Decision]] = field(default_factory=dict)
+
+    @cached_property
+    def questions(self) -> Questions:
+        return Questions(self.data, self.decisions, list(self.scales.values()), self.categories, self.value_labels)
 
     @property
     def notes(self) -> list[str]:
@@ -59,35 +63,11 @@ class Survey:
 
     def open_questions(self, columns: Iterable[str], scales: Iterable[Sequence[str]] = ()) -> list[Sentence[Decision]]:
         """What must be settled before these columns are analysed. `scales` are sets of them that the user has made."""
-        chosen = set(columns)
-        found = [each for each in self.decisions if each.is_open and not chosen.isdisjoint(each.columns)]
-        named = [names for names in self.scales.values() if not chosen.isdisjoint(names)]
-        # A column on its own may be a code for categories, about whose order there is nothing to doubt.
-        groups = [
-            *((names, True) for names in (*named, *scales)),
-            *(([name], False) for name in sorted(chosen, key=str)),
-        ]
-        for names, is_scale in groups:
-            if all(set(names).isdisjoint(each.columns) for each in found):
-                if (key := (*names, is_scale)) not in self._doubts:
-                    self._doubts[key] = self._find_doubts(names, is_scale)
-                found += [each for each in self._doubts[key] if not chosen.isdisjoint(each.columns)]
-        return [sentence(each.note, each) for each in found]
+        return [sentence(each.note, each) for each in self.questions.about(columns, scales)]
 
     def answers(self, columns: Iterable[str]) -> pd.DataFrame:
         """Each `answer` as the file holds it, with its `label`, `count` and `number` (NaN if it is missing)."""
-        tables = []
-        for name in columns:
-            stored, cells = self.as_stored.get(name), self.data[name]
-            labels = stored.value_labels if stored else self.value_labels.get(name, {})
-            original = pd.Series(as_pandas(stored)) if stored else cells
-            first, counts = original.dropna().drop_duplicates(), original.value_counts()
-            numbers = cells[first.index] if self.is_numeric(name) else pd.Series(np.nan, first.index)
-            rows = [
-                (each if isinstance(each, str) else number_text(each), labels.get(each, ""), counts[each], number)
-                for each, number in zip(first, numbers, strict=True)
-            ]
-            tables.append(pd.DataFrame(rows, columns=["answer", "label", "count", "number"]))
+        tables = [self._answers_in(name).table() for name in columns]
         table = pd.concat(tables).groupby(["answer", "number"], dropna=False, as_index=False)
         return table.agg({"label": "max", "count": "sum"}).sort_values(["number", "answer"], ignore_index=True)
 
@@ -101,7 +81,7 @@ class Survey:
 
     def select_rows(self, filter: RowFilter | None = None) -> tuple[pd.DataFrame, list[Sentence[Note]]]:
         """The rows to analyse, under their row labels in `data`, and what to tell the user about them."""
-        rows, notes = self.respondents.select(self.data, self.value_labels, filter or RowFilter())
+        rows, notes = self.respondents.select(self.data, self._answers_in, filter or RowFilter())
         return rows, [sentence(note, note) for note in notes]
 
     def exclusions(self, filter: RowFilter | None = None, missing: Iterable[Note] = ()) -> pd.DataFrame:
@@ -110,28 +90,28 @@ class Survey:
         filtered = [note for note in self.handling if note.kind == "own filter"]
         return exclusion_table(self.rows_in_file, [*filtered, *chosen, *missing])
 
-    def _find_doubts(self, names: Sequence[str], is_scale: bool) -> list[Decision]:
-        states = {name: block.state for block in self.answer_blocks for name in block.columns}
-        names = [
-            name
-            for name in names
-            if states.get(name, "recognised") == "recognised"
-            and self.is_numeric(name)
-            and is_rating(np.array(list(self.categories.get(name, ()))))
-        ]
-        if not names:
-            return []
-        codes = [each for each in self.missing_codes if not set(names).isdisjoint(each.columns)]
-        missing, kept = ({each.code for each in codes if each.is_missing is wanted} for wanted in (True, False))
-        labels = {code: label for name in names for code, label in self.value_labels.get(name, {}).items()}
-        unanswered = no_answers(labels.values())
-        labels = {
-            code: label
-            for code, label in labels.items()
-            if abs(code) <= SCALE_TOP and code not in missing and label not in unanswered
-        }
-        # Where an item has no labels, those of the others say nothing about its codes.
-        scale = ScaleCodes(self.data[names], labels if self.value_labels.keys() >= set(names) else {}, kept)
-        if is_scale:
-            return scale.doubts(missing, are_words=names[0] in states)
-        return [] if names[0] in states else list(scale.from_labels())
+    def in_answers(self, filter: RowFilter, reread: Survey | None = None) -> RowFilter:
+        """The same filter, naming each answer as the file holds it and not by the number that it has for now.
+
+        With `reread`, the same file under other numbers, it keeps the same people there too.
+        """
+
+        def named(condition: Condition) -> Condition:
+            if condition.column not in self.data or (reread and condition.column not in reread.data):
+                return condition
+            answers = self._answers_in(condition.column)
+            condition = answers.named(condition)
+            return answers.carried(condition, reread._answers_in(condition.column)) if reread else condition
+
+        conditions = tuple(map(named, filter.all_conditions))
+        return filter if conditions == filter.all_conditions else filter.with_conditions(conditions)
+
+    def _answers_in(self, name: str) -> Answers:
+        if name not in self.data:
+            raise InputError(f"Rows cannot be chosen by “{name}”: the file has no such column.")
+        stored, cells = self.as_stored.get(name), self.data[name]
+        if stored is None:
+            return Answers(cells, cells, self.value_labels.get(name, {}))
+        # Words that only other items of the block have are steps of this one too.
+        labels = self.value_labels.get(name, {}) if isinstance(stored.cells, Words) else stored.value_labels
+        return Answers(pd.Series(as_pandas(stored)), cells, labels)

@@ -112,7 +112,7 @@ def test_neighbouring_scales_of_different_length_stay_apart(names):
         ["1 day", "1 week", "2 weeks"],
         ["18-24", "25-34", "35-44"],
         ["Never", "Sometimes", "Often", "Almost never", "Hardly ever"],
-        ["1", "2", "3", "4", "five"],
+        ["1", "2", "3", "4", "lots"],
         ["Never", "Rarely", "Sometimes", "Usually", "Often", "Always"],
         ["Not important", "Slightly important", "Important", "Fairly important", "Very important"],
         ["Not at all", "A lot", "Extremely", "Somewhat", "Not really", "Whatever"],
@@ -146,9 +146,9 @@ def test_a_recognised_scale_can_be_changed_or_kept_as_text():
 
 
 def test_words_among_many_numbers_can_be_settled():
-    columns = {"age": [*range(18, 70), "twenty"]}
-    assert "twenty" in read_columns(columns).open_questions(["age"])[0]
-    assert values(read_columns(columns, ReadOptions(answer_codes={"age": {"twenty": 20}})), "age")[-2:] == [69, 20]
+    columns = {"age": [*range(18, 70), "twentyish"]}
+    assert "twentyish" in read_columns(columns).open_questions(["age"])[0]
+    assert values(read_columns(columns, ReadOptions(answer_codes={"age": {"twentyish": 20}})), "age")[-2:] == [69, 20]
 
 
 def test_answer_codes_of_limesurvey_are_suggested():

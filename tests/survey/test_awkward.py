@@ -8,7 +8,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from benchmarks.questions import clean_scale, is_noticed
+from benchmarks.questions import clean_scale, noticed
 from lc_core import InputError, ReadOptions, read_survey, simulate
 from lc_core.survey.decisions import AnswerBlock
 from tests.survey import files
@@ -37,7 +37,7 @@ def test_right_values_at_once_or_after_taking_the_suggestions(name):
         options = (
             options.with_answers(each.columns, each.codes)
             if is_order
-            else options.with_code(each.columns, each.code, missing=True)
+            else options.with_code(each.columns, *each.codes, missing=True)
         )
     survey = read_survey(FOLDER / name, options=options)
     column = survey.select_rows()[0][expected["column"]]
@@ -60,7 +60,7 @@ def test_a_code_that_is_called_real_is_not_asked_about_again(name, code):
 
 def test_clean_scales_seldom_raise_a_question():
     rng = np.random.default_rng(5)
-    assert sum(is_noticed(clean_scale(rng, *ends)) for ends in [(1, 5), (0, 5), (1, 6), (1, 7), (0, 3)] * 30) <= 3
+    assert sum(bool(noticed(clean_scale(rng, *ends))) for ends in [(1, 5), (0, 5), (1, 6), (1, 7), (0, 3)] * 30) <= 3
 
 
 @pytest.mark.parametrize("codes", [(0,), (8,), (8, 9)])
@@ -70,7 +70,7 @@ def test_codes_beside_a_scale_that_the_user_puts_together(codes):
     answers = np.where(rng.random(answers.shape) < 0.04, rng.choice(codes, answers.shape), answers)
     names = ["calm", "rested", "safe", "well"]
     survey = read_columns(dict(zip(names, answers.T, strict=True)))
-    assert {each.about.code for each in survey.open_questions(names, [names])} == set(codes)
+    assert [each.about.codes for each in survey.open_questions(names, [names])] == [codes]
 
 
 def test_swapped_codes_in_the_middle_are_noticed_without_labels():

@@ -1,7 +1,7 @@
 import pytest
 
 from lc_core.base.errors import InputError
-from lc_core.survey import Condition, RowFilter, read_survey
+from lc_core.survey import Condition, ReadOptions, RowFilter, read_survey
 
 QUALTRICS = b"""ResponseId,Status,Finished,PROLIFIC_PID,arm,consent
 R_1,Survey Preview,True,,a,Yes
@@ -153,3 +153,53 @@ def test_a_filter_follows_its_columns_to_their_new_names():
     wanted = RowFilter("arm", ("a",), conditions=(Condition("gone", ">", 1),), drop_same_answer_on=("q1", "gone"))
     moved = RowFilter(conditions=(Condition("Arm", "=", "a"),), drop_same_answer_on=("Q1",))
     assert wanted.for_columns({"arm": "Arm", "q1": "Q1"}) == moved
+
+
+EFFORT = b"effort,code\nNever,1\nRarely,2\nSometimes,6\nOften,3\nAlways,4\nOften,4\n"
+REVERSED = ReadOptions(
+    answer_codes={
+        "effort": {"Never": 5, "Rarely": 4, "Sometimes": 3, "Often": 2, "Always": 1},
+        "code": {"1": 1, "2": 2, "6": 3, "3": 4, "4": 5},
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("condition", "rows"),
+    [
+        (("effort", "=", 4), [3, 5]),
+        (("effort", "!=", ("1", 2)), [2, 3, 4, 5]),
+        (("effort", ">=", 4), [3, 4, 5]),
+        (("effort", "<", "sometimes"), [0, 1]),
+        (("code", "=", 3), [3]),
+        (("code", ">", 3), [2, 4, 5]),
+    ],
+)
+def test_a_filter_keeps_its_people_when_the_answers_are_renumbered(condition, rows):
+    before, after = read_survey(EFFORT), read_survey(EFFORT, options=REVERSED)
+    wanted = RowFilter(conditions=[Condition(*condition)])
+    assert before.select_rows(wanted)[0].index.tolist() == rows
+    assert after.select_rows(before.in_answers(wanted, after))[0].index.tolist() == rows
+
+
+def test_a_filter_keeps_its_answer_in_a_file_that_numbers_it_otherwise():
+    pilot = read_survey(b"q,\nStrongly disagree,\nDisagree,\nAgree,\nStrongly agree,\n")
+    main = read_survey(b"q,\nStrongly disagree,\nDisagree,\nNeutral,\nAgree,\nStrongly agree,\n")
+    for comparison, rows in (("=", [3]), (">=", [3, 4])):
+        wanted = pilot.in_answers(RowFilter(conditions=[Condition("q", comparison, 3)]))
+        assert main.select_rows(wanted)[0].index.tolist() == rows
+
+
+def test_a_filter_that_was_set_before_the_numbering():
+    options = ReadOptions(answer_codes={"q": {"nie": 1, "oft": 2, "immer": 2, "egal": None}})
+    survey = read_survey(b"q\nnie\noft\nimmer\negal\noft\n", options=options)
+    assert survey.select_rows(RowFilter("q", ("oft", "egal")))[0].index.tolist() == [1, 3, 4]
+
+
+def test_words_among_ages_are_named_until_they_have_numbers():
+    content = ("age\n" + "\n".join(map(str, [*range(10, 40), "twenty", "old"]))).encode()
+    wanted = RowFilter(conditions=[Condition("age", ">=", 20)])
+    with pytest.raises(InputError, match="“old”"):
+        read_survey(content).select_rows(wanted)
+    survey = read_survey(content, options=ReadOptions(answer_codes={"age": {"twenty": 20, "old": None}}))
+    assert len(survey.select_rows(survey.in_answers(wanted))[0]) == 21

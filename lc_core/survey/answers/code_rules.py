@@ -14,6 +14,8 @@ MOST_RATINGS = SCALE_TOP + 1  # a column with more values is taken for an amount
 _SHORT_SCALE_TOP = 5
 _WIDEST_BIPOLAR = 3  # −3 … +3
 _LOWEST_SMALL_CODE = -6
+_BEYOND_CHANCE = 8  # answers beyond an option that nobody chose
+_TYPO_GAP = 4  # from the other answers to a 10
 _OLDEST = 150
 _WILD_SPANS = 50  # of the middle 90%; further out than the tail of incomes reaches
 _MANY_VALUES = 20  # more than this, and a column is a measurement
@@ -60,16 +62,17 @@ def judge(values: np.ndarray, counts: np.ndarray, *, is_age: bool = False, is_bl
     far = dict(zip(values[is_far].tolist(), counts[is_far].tolist(), strict=True))
     if not len(core):
         return {code: True for code in far if code <= -99}
-    verdicts = {
-        code: _judge_far_below(code, count, core) if code < 0 else _judge_far_above(code, core, is_age)
-        for code, count in far.items()
-    }
-    found = {code: clear for code, clear in verdicts.items() if clear is not None}
+    found: Verdicts = {}
     if _are_whole(core):
-        found |= _small_negatives(core, core_counts)
-        found |= {} if is_age else _single_digits(core, core_counts, is_block)
+        found = _small_negatives(core, core_counts)
+        found |= {} if is_age else _just_beyond(core, core_counts, is_block)
     elif core[0] == -1 and len(core) > _MANY_VALUES and core[1] >= 0:
         found[-1.0] = False
+    for code, count in far.items():
+        clear = _judge_far_below(code, count, core) if code < 0 else _judge_far_above(code, core, is_age)
+        # Whatever lies below a suspect is one too.
+        if clear is not None or (code < 0 and core[0] < 0 and core[0] in found):
+            found[code] = bool(clear)
     return found
 
 
@@ -101,11 +104,18 @@ def _judge_far_above(code: float, core: np.ndarray, is_age: bool) -> bool | None
 def _small_negatives(core: np.ndarray, counts: np.ndarray) -> Verdicts:
     below = core < 0
     negatives, rest = core[below], core[~below]
-    if not len(negatives) or not len(rest) or negatives[0] < _LOWEST_SMALL_CODE:
+    if not len(negatives) or not len(rest):
         return {}
     depth, top = -negatives[0], rest[-1]
-    # A scale around zero reaches about as far down as up.
-    if top <= depth or (depth > 1 and top <= _SHORT_SCALE_TOP and rest[0] < 1):
+    # National panels give each reason its own code. Unlike a scale's lower half, they skip some or mirror nothing.
+    beyond_a_gap = counts[below][negatives < -np.arange(len(negatives), 0, -1)].sum()
+    is_run = beyond_a_gap >= _BEYOND_CHANCE or (rest[0] >= 1 and depth > _WIDEST_BIPOLAR and top <= depth)
+    if is_run and top <= SCALE_TOP and rest[-1] - rest[0] < len(rest) and not np.array_equal(-negatives[::-1], rest):
+        return dict.fromkeys(negatives.tolist(), False)
+    if -depth < _LOWEST_SMALL_CODE:
+        return {}
+    # A scale around zero reaches about as far down as up, or thins out on the way.
+    if top <= depth or (depth > 1 and top <= _SHORT_SCALE_TOP and rest[0] < 1 and counts[0] < _BEYOND_CHANCE):
         return {}
     # Difference scores run through zero and thin out, whereas codes pile up.
     is_wide = top > SCALE_TOP >= rest[0]
@@ -118,17 +128,17 @@ def _small_negatives(core: np.ndarray, counts: np.ndarray) -> Verdicts:
     return dict.fromkeys(negatives.tolist(), bool(is_clear and not is_lone)) if is_lopsided else {}
 
 
-def _single_digits(core: np.ndarray, counts: np.ndarray, is_block: bool) -> Verdicts:
-    """7, 8 and 9 beyond the end of a short scale."""
-    if core[-1] > 9:
+def _just_beyond(core: np.ndarray, counts: np.ndarray, is_block: bool) -> Verdicts:
+    """7 to 10 beyond the end of a short scale."""
+    if core[-1] > 10 or (core[-1] == 10 and counts[-1] > max(1, _RARE_STRAYS * counts.sum())):
         return {}
-    for first in (7, 8, 9):
+    for first in (7, 8, 9, 10):
         inside, outside = (core >= 0) & (core < first), core >= first
         scale, beyond = core[inside], core[outside]
         if len(scale) < 2 or not len(beyond) or scale[0] > 2:
             continue
         gap, at_top = beyond[0] - scale[-1], counts[inside][-1]
-        if gap < (3 if beyond[-1] == 7 else 2):
+        if gap < {7: 3, 10: _TYPO_GAP}.get(beyond[-1], 2):
             continue
         # Counts and skewed ratings thin out towards the top, and then skip a value or two by chance.
         is_thin = scale[-1] >= 4 and max(at_top, counts[outside].max()) <= max(2, _THIN_TAIL * counts.sum())
@@ -136,7 +146,7 @@ def _single_digits(core: np.ndarray, counts: np.ndarray, is_block: bool) -> Verd
         if is_thin and gap <= 2 + from_zero - (beyond[-1] == 9):
             return {}
         is_clear = is_block and gap >= 3 and (not is_thin or (gap >= 4 and not from_zero))
-        return dict.fromkeys(beyond.tolist(), bool(is_clear))
+        return {code: bool(is_clear and code < 10) for code in beyond.tolist()}
     return {}
 
 

@@ -1,6 +1,5 @@
 """Blank the numbers that stand for "no answer", and list those that might."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,7 +13,6 @@ from lc_core.survey.options import ReadOptions
 from lc_core.survey.words.numerals import as_number
 from lc_core.survey.words.vocabulary import no_answers
 
-_AGE = re.compile(r"(?<![a-z])(age|alter|edad|leeftijd|how old)(?![a-z])", re.IGNORECASE)
 _MOST_CODES_AMONG_WORDS = 3
 
 
@@ -46,7 +44,7 @@ def remove_missing_codes(
             if count := int(counts[values == code].sum()):
                 # A question is asked for each scale, since the answer may differ between scales.
                 scope = families.get(column.name, column.name) if state in {"open", "kept", "set"} else None
-                entry = found.setdefault((code, state, scope), MissingCode([], code, 0, state))
+                entry = found.setdefault((code, state, scope), MissingCode([], (code,), 0, state))
                 entry.columns.append(column.name)
                 entry.cells += count
                 missing += [code] if entry.is_missing else []
@@ -86,7 +84,7 @@ def _states(column: Column, numbers: Numbers, pooled: code_rules.Verdicts | None
     labelled = [code for code, words in column.value_labels.items() if words in unanswered]
     undecided = ~declared & ~np.isin(values, labelled)
 
-    is_age = bool(_AGE.search(f"{column.name} {column.label}"))
+    is_age = column.is_age
     overflows = values[np.abs(values) > LARGEST_VALUE]
     undecided &= ~np.isin(values, overflows)
     strays = code_rules.strays(values[undecided], counts[undecided], is_age=is_age)

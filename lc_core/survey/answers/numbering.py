@@ -3,17 +3,20 @@
 import math
 from collections import Counter
 from string import digits
+from typing import cast
 
 import numpy as np
+import pandas as pd
 
 from lc_core.base import InputError, Note, number_text
 from lc_core.survey.answers.blocks import MANY_ANSWERS, MAX_ANSWERS, WordColumn, answer_count, answers_of, find_blocks
 from lc_core.survey.answers.own_order import is_alphabetical, other_order
+from lc_core.survey.answers.scale_doubts import ScaleCodes
 from lc_core.survey.columns import Column, Numbers, Words
 from lc_core.survey.decisions import AnswerBlock, BlockState
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.words.numerals import as_number
-from lc_core.survey.words.scales import numbered, recognise
+from lc_core.survey.words.numerals import as_number, spelled_number
+from lc_core.survey.words.scales import ends_around, numbered, recognise
 from lc_core.survey.words.vocabulary import is_no_answer, no_answers, normalise
 
 Codes = dict[str, float | None]
@@ -26,7 +29,7 @@ def code_answers(columns: list[Column], families: dict[str, str], options: ReadO
     members = [
         WordColumn.of(column, column.cells)
         for column in columns
-        if isinstance(column.cells, Words) and _may_be_an_item(column.cells)
+        if isinstance(column.cells, Words) and _may_be_an_item(column.cells, column.is_age)
     ]
     few = [member for member in members if 0 < len(member.answers) <= MAX_ANSWERS]
     blocks = find_blocks(few, families) + [[m] for m in members if len(m.answers) > MAX_ANSWERS]
@@ -54,12 +57,16 @@ def renumber_codes(columns: list[Column], options: ReadOptions) -> list[AnswerBl
     return list(blocks.values())
 
 
-def _may_be_an_item(words: Words) -> bool:
+def _may_be_an_item(words: Words, is_age: bool) -> bool:
     """Few answers, or mostly numbers with a few words among them."""
-    if len(words.distinct) <= 2 * MAX_ANSWERS:
-        return True
-    numbers = sum(as_number(text) is not None for text in words.distinct[: 2 * MAX_ANSWERS].to_pylist())
-    return numbers >= MAX_ANSWERS and sum(as_number(text) is None for text in words.answers) <= MAX_ANSWERS
+
+    def count_words(answers: list[str]) -> int:
+        return sum(spelled_number(text, in_years=is_age) is None for text in answers)
+
+    return len(words.distinct) <= 2 * MAX_ANSWERS or (
+        count_words(words.distinct[: 2 * MAX_ANSWERS].to_pylist()) <= MAX_ANSWERS
+        and count_words(words.answers) <= MAX_ANSWERS
+    )
 
 
 def _split_by_choice(block: list[WordColumn], options: ReadOptions) -> list[list[WordColumn]]:
@@ -121,6 +128,10 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
     """Codes for the answers that are understood, and a doubt if they are only a suggestion."""
     answers = answers_of(block)
     codes: Codes = dict.fromkeys(no_answers(spellings))
+    in_years = all(m.column.is_age and "month" not in f"{m.column.name} {m.column.label}".lower() for m in block)
+    spelled = {key: spelled_number(spellings[key], in_years=in_years) for key in answers}
+    if None not in spelled.values():
+        return codes | spelled, None
     if with_numbers := numbered(spellings[key] for key in answers):
         unanswered = no_answers([words for _, words in with_numbers.values()])
         for answer, (number, words) in with_numbers.items():
@@ -133,6 +144,8 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
             return codes | scale.codes, Note("swapped ends")
         is_doubtful = scale.has_doubtful_gap and answer_count(block) >= MANY_ANSWERS
         return codes | scale.codes, Note("gap") if is_doubtful else None
+    if ends := _ends_by_respondents(block):
+        return codes | ends, None
     order = [key for key in map(normalise, block[0].column.declared_order) if not is_no_answer(key)]
     if answers <= set(order) and all(m.column.declared_order == block[0].column.declared_order for m in block):
         doubt = Note("alphabetical") if is_alphabetical(block[0].column.declared_order) else None
@@ -144,7 +157,20 @@ def _known_codes(block: list[WordColumn], spellings: dict[str, str]) -> tuple[Co
         for odd_one in sorted(answers):
             if scale := recognise(answers - {odd_one}):
                 return codes | scale.codes, Note("odd answer", answer=spellings[odd_one])
-    return codes, None
+    return codes | {key: number for key, number in spelled.items() if number is not None}, None
+
+
+def _ends_by_respondents(block: list[WordColumn]) -> Codes:
+    """Two words of any language around 1 … 9: those who chose each show by their other answers which end it is."""
+    numbers = {key: as_number(key) for key in answers_of(block)}
+    words, steps = [key for key in numbers if numbers[key] is None], {*numbers.values()} - {None}
+    ends = ends_around(cast("set[float]", steps)) if len(words) == 2 and len(steps) > 2 and len(block) > 1 else None
+    if ends is None or steps != set(np.arange(ends[0] + 1, ends[1])):
+        return {}
+    codes = numbers | dict(zip(words, ends, strict=True))
+    items = {m.column.name: m.words.recode([codes.get(normalise(a)) for a in m.words.answers]).values for m in block}
+    sign = ScaleCodes(pd.DataFrame(items), {}, set()).places_ends()
+    return dict(zip(words, ends[::sign], strict=True)) if sign else {}
 
 
 def _ends_look_swapped(block: list[WordColumn], codes: dict[str, float]) -> bool:

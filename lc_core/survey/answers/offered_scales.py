@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from lc_core.base import shorten
+from lc_core.base import rating_pattern, shorten
 from lc_core.survey.answers.code_rules import SCALE_TOP, without_far_codes
 from lc_core.survey.answers.families import own_part
 from lc_core.survey.columns import Column, Numbers
@@ -20,14 +20,28 @@ _ROWS_TRIED, _MOST_PARTS = 2000, 100
 _SHORT_NAME = 30
 
 
+def find_copies(items: list[Column]) -> dict[str, list[str]]:
+    """For each rating that is in the file more than once, under whatever codes, all of its columns."""
+    alike = defaultdict(list)
+    for column in items:
+        if isinstance(column.cells, Numbers) and (pattern := rating_pattern(column.cells.values[:_ROWS_TRIED])):
+            alike[pattern].append(column.name)
+    return {name: names for names in alike.values() if len(names) > 1 for name in names}
+
+
 def offer_scales(
-    items: list[Column], families: dict[str, str], blocks: list[AnswerBlock]
-) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """The scales by title, and each total with its parts."""
+    items: list[Column], families: dict[str, str], blocks: list[AnswerBlock], copies: dict[str, list[str]]
+) -> tuple[dict[str, list[str]], dict[str, list[str]], list[str]]:
+    """The scales by title, each total with its parts, and the copies that were left out."""
     related: dict[tuple[str, str], list[Column]] = defaultdict(list)
+    again = []
     for column in items:
         if column.name in families:
-            related[families[column.name], column.wave.label.casefold() if column.wave else ""].append(column)
+            family = related[families[column.name], column.wave.label.casefold() if column.wave else ""]
+            if column.name in copies and any(each.name in copies[column.name] for each in family):
+                again.append(column.name)
+            else:
+                family.append(column)
     # Words that carry no number of their own show which question they answer.
     wording = {
         name: at
@@ -47,7 +61,7 @@ def offer_scales(
             if len(names) > 1:
                 title = "…".join(shorten(own_part(name), 2 * _SHORT_NAME) for name in (names[0], names[-1]))
                 scales[f"{names[0]}…{names[-1]}" if title in scales else title] = names
-    return scales, totals
+    return scales, totals, again
 
 
 def _kind_of_answer(column: Column) -> str:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from lc_core.base import Floats, Note, number_text
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
-from lc_core.survey.words.scales import contradicts_labels, recognise
+from lc_core.survey.words.scales import contradicts_labels, recognise, two_sided_run
 from lc_core.survey.words.vocabulary import normalise
 
 _FEWEST_OPTIONS = 3
@@ -23,6 +23,9 @@ _SURE, _VERY_SURE = 2.5, 4.0  # standard errors
 _PILE, _THIN = 3, 0.1  # an end this many times its neighbour, which is at most this share of the commonest answer
 _ENOUGH_NEIGHBOURS = 30
 _MOST_MISSING = 0.25
+_LEANING = 0.1  # as a share of how far out the neighbours stand
+_LONGEST_RUN = 5  # 5 to 9 beside 1–4
+_ALONE_FOR_EACH_MIXED = 20
 _USUAL_ENDS = ((1, 4), (1, 5), (1, 7), (1, 10), (0, 3), (0, 4), (0, 10), (-2, 2), (-3, 3))
 
 
@@ -38,19 +41,20 @@ class ScaleCodes:
     def doubts(self, missing_elsewhere: set[float], *, are_words: bool) -> list[Decision]:
         """The first kind that applies, since settling it changes what the others see."""
         witnesses = [self._codes(sorted(missing_elsewhere), "elsewhere"), *([] if are_words else [self.from_labels()])]
-        if len(self.counts) > _FEWEST_OPTIONS:
-            witnesses += (
-                [self._ends()] if are_words else [self._label_gaps(), self._gaps(), self._ends(), self._order()]
-            )
+        if len(self.counts) > _FEWEST_OPTIONS and are_words:
+            witnesses += [self._ends()]
+        elif len(self.counts) > _FEWEST_OPTIONS:
+            witnesses += [self._label_gaps(), self._gaps(), self._not_asked(), self._ends(), self._order()]
         return next(filter(None, map(list, witnesses)), [])
 
     def from_labels(self) -> Iterator[Decision]:
         """What holds even if the codes should stand for categories."""
-        outside = [
-            code for code in self.counts if len(self.labels) > 1 and not min(self.labels) <= code <= max(self.labels)
-        ]
-        if unlabelled := list(self._codes(outside, "unlabelled")):
-            yield from unlabelled
+        labelled = sorted(self.labels)
+        outside = [code for code in self.counts if len(labelled) > 1 and not labelled[0] <= code <= labelled[-1]]
+        steps = two_sided_run([self.labels[code] for code in labelled])
+        beside = [*labelled[: steps.start], *labelled[steps.stop :]] if steps else []
+        if found := [*self._codes(outside, "unlabelled"), *self._codes(beside, "other label")]:
+            yield from found
         elif contradicts_labels(self.labels) and (scale := recognise(frozenset(map(normalise, self.labels.values())))):
             in_order = sorted(self.labels, key=lambda code: scale.codes[normalise(self.labels[code])])
             yield self._renumbering(in_order, Note("labels out of order"))
@@ -78,26 +82,44 @@ class ScaleCodes:
             else:
                 yield self._renumbering(codes, Note("skipped codes", codes=skipped))
 
+    def _not_asked(self) -> Iterator[Decision]:
+        """A real floor also turns up beside other answers."""
+        codes = sorted(self.counts)
+        alone, mixed = np.sum(self._rows_with([codes[len(codes) // 2]]), axis=1)
+        for code in (min(codes[0], 0), codes[-1]) if mixed > max(alone, _ENOUGH_NEIGHBOURS) else ():
+            alone, mixed = np.sum(self._rows_with([code]), axis=1)
+            if alone >= _ALONE_FOR_EACH_MIXED * (mixed + 0.5):
+                yield from self._codes([code], "throughout")
+
+    def _rows_with(self, codes: list[float]) -> tuple[np.ndarray, np.ndarray]:
+        """Those with these codes and nothing else, and those with other answers too."""
+        found, given = np.isin(self.answers, codes).sum(axis=1), np.isfinite(self.answers).sum(axis=1)
+        return (found == given) & (found > 1), (found < given) & (found > 0)
+
     def _ends(self) -> Iterator[Decision]:
         codes = sorted(self.counts)
         if codes[-1] in self.labels and recognise(frozenset(map(normalise, self.labels.values()))):
             return
-        sure = _VERY_SURE if (codes[0], codes[-1]) in _USUAL_ENDS else _SURE
-        # Nobody marks a missing answer with 1.
-        for sign, size in ((1, 2), (1, 1), *([(-1, 1)] if codes[0] <= 0 else [])):
+        # Nobody marks a missing answer with 1, and a run of codes at the top reaches 6 at least.
+        highest = [(1, size) for size in range(1, _LONGEST_RUN + 1) if size == 1 or codes[-1] > _FEWEST_OPTIONS + 2]
+        lowest = [(-1, size) for size, code in enumerate(codes, 1) if code in {-1, 0} or (size == 1 and code < 0)]
+        for sign, size in (*highest, *lowest):
             inwards = codes[::-sign]
             suspects, inner = inwards[:size], inwards[size:]
-            if len(inner) < _FEWEST_OPTIONS or (size > 1 and min(suspects) < _LOWEST_TOP_CODE):
+            if len(inner) < _FEWEST_OPTIONS + (size > 1):
                 continue
-            if sum(map(self.counts.__getitem__, suspects)) > _MOST_MISSING * sum(self.counts.values()):
+            answered = self.answers[~self._rows_with(suspects)[0]]
+            if suspects[-1] >= 0 and np.isin(answered, suspects).sum() > _MOST_MISSING * np.isfinite(answered).sum():
                 continue
+            sure = _VERY_SURE if (codes[0], codes[-1]) in _USUAL_ENDS else _SURE
             rest = sign * self._standing_on_the_others(suspects)
             reach = int(np.searchsorted(np.cumsum([self.counts[code] for code in inner]), _ENOUGH_NEIGHBOURS))
             neighbours = inner[: min(reach + 1, len(inner) // 2)]
-            is_out_of_line = all(
-                self._lead(rest, neighbours, [code]) > sure
-                and self._mean(rest, [code]) < self._mean(rest, neighbours) / 2
-                for code in suspects
+            # The thin tail of a skewed scale holds many who misread an item, but they still lean its way.
+            is_tail = size > 1 and all(self.counts[a] < self.counts[b] for a, b in pairwise(inwards[: size + 1]))
+            mark = self._mean(rest, neighbours) * (_LEANING if is_tail and suspects[-1] < _LOWEST_TOP_CODE else 0.5)
+            is_out_of_line = self._lead(rest, neighbours, suspects) > sure and all(
+                self._mean(rest, part) < mark for part in (suspects, suspects[-1:])
             )
             count, beside = self.counts[suspects[-1]], self.counts[inner[0]]
             is_pile = count > _PILE * (beside + _SURE) and beside < _THIN * max(self.counts[code] for code in inner)
@@ -113,6 +135,16 @@ class ScaleCodes:
                 by_standing = sorted(codes, key=lambda code: self._mean(rest, [code]))
                 yield self._renumbering(by_standing, Note("codes out of order", low=low, high=high))
                 return
+
+    def places_ends(self) -> int:
+        """1 if the respondents bear out that the lowest and highest codes belong there, −1 if they swap them."""
+        low, *inner, high = sorted(self.counts)
+        rest, middle = self._standing_on_the_others([low, high]), len(inner) // 2
+        for sign, (bottom, top) in ((1, (low, high)), (-1, (high, low))):
+            leads = self._lead(rest, [top], inner[: middle + 1]), self._lead(rest, inner[middle:], [bottom])
+            if min(leads) > _VERY_SURE:
+                return sign
+        return 0
 
     def _standing_on_the_others(self, suspects: list[float]) -> Floats:
         """(row, item): the standardised mean of the row's other items, keyed like this one, without the suspects."""
@@ -140,7 +172,7 @@ class ScaleCodes:
         for code in codes:
             if code in self.counts and code not in self.confirmed:
                 columns = self.items.columns[(self.answers == code).any(axis=0)].tolist()
-                yield MissingCode(columns, code, self.counts[code], "open", doubt)
+                yield MissingCode(columns, (code,), self.counts[code], "open", doubt)
 
     def _renumbering(self, in_order: list[float], doubt: Note) -> AnswerBlock:
         codes: dict[str, float | None] = {number_text(code): min(in_order) + rank for rank, code in enumerate(in_order)}

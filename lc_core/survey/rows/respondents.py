@@ -1,34 +1,34 @@
 """Previews, unfinished and repeated responses, and the choice of rows to analyse."""
 
-import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lc_core.base import InputError, Note, number_text, quoted
+from lc_core.base import InputError, Note
 from lc_core.survey.columns import Column
-from lc_core.survey.options import Condition, RowFilter
-from lc_core.survey.rows.roles import Role, keys_of
+from lc_core.survey.options import RowFilter
+from lc_core.survey.rows.conditions import Answers
+from lc_core.survey.rows.repeats import find_clusters, pasted_again
+from lc_core.survey.rows.roles import PREVIEW_WORDS, Role, holds_row_numbers, keys_of
 from lc_core.survey.sentences import EXCLUSIONS
-from lc_core.survey.words.numerals import as_number
-from lc_core.survey.words.vocabulary import normalise
 
-_PREVIEW_WORDS = r"(survey |offline survey )?(preview|test)( spam)?|pretest|debug|admin"
 _QUALTRICS_PREVIEW_CODES = (1, 2, 9, 17)
 _NOT_FINISHED = ("false", "no", "0", "falsch", "faux", "falso", "onwaar")
-_COMPARISONS = frozendict({"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge})
 
 
 @dataclass
 class Respondents:
     is_preview: np.ndarray
     is_unfinished: np.ndarray
+    is_copy: np.ndarray
     #: The identifier with most repeats, and a number for each of its values (−1 where blank).
     id_column: str | None
     ids: np.ndarray
+    #: A column such as the school, whose rows answer alike.
+    cluster_column: str | None = None
     #: The columns that gave previews and unfinished responses away.
     preview_column: str = ""
     unfinished_column: str = ""
@@ -36,7 +36,7 @@ class Respondents:
     notes: list[Note] = field(default_factory=list)
 
     def select(
-        self, data: pd.DataFrame, value_labels: dict[str, dict[float, str]], wanted: RowFilter
+        self, data: pd.DataFrame, answers_in: Callable[[str], Answers], wanted: RowFilter
     ) -> tuple[pd.DataFrame, list[Note]]:
         keep, notes = np.ones(len(data), dtype=bool), []
         conditions = [each for each in wanted.all_conditions if each.values]
@@ -49,11 +49,15 @@ class Respondents:
                     f"No rows are left after this step: {notes[-1].worded(EXCLUSIONS)}. Loosen the choice of rows."
                 )
 
+        if self.is_copy.any() and wanted.keep_copies:
+            notes.append(Note("copies kept", count=int(self.is_copy.sum())))
+        elif self.is_copy.any():
+            drop(self.is_copy, "copies dropped")
         for stacked in self.notes:
             if (column := stacked.facts["column"]) not in {each.column for each in conditions}:
                 drop((data[column] != data[column].min()).to_numpy(), "imputations", **stacked.facts)
         for each in conditions:
-            meets, texts = _meets(data, each, value_labels.get(each.column, {}))
+            meets, texts = answers_in(each.column).meet(each)
             drop(~meets, "condition", column=each.column, comparison=each.comparison, values=texts)
 
         if previews := int((keep & self.is_preview).sum()):
@@ -73,7 +77,7 @@ class Respondents:
             else:
                 notes.append(Note("repeats kept", count=int(repeats.sum()), column=self.id_column))
         if lined := list(wanted.drop_same_answer_on):
-            answers = pd.concat([_numbers(data, name) for name in lined], axis=1)
+            answers = pd.concat([answers_in(name).numbers for name in lined], axis=1)
             is_line = (answers.min(axis=1) == answers.max(axis=1)) & (answers.count(axis=1) > 1)
             drop(is_line.to_numpy(), "straight-liners", columns=lined)
         return (data.copy(deep=False) if keep.all() else data.loc[keep]), notes
@@ -89,43 +93,10 @@ def exclusion_table(rows_in_file: int, notes: Iterable[Note]) -> pd.DataFrame:
     return table.assign(remaining=rows_in_file - table["left_out"].cumsum())
 
 
-def _column(data: pd.DataFrame, name: str) -> pd.Series:
-    if name not in data:
-        raise InputError(f"Rows cannot be chosen by “{name}”: the file has no such column.")
-    return data[name]
-
-
-def _numbers(data: pd.DataFrame, name: str) -> pd.Series:
-    if not pd.api.types.is_numeric_dtype(cells := _column(data, name)):
-        raise InputError(
-            f"“{name}” holds text, which cannot be compared as numbers. Give its answers their numbers first."
-        )
-    return cells
-
-
-def _meets(data: pd.DataFrame, condition: Condition, labels: dict[float, str]) -> tuple[np.ndarray, list[str]]:
-    """Which rows meet it, and its values as text. A missing value meets no condition."""
-    name, values, cells = condition.column, condition.values, _column(data, condition.column)
-    texts = [value if isinstance(value, str) else number_text(value) for value in values]
-    codes = {normalise(words): code for code, words in labels.items()}
-    numbers = [codes.get(normalise(value), as_number(value)) if isinstance(value, str) else value for value in values]
-    if condition.comparison in _COMPARISONS:
-        if len(numbers) > 1 or numbers[0] is None:
-            raise InputError(f"Compare “{name}” with one number, not with {quoted(texts)}.")
-        return _COMPARISONS[condition.comparison](_numbers(data, name), numbers[0]).to_numpy(), texts
-    is_numeric = pd.api.types.is_numeric_dtype(cells)
-    is_listed = cells.isin([number for number in numbers if number is not None] if is_numeric else texts)
-    if not is_listed.any() and (condition.comparison == "=" or not is_numeric or None in numbers):
-        raise InputError(f"No row has {quoted(texts)} in “{name}”. Choose other values, or remove the filter.")
-    texts = [
-        labels.get(number, text) if number is not None else text for number, text in zip(numbers, texts, strict=True)
-    ]
-    return (is_listed if condition.comparison == "=" else ~is_listed & cells.notna()).to_numpy(), texts
-
-
 def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[Column]) -> Respondents:
     nobody = np.zeros(len(data), dtype=bool)
-    found = Respondents(nobody.copy(), nobody.copy(), None, np.full(len(data), -1))
+    is_copy = pasted_again(data[[column.name for column in columns if not holds_row_numbers(column)]])
+    found = Respondents(nobody.copy(), nobody.copy(), is_copy, None, np.full(len(data), -1))
     keys = {key for column in columns if column.name in roles for key in keys_of(column)}
     # Elsewhere a status of 1 may mean "married", and progress may be a rating.
     is_qualtrics = "responsetype" in keys or {"responseid", "finished"} <= keys
@@ -136,7 +107,7 @@ def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[C
         if role is Role.IMPUTATION:
             found.notes = [Note("imputations", column=name, copies=cells.nunique())]
         elif role is Role.RESPONSE_TYPE and not is_numeric:
-            found.is_preview |= cells.str.fullmatch(_PREVIEW_WORDS, case=False).to_numpy(dtype=bool)
+            found.is_preview |= cells.str.fullmatch(PREVIEW_WORDS, case=False).to_numpy(dtype=bool)
         elif role is Role.RESPONSE_TYPE and is_qualtrics:
             found.is_preview |= cells.isin(_QUALTRICS_PREVIEW_CODES).to_numpy()
         elif role is Role.FINISHED:
@@ -147,7 +118,7 @@ def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[C
             found.is_unfinished |= cells.isna().to_numpy()
         elif role is Role.PERSON:
             ids, people = cells.factorize()
-            repeats = int(cells.count()) - len(people)
+            repeats = int(cells[~is_copy].count()) - len(people)
             # A column with one value throughout names the study, not the person.
             if len(people) > 1 and repeats > most_repeats:
                 most_repeats, found.id_column, found.ids = repeats, name, ids
@@ -155,4 +126,9 @@ def find_respondents(data: pd.DataFrame, roles: dict[str, Role], columns: list[C
             found.preview_column = name
         if found.is_unfinished.sum() > before[1]:
             found.unfinished_column = name
+    if not found.notes:  # stacked imputations repeat every column
+        person, found.cluster_column = find_clusters(columns, roles, ~is_copy)
+        # A few who answered twice must not hide a diary.
+        if person and data[person][~is_copy].dropna().duplicated().sum() > most_repeats:
+            found.id_column, found.ids = person, data[person].factorize()[0]
     return found

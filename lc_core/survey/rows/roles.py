@@ -50,6 +50,14 @@ _CLUSTER = re.compile(
     r"(cluster|school|schule|class(room)?|klasse|teacher|team|family|household|couple|dyad|clinic|hospital|ward|"
     r"therapist|site|cent(er|re)|company|organi[sz]ation|village|neighbou?rhood)((id|number|no|nr|code).?)?|group(id|code)"
 )
+_PREVIEW = r"(offline )?survey (preview|test)( spam)?|preview( spam)?"
+PREVIEW_WORDS = f"{_PREVIEW}|test( spam)?|pretest|debug|admin"
+_ONLY_IN_EXPORTS = re.compile(f"{_PREVIEW}|ip address|anonymous", re.IGNORECASE)
+_RESPONSE_TYPE = re.compile(
+    f"{PREVIEW_WORDS}|interview|real|live|normal|imported|spam|e-?mail|qr|social", re.IGNORECASE
+)
+_FEWEST_IN_AN_EXPORT = 3  # columns with the names of bookkeeping
+_MOST_GROUPS, _SMALLEST_GROUP, _SMALLEST_SHARE = 10, 10, 0.05
 
 
 def names_a_cluster(name: str) -> bool:
@@ -62,21 +70,54 @@ def keys_of(column: Column) -> list[str]:
 
 
 def find_roles(columns: list[Column]) -> dict[str, Role]:
+    """A name suggests a role, and the cells must bear it out."""
     is_redcap = any(column.name.startswith("redcap_") for column in columns)
+    hints = [_hints(column) for column in columns]
+    is_export = is_redcap or sum(map(bool, hints)) >= _FEWEST_IN_AN_EXPORT
     roles = {}
-    for position, column in enumerate(columns):
-        keys = [] if _holds_a_word_scale(column) else keys_of(column)
-        named = (role for key in keys for role, pattern in _PATTERNS.items() if re.fullmatch(pattern, key))
-        named = (role for role in named if role is not Role.IMPUTATION or _holds_equal_stacks(column))
-        if role := Role.PERSON if is_redcap and position == 0 else next(named, None):
+    for position, (column, own) in enumerate(zip(columns, hints, strict=True)):
+        fitting = (role for role in own if _fits(role, column, is_export))
+        if role := Role.PERSON if is_redcap and position == 0 else next(fitting, None):
             roles[column.name] = role
-        elif (
-            _BOOKKEEPING.fullmatch(column.name)
-            or (is_redcap and column.name.endswith("_complete"))
-            or _holds_dates_or_row_numbers(column)
-        ):
+        elif isinstance(column.cells, Words) and "Survey Preview" in column.cells.distinct[:MAX_ANSWERS].to_pylist():
+            roles[column.name] = Role.RESPONSE_TYPE
+        elif (is_redcap and column.name.endswith("_complete")) or holds_dates(column) or holds_row_numbers(column):
             roles[column.name] = Role.OTHER
     return roles
+
+
+def holds_groups(column: Column) -> bool:
+    """A few kinds of respondent. Whatever the column is called, they could explain a direction."""
+    counts = np.sort(column.counts)
+    return 2 <= len(counts) <= _MOST_GROUPS and counts[:-1].sum() >= max(
+        _SMALLEST_GROUP, _SMALLEST_SHARE * counts.sum()
+    )
+
+
+def _hints(column: Column) -> list[Role]:
+    keys = [] if _holds_a_word_scale(column) else keys_of(column)
+    named = [role for key in keys for role, pattern in _PATTERNS.items() if re.fullmatch(pattern, key)]
+    return [*named, Role.OTHER] if _BOOKKEEPING.fullmatch(column.name) else named
+
+
+def _fits(role: Role, column: Column, is_export: bool) -> bool:
+    cells = column.cells
+    match role:
+        case Role.IMPUTATION:
+            return _holds_equal_stacks(column)
+        case Role.PERSON:
+            return not holds_groups(column) or (
+                len(column.counts) > 3 and keys_of(column)[1] not in {"case", "subject"}
+            )
+        case Role.RESPONSE_TYPE if isinstance(cells, Words):
+            answers = cells.distinct[:MAX_ANSWERS].to_pylist()
+            return any(map(_ONLY_IN_EXPORTS.fullmatch, answers)) or all(map(_RESPONSE_TYPE.fullmatch, answers))
+        case Role.FINISHED:
+            return len(column.counts) <= 2
+        case Role.PROGRESS:
+            return is_export or (not isinstance(cells, Words) and 100 in cells.tally[0][-1:])
+    # On its own, a duration is as likely that of an illness.
+    return is_export or not len(column.counts) or (isinstance(cells, Words) and not holds_groups(column))
 
 
 def _holds_a_word_scale(column: Column) -> bool:
@@ -99,8 +140,12 @@ def _holds_equal_stacks(column: Column) -> bool:
     )
 
 
-def _holds_dates_or_row_numbers(column: Column) -> bool:
+def holds_dates(column: Column) -> bool:
+    return isinstance(column.cells, Words) and all(map(is_date, column.cells.distinct[:20].to_pylist()))
+
+
+def holds_row_numbers(column: Column) -> bool:
     if isinstance(column.cells, Words):
-        return all(map(is_date, column.cells.distinct[:20].to_pylist()))
+        return False
     values = column.cells.values
     return len(values) > 11 and values[0] in {0, 1} and values[11] > 10 and bool((np.diff(values) == 1).all())

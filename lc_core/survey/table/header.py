@@ -19,6 +19,7 @@ _RULE = re.compile(r"[-=:]*")
 _UNNAMED = re.compile(r"Unnamed: \d+")
 _PLAIN_RESPONSE = frozenset({"Response", "Open-Ended Response"})
 _ROWS_COMPARED = 40
+_MOST_IN_A_ROW_BY_CHANCE = 7  # a respondent can answer 1, 2, 3, … that far
 
 
 @dataclass
@@ -106,16 +107,30 @@ def _count_rows(head: list[Row]) -> int:
             return position + 1
         is_second = rows == 1 and (_is_item_row(head[0], row, below) or any(map(_is_import_ids, head[2:3])))
         is_rule = not _has_text(row) and set(row) != {"-"}
-        if not (is_second or is_rule or _is_text_row(row, below)):
+        is_numbering = _counts_up(row, max(_MOST_IN_A_ROW_BY_CHANCE + 1, _filled(row) - 1))
+        if not (is_second or is_rule or is_numbering or _is_text_row(row, below)):
             break
         rows = position + 1
     return rows
 
 
+def _counts_up(row: Row, fewest: int) -> bool:
+    numbers = [number for cell in row if (number := as_number(cell)) is not None]
+    return len(numbers) >= fewest and all(after == before + 1 for before, after in pairwise(numbers))
+
+
+def _numbers_the_items(row: Row, below: list[Row]) -> bool:
+    """As 101, 102, 201 or 1.1, 1.2, 2.1 do: all differ, and many are not among the few answers under them."""
+    if len(set(row)) < len(row):
+        return False
+    columns = zip(row, *below[:_ROWS_COMPARED], strict=True)
+    rated = {cell: set(under) for cell, *under in columns if _is_value(cell) and 2 * len(set(under)) < len(under)}
+    return len(rated.keys() - set().union(*rated.values())) >= max(2, len(row) / 3)
+
+
 def _is_data(row: Row, below: list[Row]) -> bool:
     """Whether what should be the names is already a respondent."""
-    numbers = [number for cell in row if (number := as_number(cell)) is not None]
-    if len(numbers) >= 3 and all(after == before + 1 for before, after in pairwise(numbers)):
+    if _counts_up(row, 3) or _numbers_the_items(row, below):
         return False
     filled = [(position, cell) for position, cell in enumerate(row) if not is_blank(cell)]
     others = [other for other in below[:_ROWS_COMPARED] if other != row]

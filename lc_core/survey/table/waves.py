@@ -9,7 +9,7 @@ import pandas as pd
 
 from lc_core.base import InputError, Note, number_text, quoted
 from lc_core.survey import limits
-from lc_core.survey.columns import Column, Numbers, RawTable, Wave, Words, as_pandas
+from lc_core.survey.columns import Column, RawTable, Wave, as_pandas
 
 MOST_WAVES = 50
 _NUMBERED = r"(?:t|w|wave|time|mzp)[._]?\d{1,2}"
@@ -81,7 +81,7 @@ def widen(table: RawTable, person: str, time: str) -> None:
             else:
                 source = np.full(len(ids), -1)
                 source[people[values.notna()]] = rows[values.notna()]
-                once.append(_taken(column, source))
+                once.append(column.taken(source))
     table.columns = once
     for value, own in zip(times, places, strict=True):
         is_number = not isinstance(value, str)
@@ -91,7 +91,7 @@ def widen(table: RawTable, person: str, time: str) -> None:
         )
         table.columns += [
             replace(
-                _taken(column, own),
+                column.taken(own),
                 name=f"{column.name}_{label}",
                 wave=Wave(column.name, label, known),
                 export_id=column.export_id or column.name,
@@ -104,14 +104,3 @@ def widen(table: RawTable, person: str, time: str) -> None:
 
 def _text(value: object) -> str:
     return value if isinstance(value, str) else number_text(float(value))  # type: ignore[arg-type]
-
-
-def _taken(column: Column, rows: np.ndarray) -> Column:
-    """Row −1 is a blank."""
-    cells = column.cells
-    if isinstance(cells, Words):
-        taken = Words(np.append(cells.positions, -1)[rows], cells.distinct)
-        return replace(column, cells=taken.only(taken.counts > 0))
-    return replace(
-        column, cells=Numbers(np.append(cells.values, np.nan)[rows] if (rows < 0).any() else cells.values[rows])
-    )

@@ -21,6 +21,26 @@ _NUMBER = frozendict(
     (mark, re.compile(rf"[+-]?((\d+|[1-9]\d{{0,2}}([{other} ']\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"))
     for mark, other in (".,", ",.")
 )
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELLED = frozendict(
+    {word: number for number, word in enumerate(_SMALL.split())}
+    | {
+        f"{word} {unit if ones else ''}".strip(): 10 * tens + ones
+        for tens, word in enumerate(_TENS.split(), 2)
+        for ones, unit in enumerate(_SMALL.split()[:10])
+    }
+)
+_YEARS = re.compile(r"( |(?<=\d))(years?|yrs?|y ?o?|jahre?|ans|años|anni|anos|jaar)( old| of age| alt)?\.?$")
+
+
+def spelled_number(text: str, *, in_years: bool) -> float | None:
+    """Also "twenty-one" or, in a column of years, "21 yrs"."""
+    bare = _YEARS.sub("", text.lower()) if in_years else text.lower()
+    return _SPELLED.get(bare.replace("-", " "), as_number(bare))
 
 
 def is_blank(text: str) -> bool:

@@ -1,10 +1,10 @@
 """Find the numbers for a set of answers in words, or find that their order is not certain."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from lc_core.survey.words import vocabulary
 from lc_core.survey.words.numerals import as_number
@@ -13,7 +13,7 @@ from lc_core.survey.words.vocabulary import Ladder, normalise
 _LEADING_NUMBER = re.compile(r"[(\[]?([+\-−]?\d+)(\s*[-–—=:.)\]]\s*|\s*\(|\s+)([^\W\d].*?)\)?", re.DOTALL)
 # Not the end of a longer number or of a range, as in "about 3.5" and "maybe 2-3".
 _TRAILING_NUMBER = re.compile(
-    r"([^\W\d].*?)(\s*[(\[=]\s*|\s+[-–]\s+|\s*)(?<!\d)(?<!\d[.,:/–-])([+\-−]?\d+)[)\]]?", re.DOTALL
+    r"[(\[]?([^\W\d].*?)(\s*[()\[\]=]\s*|\s+[-–]\s+|\s*)(?<!\d)(?<!\d[.,:/–-])([+\-−]?\d+)[)\]]?", re.DOTALL
 )
 _USUAL_TOPS = (4, 5, 6, 7, 9, 10, 11)
 
@@ -51,6 +51,22 @@ def contradicts_labels(value_labels: dict[float, str]) -> bool:
     return min(steps) < 0 < max(steps) or (len(steps) > 1 and len(codes) >= 5)
 
 
+def two_sided_run(labels: list[str]) -> range:
+    """Where, among labels in the order of their codes, a whole scale such as "disagree … agree" lies between others."""
+    steps = [normalise(label) for label in labels]
+    if len(steps) > max(_USUAL_TOPS) + 1 or recognise(frozenset(steps)):
+        return range(0)
+    runs = [range(start, stop) for start, stop in combinations(range(len(steps) + 1), 2) if stop - start >= 4]
+    for run in sorted(runs, key=len, reverse=True):
+        scale = _two_sided(frozenset(steps[run.start : run.stop]), both_poles=True)
+        if scale and {scale.codes[steps[run[0]]], scale.codes[steps[run[-1]]]} == {1, len(run)}:
+            # "Agree … disagree" may lie between two ends in words that we do not know.
+            is_whole = _strength_and_pole(steps[run[0]])[0] == _strength_and_pole(steps[run[-1]])[0]
+            is_middle = run.start == len(steps) - run.stop
+            return run if is_whole and not is_middle else range(0)
+    return range(0)
+
+
 def numbered(answers: Iterable[str]) -> dict[str, tuple[float, str]] | None:
     """Each answer's number and words, if the answers carry their numbers, as "5 - Very much" does."""
     found: dict[str, tuple[float, str]] = {}
@@ -76,6 +92,8 @@ def numbered(answers: Iterable[str]) -> dict[str, tuple[float, str]] | None:
     if loose_before or loose_after:
         numbers = {number for number, _ in found.values()}
         is_run = len(numbers) >= 3 and max(numbers) - min(numbers) < len(numbers)
+        # Among many numbers only the ends have words; "2 years" among months is no step of a scale.
+        is_run &= len(numbers) <= max(_USUAL_TOPS) or all(n in {min(numbers), max(numbers)} for n, _ in labelled)
         has_bare = any(not words for _, words in found.values())
         is_scale = recognise(frozenset(words for words in labels if not vocabulary.is_no_answer(words)))
         if not (is_scale or (is_run and (has_bare or not loose_after))):
@@ -169,15 +187,26 @@ def _low_and_high(poles: list[str], *, has_middle: bool) -> tuple[str, str] | No
     return None
 
 
+def ends_around(numbers: Collection[float]) -> tuple[float, float] | None:
+    """The steps just outside these, if a usual scale ends there."""
+    bottom, top = min(numbers) - 1, max(numbers) + 1
+    return (bottom, top) if bottom == -top or (bottom in {0, 1} and top in _USUAL_TOPS) else None
+
+
+def _none_and_much(words: frozenset[str]) -> list[str]:
+    """As in "no trust at all" and "complete trust"."""
+    none = [answer for answer in words if vocabulary.NONE.search(answer)]
+    much = [answer for answer in words if vocabulary.MUCH.search(answer) and answer not in none]
+    return [*none, *much] if len(none) == len(much) == 1 and len(words) == 2 else []
+
+
 def _labelled_ends(words: frozenset[str], numbers: dict[str, float]) -> WordScale | None:
     """Exports that give words only where the scale had them: "Not at all", 2, 3, 4, "Very much"."""
     scale = recognise(words)
-    if scale is None or len(words) < 2:
+    in_order = sorted(words, key=scale.codes.__getitem__) if scale else _none_and_much(words)
+    if len(in_order) < 2 or not (ends := ends_around(numbers.values())):
         return None
-    low, *middle, high = sorted(words, key=scale.codes.__getitem__)
-    bottom, top = min(numbers.values()) - 1, max(numbers.values()) + 1
-    if bottom not in {0, 1, -top} or not (top in _USUAL_TOPS or bottom == -top):
-        return None
+    (low, *middle, high), (bottom, top) = in_order, ends
     free = sorted(set(range(int(bottom) + 1, int(top))) - set(numbers.values()))
     if middle and free != [(bottom + top) / 2] * len(middle):
         return None

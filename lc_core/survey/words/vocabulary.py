@@ -25,6 +25,7 @@ _NO_ANSWER = re.compile(
     r"(do not|dont) (want|wish) to (say|answer)|declined?( to (answer|state|say))?|refus(ed|al)( to answer)?|"
     r"no (answer|response)|not (answered|asked|seen|shown|ascertained)|unanswered|skipped|unknown|"
     r"missing( data| value)?|unable to (judge|answer|rate)|no basis .*|"
+    r"iap|nap|inap( .*)?|niu( .*)?|not in (the )?universe|(valid|legitimate|logical) skip|not (on|in) (the )?path|"
     r"(have )?no (opinion|idea|comment)|not relevant|(system|user) missing|"
     r"nicht (beantwortet|zutreffend|beurteilbar|anwendbar)|keine (angaben?|antwort|meinung|ahnung|aussage)|k a|"
     r"(ich |das )?weiss (ich |es )?nicht( .*)?|"
@@ -176,7 +177,14 @@ LADDERS = (
         first_code=0,
     ),
     Ladder(
-        ranked("terrible|very poor", "poor", "fair|average|acceptable", "good", "very good", "excellent"),
+        ranked(
+            "terrible|very poor|very bad",
+            "poor|bad",
+            "fair|average|acceptable|okay|ok",
+            "good",
+            "very good",
+            "excellent",
+        ),
         usual=((1, 2, 3, 4, 5), (0, 1, 2, 3, 4), (0, 1, 2, 3, 5), (1, 2, 3, 5)),
     ),
     Ladder(
@@ -225,6 +233,8 @@ MIDPOINT = re.compile(
     r"(neutral|neither|undecided)( .*)?|uncertain|.* neutral|moderate( middle of the road)?|middle of the road|"
     r"(about |stayed )?the same|no change|unchanged|average|medium|mixed|indifferent|in between|about right"
 )
+NONE = re.compile(r"^(no|not|none|never)\b|\bat all\b")
+MUCH = re.compile(r"\b(complete|total|full|extreme|absolute)(l?y)?\b|\b(very|always|worst|a lot|a great deal)\b")
 #: Low and high poles, besides those that differ by a negating prefix.
 OPPOSITES = frozenset(
     (low, high)
