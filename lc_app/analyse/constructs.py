@@ -34,11 +34,11 @@ class _Description:
 
 def section(work: Work, recipe: Pair) -> bool:
     """True once the chosen columns can be analysed."""
+    settings, questions, found = recipe.settings, recipe.open_decisions(work.survey), None
     cards = [column.container(border=True) for column in st.columns(2)]
     for side, card in enumerate(cards):
         with card:
-            picker(work, side)
-    settings, questions, found = recipe.settings, recipe.open_decisions(work.survey), None
+            picker(work, side, questions)
     if settings.xi and settings.eta and not questions:
         bearing = [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__, "group")]
         subject = work.identity, recipe.rows, recipe.are_rows_independent, bearing

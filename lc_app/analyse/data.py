@@ -130,7 +130,7 @@ def _panels(work: Work, recipe: Recipe) -> None:
                 download("Download these data", work.name, partial(to_csv, work.survey.data))
     if reading := panel("How your file was read", "reading"):
         with reading:
-            reading_panel(work.survey, work.choices.reading, reread, work.key)
+            reading_panel(work.survey, work.choices.reading, reread, recipe.open_decisions(work.survey), work.key)
     if choosing := panel("Choose rows", "choose_rows"):
         with choosing:
             row_filter_panel(

@@ -18,6 +18,7 @@ from lc_app.widgets.reading import question_panel
 from lc_core import InputError, Survey
 from lc_core.pairs import FEWEST_CONSTRUCTS, MOST_CONSTRUCTS, check_constructs
 from lc_core.scores import Scale, describe_scale
+from lc_core.survey import Decision
 
 
 def section(work: Work, recipe: Map) -> bool:
@@ -29,7 +30,7 @@ def section(work: Work, recipe: Map) -> bool:
         if at % 2 == 0:
             row = st.columns(2)
         with row[at % 2].container(border=True, height="stretch"):
-            _card(work, at, name)
+            _card(work, at, name, questions)
             if isinstance(found, dict) and name in found:
                 meaning_and_facts(work, found[name], name)
     _adding(work)
@@ -61,7 +62,7 @@ def _scales(survey: Survey, recipe: Recipe) -> dict[str, Scale] | str:
         return str(error)
 
 
-def _card(work: Work, at: int, name: str) -> None:
+def _card(work: Work, at: int, name: str, questions: list[Decision]) -> None:
     key, items = f"construct-{work.key}-{at}", work.choices.constructs[name]
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         kept(st.text_input, f"Name of construct {at + 1}", f"{key}-name", name, partial(_rename, work, name))
@@ -79,7 +80,7 @@ def _card(work: Work, at: int, name: str) -> None:
         )
         st.button("Remove", key=f"{key}-remove", type="tertiary", on_click=_remove, args=(work, name))
     items_box(work, f"Items of construct {at + 1}", f"construct-{at}-items", items, partial(_set_items, work, name))
-    answers_of(work, list(items), f"construct-{at}", name)
+    answers_of(work, list(items), f"construct-{at}", name, questions)
 
 
 def _adding(work: Work) -> None:

@@ -14,16 +14,17 @@ from lc_app.analyse.work import SIDES, Work
 from lc_app.server import visit
 from lc_app.widgets import say
 from lc_app.widgets.common import kept, panel
+from lc_app.widgets.reading import is_asked
 from lc_app.widgets.reading_controls import answer_form, answer_text
 from lc_core import Survey
 from lc_core.base import DEFAULT_NAMES, Constructs, counted, shorten
-from lc_core.survey import own_part
+from lc_core.survey import Decision, own_part
 
 _MOST_ANSWERS_SHOWN = 25
 _LONGEST_STEM = 24
 
 
-def picker(work: Work, side: int) -> None:
+def picker(work: Work, side: int, questions: list[Decision]) -> None:
     role, letter, scales = SIDES[side], DEFAULT_NAMES[side], offered_scales(work)
     name, items = work.choices.settings.names[side], getattr(work.choices.settings, role)
     kept(
@@ -36,7 +37,7 @@ def picker(work: Work, side: int) -> None:
     )
     scale_box(work, f"A whole scale for {letter}", f"{role}_scale", scales, partial(_take_scale, work, side))
     items_box(work, f"Items of {letter}", role, items, lambda chosen: work.choose(**{role: chosen}))
-    answers_of(work, list(items), role, letter)
+    answers_of(work, list(items), role, letter, questions)
 
 
 def scale_box(
@@ -70,7 +71,7 @@ def offered_scales(work: Work, without: Collection[str] = ()) -> Constructs:
     return {title: items for title, items in every.items() if set(items).isdisjoint(without)}
 
 
-def answers_of(work: Work, items: list[str], role: str, letter: str) -> None:
+def answers_of(work: Work, items: list[str], role: str, letter: str, questions: list[Decision]) -> None:
     survey = work.survey
     if not items or not all(
         0 < len(survey.categories.get(name, ())) <= _MOST_ANSWERS_SHOWN and survey.is_numeric(name) for name in items
@@ -85,6 +86,8 @@ def answers_of(work: Work, items: list[str], role: str, letter: str) -> None:
     )
     said = t"**Answers in the file:** {valid}"
     say.caption(t"{said}  \n**Missing:** {missing}" if missing else said)
+    if is_asked(items, questions):
+        return
     if editor := panel(f"Change the answers of {letter}", f"answers_{role}", type="compact"):
         with editor:
             codes = {

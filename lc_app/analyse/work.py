@@ -117,7 +117,9 @@ class Work:
 
     def follow(self, recipe: Recipe) -> None:
         """Take over all of its choices but the reading."""
-        self.choices = Choices.taken_from(recipe, reading=self.choices.reading)
+        self.choices = Choices.taken_from(
+            recipe, reading=self.choices.reading, rows=self.survey.in_answers(recipe.rows)
+        )
         self.parts[type(recipe)].not_suspects = recipe.not_suspects
 
     def take_choices(self, other: Work, new_names: dict[str, str]) -> None:
@@ -149,7 +151,8 @@ class Work:
         if new.why_too_small and not self.why_too_small:
             raise InputError(f"Read that way, the file cannot be analysed, so nothing was changed. {new.why_too_small}")
         in_use = [*old.settings.columns, *old.mapped_items, *(each.column for each in old.rows.all_conditions)]
-        self.choices, self.survey, self.identity = replace(old, reading=options), new.survey, new.identity
+        self.choices = replace(old, reading=options, rows=self.survey.in_answers(old.rows, new.survey))
+        self.survey, self.identity = new.survey, new.identity
         if not is_same_layout:
             self.key = new.key
             self.take_choices(self, new_names)

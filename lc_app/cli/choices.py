@@ -6,7 +6,14 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from lc_app.cli.files import check_replaceable, is_sealed, sealed, write_whole
-from lc_app.cli.reading import add_reading_arguments, column_names, read_options, row_filter, split_assignment
+from lc_app.cli.reading import (
+    add_reading_arguments,
+    column_names,
+    how_to_settle,
+    read_options,
+    row_filter,
+    split_assignment,
+)
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_app.runs.recipe import Recipe
@@ -15,14 +22,9 @@ from lc_core import InputError, ReadOptions, Survey, read_survey
 from lc_core.base import Constructs, Settings
 from lc_core.dependence import STATISTICS
 from lc_core.scores import SCORINGS, check_present
-from lc_core.survey import READING_NOTES, OwnSetting
+from lc_core.survey import READING_NOTES
 lazy from lc_app.report.page import html_report
 lazy from lc_app.report.word import word_report
-
-_FLAGS = frozendict(
-    own_filter="Pass --own-filter to leave them out, or --no-own-filter to keep them.",
-    unweighted="To go on, pass --unweighted.",
-)
 
 
 def columns(text: str) -> tuple[str, ...]:
@@ -88,18 +90,22 @@ def open_survey[Kind: Recipe](args: argparse.Namespace, base: Kind) -> tuple[Kin
         not_suspects=base.not_suspects if args.not_suspects is None else args.not_suspects,
         are_rows_independent=base.are_rows_independent or args.independent_rows,
     )
-    recipe = replace(recipe, rows=row_filter(args, base.rows, recipe.screened_items))
+    rows = row_filter(args, base.rows, recipe.screened_items)
     survey = read_survey(args.file, options=recipe.reading)
-    check_present(survey.data, recipe.not_suspects)
-    if unsettled := [each for each in survey.decisions if isinstance(each, OwnSetting) and each.is_open]:
-        raise InputError(" ".join(f"{each.note.worded(READING_NOTES)} {_FLAGS[each.option]}" for each in unsettled))
+    if base.rows.all_conditions and args.order and not args.where:  # saved under another numbering
+        rows = read_survey(args.file, options=base.reading).in_answers(rows, survey)
+    recipe = replace(recipe, rows=survey.in_answers(rows))
+    check_present(survey.data, [*recipe.columns, *recipe.not_suspects])
+    if unsettled := recipe.open_decisions(survey):
+        raise InputError(" ".join(f"{each.note.worded(READING_NOTES)} {how_to_settle(each)}" for each in unsettled))
     # Nobody can be asked here. A saved analysis is repeated as it was.
-    if not args.load and (person := recipe.unsettled_identifier(survey)) and person == survey.respondents.id_column:
+    found = survey.respondents.id_column, survey.respondents.cluster_column
+    if not args.load and (cluster := recipe.unsettled_identifier(survey)) and cluster in found:
         print(
-            f"“{person}” repeats, so its rows are taken as clusters. --independent-rows turns that off.",
+            f"“{cluster}” repeats, so its rows are taken as clusters. --independent-rows turns that off.",
             file=sys.stderr,
         )
-        recipe = recipe.with_settings(cluster=person)
+        recipe = recipe.with_settings(cluster=cluster)
     return recipe, survey
 
 

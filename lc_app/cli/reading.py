@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from lc_core import Condition, InputError, ReadOptions, RowFilter
-from lc_core.survey import DECIMAL_MARKS, SEPARATORS
+from lc_core.base import number_text
+from lc_core.survey import DECIMAL_MARKS, SEPARATORS, AnswerBlock, Decision, MissingCode, OwnSetting
 
 _MARKS_BY_NAME = frozendict({name: mark for mark, name in (SEPARATORS | DECIMAL_MARKS).items()} | {"\\t": "\t"})
 
@@ -57,6 +58,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         "--drop-straight-liners", action="store_true", help="leave out rows with one answer on every item"
     )
     rows.add_argument("--keep-previews", action="store_true", help="keep preview and test responses")
+    rows.add_argument("--keep-copies", action="store_true", help="keep rows that seem to have been pasted twice")
     rows.add_argument("--drop-unfinished", action="store_true", help="leave out unfinished responses")
     rows.add_argument("--drop-repeats", action="store_true", help="keep each respondent's first row only")
 
@@ -98,11 +100,29 @@ def row_filter(args: argparse.Namespace, base: RowFilter, items: tuple[str, ...]
     """`base`, with what the flags add. Conditions that are given replace all of its own."""
     wanted = base.with_conditions(map(_condition, args.where)) if args.where else base
     flags: dict[str, Any] = {
-        name: True for name in ("keep_previews", "drop_unfinished", "drop_repeats") if getattr(args, name)
+        name: True
+        for name in ("keep_previews", "keep_copies", "drop_unfinished", "drop_repeats")
+        if getattr(args, name)
     }
     return replace(
         wanted, **flags, drop_same_answer_on=items if args.drop_straight_liners or base.drop_same_answer_on else ()
     )
+
+
+def how_to_settle(question: Decision) -> str:
+    """The flags that answer it."""
+    names = ",".join(re.sub(r"[,=]", r"\\\g<0>", name) for name in question.columns)
+    match question:
+        case OwnSetting(option="own_filter"):
+            return "Pass --own-filter to leave them out, or --no-own-filter to keep them."
+        case OwnSetting():
+            return "To go on, pass --unweighted."
+        case MissingCode():
+            codes = f"{names}={','.join(map(number_text, question.codes))}"
+            return f'Pass --missing "{codes}", or --not-missing for real answers.'
+        case AnswerBlock():
+            return f'Pass --order "{names}=LOWEST|…|HIGHEST".'
+    return "Pass --decimal point or --decimal comma."
 
 
 def _condition(text: str) -> Condition:

@@ -18,8 +18,9 @@ _FEWEST_ITEMS = 3
 
 def repeating_identifier(survey: Survey, rows: pd.DataFrame, in_use: Collection[str]) -> str | None:
     """The person, or else a school or the like, of which these rows have enough to be clusters."""
-    people = [survey.respondents.id_column] if survey.respondents.id_column else []
-    names = people + [name for name in rows.columns if names_a_cluster(name) and name not in in_use]
+    person, cluster = survey.respondents.id_column, survey.respondents.cluster_column
+    others = [*filter(None, [cluster]), *filter(names_a_cluster, rows.columns)]
+    names = [*filter(None, [person]), *(name for name in others if name not in in_use)]
     return next(
         (name for name in names if MIN_CLUSTERS <= rows[name].nunique() <= rows[name].count() / _ROWS_IN_A_CLUSTER),
         None,

@@ -13,7 +13,7 @@ from lc_core import InputError, ReadOptions, RowFilter, Survey
 from lc_core.base import COLUMN_LISTS, Constructs, Note, Runner, Settings, Suspect, quoted
 from lc_core.dependence import STATISTICS
 from lc_core.scores import check_present
-from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, Decision
+from lc_core.survey import EXCLUSIONS, ORDERED_COMPARISONS, READING_NOTES, READING_WARNINGS, Decision
 from lc_core.suspects import columns_of
 
 
@@ -116,7 +116,10 @@ class Recipe(Choices, ABC):
         scales = [*self.scales, *self.settings.construct_covariates.values()]
         items = set(chain(*scales))
         numeric = [name for name in self.columns if name in items or survey.is_numeric(name)]
-        questions = survey.open_questions([name for name in numeric if name != self.settings.cluster], scales)
+        compared = [each.column for each in self.rows.all_conditions if each.comparison in ORDERED_COMPARISONS]
+        questions = survey.open_questions(
+            [name for name in numeric if name != self.settings.cluster] + compared, scales
+        )
         return [each.about for each in questions]
 
     def unsettled_identifier(self, survey: Survey) -> str | None:

@@ -1,15 +1,17 @@
 """The saved analysis: enough to repeat a run and to recognise its data, but no data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import Discriminator, Tag
 
 from lc_app.runs.map import Map, MapRun
+from lc_app.runs.migration import from_version_2
 from lc_app.runs.pair import Pair, Run
 from lc_core import Survey, fingerprint
 from lc_core.algorithm import check_settings
 from lc_core.base import Suspect, dump_stored, load_stored, quoted
+from lc_core.scores import check_present
 from lc_core.suspects import columns_of
 
 FORMAT_VERSION = 3
@@ -45,14 +47,19 @@ class SavedAnalysis:
 
     @classmethod
     def from_json(cls, text: str | bytes) -> SavedAnalysis:
-        return load_stored(text, cls, "analysis", FORMAT_VERSION)
+        return load_stored(text, cls, "analysis", FORMAT_VERSION, cls._migrated)
+
+    def _migrated(self, version: int) -> SavedAnalysis:
+        return replace(self, recipe=from_version_2(self.recipe)) if version <= 2 else self
 
     def warnings(self, survey: Survey) -> list[str]:
         """Why a run on this survey may differ from the saved one. Raises InputError if it lacks a column."""
         other = (
             f"These are not the data that the analysis was saved with (“{self.file_name}”), so the numbers may differ."
         )
-        rows, columns = self.recipe.select(survey)[0], self.recipe.columns_with(self.suspects)
+        # Not `recipe.select`: a question that is new since then is asked afterwards, and is no reason to refuse.
+        check_present(survey.data, self.recipe.columns)
+        rows, columns = survey.select_rows(self.recipe.rows)[0], self.recipe.columns_with(self.suspects)
         found = []
         if not set(columns) <= set(rows) or fingerprint(rows[columns]) != self.fingerprint:
             found.append(other)

@@ -24,8 +24,8 @@ _NOTES_WITHOUT_SCROLLING = 8
 _QUESTIONS_AT_ONCE = 4
 
 
-def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:
-    """List what was done to the file, and offer to correct it."""
+def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, questions: list[Decision], key: str) -> None:
+    """List what was done to the file, and offer to correct it. `questions` have their own forms elsewhere."""
     with st.container(height=280 if len(survey.notes) > _NOTES_WITHOUT_SCROLLING else "content", border=False):
         say.text(bullets(survey.notes))
     for found in survey.decisions:
@@ -35,7 +35,7 @@ def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, key: str
     with codes:
         _missing_codes_tab(survey, options, reread, f"{key}-codes")
     with words:
-        _answers_tab(survey, options, reread, f"{key}-answers")
+        _answers_tab(survey, options, reread, questions, f"{key}-answers")
     with layout:
         layout_choices(survey.layout, options, reread, f"{key}-layout")
     with waves:
@@ -61,6 +61,11 @@ def question_panel(survey: Survey, options: ReadOptions, reread: Reread, questio
         say.caption(f"{counted(len(waiting), 'more question')} will follow.")
 
 
+def is_asked(columns: list[str], questions: list[Decision]) -> bool:
+    """Whether a question already has the form for numbering these columns."""
+    return any(isinstance(each, AnswerBlock) and set(columns) & set(each.columns) for each in questions)
+
+
 def encoding_offer(layout: FileLayout, options: ReadOptions, reread: Reread, key: str) -> None:
     """For a file that is not Unicode: each encoding, with some of the file's text as it reads in it."""
     if sample := layout.sample:
@@ -80,7 +85,7 @@ def encoding_offer(layout: FileLayout, options: ReadOptions, reread: Reread, key
 
 def _missing_codes_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:
     if survey.missing_codes:
-        found = {f"{number_text(code.code)} in {listing(code.columns, 3)}": code for code in survey.missing_codes}
+        found = {f"{number_text(*code.codes)} in {listing(code.columns, 3)}": code for code in survey.missing_codes}
         name = st.selectbox("Codes found", list(found), key=f"{key}-found")
         code_choice(found[name], options, reread, key)
     else:
@@ -105,7 +110,7 @@ def _waves_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str) -
         st.button("Put them side by side", key=f"{key}-go", disabled=wide is None, on_click=reread, args=(wide,))
 
 
-def _answers_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:
+def _answers_tab(survey: Survey, options: ReadOptions, reread: Reread, questions: list[Decision], key: str) -> None:
     if not survey.answer_blocks:
         st.caption("No column in this file has a response scale in words.")
         return
@@ -114,6 +119,9 @@ def _answers_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str)
         "Items", list(blocks), format_func=lambda name: listing(blocks[name].columns, 3), key=f"{key}-block"
     )
     block = blocks[first]
+    if is_asked(block.columns, questions):
+        st.caption("There is a question about these answers below the constructs.")
+        return
     answer_form(survey, block.columns, block.codes, options, reread, key)
     if not block.is_open and not block.has_numbers:
         as_text = options.with_answers(block.columns, None)

@@ -14,7 +14,7 @@ from lc_app.text.markup import markdown
 from lc_app.widgets import say
 from lc_app.widgets.common import kept
 from lc_core import ReadOptions, Survey
-from lc_core.base import number_text, quoted, shorten
+from lc_core.base import listed, number_text, quoted, shorten
 from lc_core.survey import (
     DECIMAL_MARKS,
     ENCODINGS,
@@ -24,6 +24,7 @@ from lc_core.survey import (
     FileLayout,
     MissingCode,
     OwnSetting,
+    as_number,
     is_no_answer,
 )
 
@@ -32,17 +33,26 @@ _ANSWERS_IN_A_ROW = 3
 
 
 def code_choice(found: MissingCode, options: ReadOptions, reread: Reread, key: str) -> None:
-    kept(
-        st.radio,
-        f"What does {number_text(found.code)} mean here?",
-        f"{key}-meaning-{found.code}",
-        None if found.is_open else found.is_missing,
-        lambda is_missing: reread(options.with_code(found.columns, found.code, missing=is_missing)),
-        options=[True, False],
-        index=None,
-        format_func=lambda missing: "A missing answer" if missing else "A real answer",
-        horizontal=True,
-    )
+    def ask(*codes: float) -> None:
+        shown, are_many = listed(map(number_text, codes), len(codes)), len(codes) > 1
+        meanings = ("Missing answers", "Real answers") if are_many else ("A missing answer", "A real answer")
+        kept(
+            st.radio,
+            f"What {'do' if are_many else 'does'} {shown} mean here?",
+            f"{key}-meaning-{shown}",
+            None if found.is_open else found.is_missing,
+            lambda is_missing: reread(options.with_code(found.columns, *codes, missing=is_missing)),
+            options=[True, False],
+            index=None,
+            format_func=lambda is_missing: meanings[not is_missing],
+            horizontal=True,
+        )
+
+    ask(*found.codes)
+    if len(found.codes) > 1:
+        with st.expander("Some of each", type="compact"):
+            for code in found.codes:
+                ask(code)
 
 
 def own_setting_choice(found: OwnSetting, options: ReadOptions, reread: Reread, key: str) -> None:
@@ -82,8 +92,9 @@ def own_code_form(survey: Survey, options: ReadOptions, reread: Reread, key: str
 def answer_text(row: Any) -> str:
     """A row of `Survey.answers`, as in “4 = Agree (120)”."""
     number = None if pd.isna(row.number) else number_text(row.number)
-    words = shorten(row.label or row.answer, 40)
-    code = f", coded {row.answer}" if row.label and row.answer != number else ""
+    is_code = row.label or (number and as_number(row.answer) is not None)
+    words = shorten(row.label if is_code else row.answer, 40)
+    code = f", coded {row.answer}" if is_code and row.answer != number else ""
     return f"{' = '.join(filter(None, [number, '' if words == number else words]))}{code} ({row.count:,})"
 
 

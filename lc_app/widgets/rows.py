@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from lc_app.widgets import say
 from lc_app.widgets.common import kept
+from lc_app.widgets.reading_controls import answer_text
 from lc_core import Condition, InputError, RowFilter, Survey
 from lc_core.base import counted, number_text, shorten
-from lc_core.survey import MOST_RATINGS, as_number
+from lc_core.survey import MAX_ANSWERS, MOST_RATINGS, ORDERED_COMPARISONS, as_number
 
 _COMPARISONS = frozendict(
     {"=": "is", "!=": "is not", ">=": "is at least", ">": "is over", "<=": "is at most", "<": "is under"}
 )
-_OF_VALUES = ("=", "!=")
 
 
 def row_filter_panel(
@@ -27,7 +29,7 @@ def row_filter_panel(
         save(current.with_conditions([*conditions[:position], *new, *conditions[position + 1 :]]))
 
     def add(name: str) -> None:
-        is_amount = survey.is_numeric(name) and not 0 < len(survey.categories.get(name, ())) <= MOST_RATINGS
+        is_amount = _has_order(survey, name) and not 0 < len(survey.categories.get(name, ())) <= MOST_RATINGS
         put(len(conditions), Condition(name, ">=" if is_amount else "="))
 
     for position, condition in enumerate(conditions):
@@ -38,7 +40,7 @@ def row_filter_panel(
         f"{key}-add",
         None,
         add,
-        options=[name for name in survey.data.columns if survey.is_numeric(name) or name in survey.categories],
+        options=[name for name in survey.data.columns if name in survey.categories or _has_order(survey, name)],
         index=None,
         format_func=lambda name: shorten(f"{name}: {survey.labels[name]}" if name in survey.labels else name, 80),
         placeholder="Choose a column, such as an attention check, age or duration",
@@ -46,6 +48,7 @@ def row_filter_panel(
     people = survey.respondents
     for setting, is_relevant, label in (
         ("keep_previews", people.is_preview.any(), "Keep preview and test responses"),
+        ("keep_copies", people.is_copy.any(), "Keep rows that seem to have been pasted twice"),
         ("drop_unfinished", people.is_unfinished.any(), "Leave out unfinished responses"),
         ("drop_repeats", people.id_column, f"Keep only the first row of each {shorten(people.id_column)}"),
     ):
@@ -67,22 +70,28 @@ def row_filter_panel(
         say.error(error)
 
 
+def _has_order(survey: Survey, name: str) -> bool:
+    """Or will have one, once the user has answered the question that a comparison raises."""
+    return survey.is_numeric(name) or name in survey.items
+
+
 def _condition(survey: Survey, condition: Condition, put: Callable[..., None], key: str) -> None:
-    name, values = condition.column, condition.values
-    rows, labels = survey.categories.get(name, {}), survey.value_labels.get(name, {})
+    name, is_ordered = condition.column, condition.comparison in ORDERED_COMPARISONS
+    values = [value if isinstance(value, str) else number_text(value) for value in condition.values]
+    rows: list[Any] = list(survey.answers([name]).itertuples()) if name in survey.categories else []
+    shown = {row.answer: answer_text(row) for row in rows}
     offered = [
         each
         for each in _COMPARISONS
-        if each == condition.comparison or (rows if each in _OF_VALUES else survey.is_numeric(name))
+        if each == condition.comparison or (_has_order(survey, name) if each in ORDERED_COMPARISONS else rows)
     ]
 
     def compare(chosen: str) -> None:
-        is_alike = (chosen in _OF_VALUES) == (condition.comparison in _OF_VALUES)
+        is_alike = (chosen in ORDERED_COMPARISONS) == is_ordered
         put(replace(condition, comparison=chosen, values=values if is_alike else ()))  # type: ignore[arg-type]
 
-    def describe(value: str | float) -> str:
-        text = value if isinstance(value, str) else f"{number_text(value)} {labels.get(value, '')}"
-        return shorten(text, 60) + (f" ({counted(rows[value], 'row')})" if value in rows else "")
+    def set_limit(limit: str | float | None) -> None:
+        put(replace(condition, values=() if limit is None else (limit,)))
 
     title = shorten(name, 40)
     how, what, remove = st.columns([2, 4, 1], vertical_alignment="bottom")
@@ -95,25 +104,42 @@ def _condition(survey: Survey, condition: Condition, put: Callable[..., None], k
         options=offered,
         format_func=_COMPARISONS.get,
     )
-    if condition.comparison in _OF_VALUES:
+    menu = {"format_func": lambda value: shown.get(value, value), "placeholder": "Not set yet"}
+    # A typed number would not say whether it is the file's code or the one that the answer was given.
+    steps = [row for row in rows if pd.notna(row.number) or not survey.is_numeric(name)]
+    is_scale = len(steps) <= MAX_ANSWERS and any(row.label or as_number(row.answer) != row.number for row in steps)
+    # A browser sends back an option's text, which changes with the numbering.
+    version = hash(tuple(shown.values()))
+    if not is_ordered:
         kept(
             what.multiselect,
             f"Values of {title}",
-            f"{key}-values",
-            list(values),
+            f"{key}-values-{version}",
+            values,
             lambda chosen: put(replace(condition, values=chosen)),
-            options=list(dict.fromkeys([*rows, *values])),
-            format_func=describe,
-            placeholder="Not set yet",
+            options=list(dict.fromkeys([*shown, *values])),
             select_all=False,
+            **menu,
+        )
+    elif is_scale or (values and as_number(values[0]) is None):
+        options, limit = list(dict.fromkeys([*(row.answer for row in steps), *values])), next(iter(values), None)
+        kept(
+            what.selectbox,
+            f"Limit for {title}",
+            f"{key}-step-{version}",
+            limit,
+            set_limit,
+            options=options,
+            index=None,
+            **menu,
         )
     else:
         kept(
             what.number_input,
             f"Limit for {title}",
             f"{key}-limit",
-            as_number(str(values[0])) if values else None,
-            lambda limit: put(replace(condition, values=() if limit is None else (limit,))),
+            as_number(values[0]) if values else None,
+            set_limit,
             value=None,
             step=1.0,
             format="%g",

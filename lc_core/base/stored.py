@@ -1,6 +1,7 @@
 """Small versioned JSON files: studies and saved analyses."""
 
 import json
+from collections.abc import Callable
 from dataclasses import field, fields, is_dataclass
 from typing import Any
 
@@ -35,8 +36,14 @@ def dump_stored(content: Any, kind: str, version: int) -> str:
     return json.dumps(document, indent=2, ensure_ascii=False, default=lambda number: number.item()) + "\n"
 
 
-def load_stored[Content](text: str | bytes, content_type: type[Content], kind: str, version: int) -> Content:
-    """Reads every version up to `version`: later ones only add fields, whose defaults describe the earlier ones."""
+def load_stored[Content](
+    text: str | bytes,
+    content_type: type[Content],
+    kind: str,
+    version: int,
+    migrate: Callable[[Content, int], Content] = lambda content, version: content,
+) -> Content:
+    """Reads every version up to `version`. `migrate` is for what the defaults of added fields cannot describe."""
     wrong_kind = InputError(f"This is not a Latent Causation {kind} file. Choose the JSON file that was downloaded.")
     if len(text) > MAX_STORED_BYTES:
         raise wrong_kind
@@ -54,9 +61,10 @@ def load_stored[Content](text: str | bytes, content_type: type[Content], kind: s
             "Update Latent Causation to open it."
         )
     try:
-        return TypeAdapter(content_type).validate_python(document.get(kind), extra="forbid")
+        content = TypeAdapter(content_type).validate_python(document.get(kind), extra="forbid")
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or kind
         problem = first.get("ctx", {}).get("error", f"{first['msg']}.")
         raise InputError(f"The {kind} file has a problem at “{place}”: {problem}") from None
+    return migrate(content, document["version"])

@@ -209,7 +209,7 @@ READING_NOTES: Wording = frozendict(
         "copies dropped": lambda count: (
             f"Left out {counted(count, 'row')} that repeat earlier ones cell for cell, as when data are pasted twice."
         ),
-        "copies kept": lambda count: f"Kept {counted(count, 'row')} that repeat earlier ones, as you chose.",
+        "copies kept": lambda count: f"Kept {counted(count, 'row')} that repeat earlier ones cell for cell.",
         "only previews": lambda count: (
             f"Kept {counted(count, 'preview or test row')}, since there is nothing else. "
             "These are not real respondents."

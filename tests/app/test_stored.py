@@ -8,12 +8,14 @@ import pytest
 
 import lc_core as lc
 from lc_app.cli.main import main
+from lc_app.runs.migration import from_version_2
+from lc_app.runs.pair import Pair
 
 STORED = Path(__file__).parents[1] / "stored"
 
 
-def repeated(capsys, command, saved):
-    assert main([command, str(STORED / "survey.csv"), "--load", str(saved), "--json"]) == 0
+def repeated(capsys, command, saved, *more):
+    assert main([command, str(STORED / "survey.csv"), "--load", str(saved), "--json", *more]) == 0
     return json.loads(capsys.readouterr().out)
 
 
@@ -25,6 +27,29 @@ def test_a_pair_of_version_2_keeps_every_choice(capsys):
     assert "Treated -9 in y3 (11 cells) as missing: you chose so." in found["notes"]
     assert found["lc"]["ci"] == pytest.approx([0.0333551046, 0.1056189357])
     assert not any("not the data" in warning for warning in found["warnings"])
+
+
+def test_a_filter_of_version_2_keeps_its_people_and_is_saved_by_its_answers(capsys, tmp_path):
+    flags = ["run", str(STORED / "survey.csv"), "--load", str(STORED / "renumbered-2.json")]
+    assert main([*flags, "--save", str(tmp_path / "again.json")]) == 0
+    assert "Did not have at least 2, coded 4 in s1" in capsys.readouterr().out
+    rows = json.loads((tmp_path / "again.json").read_bytes())["analysis"]["recipe"]["rows"]
+    assert [each["values"] for each in rows["conditions"]] == [[4], [2, 3, 4], ["Rarely"]]
+    for saved, more in ((STORED / "renumbered-2.json", []), (tmp_path / "again.json", ["--order=s1=1|2|3|4|5"])):
+        found = repeated(capsys, "run", saved, *more)
+        assert [step["remaining"] for step in found["exclusions"]] == [420, 382, 294, 239]
+        assert not any("not the data" in warning for warning in found["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("condition", "rows"),
+    [(("<", 6), [0, 1, 2]), (("!=", 6), [0, 1, 2]), (("=", 3), [2]), ((">", 1.5), [1, 2]), (("=", (1, 9)), [0])],
+)
+def test_numbers_of_version_2_are_not_taken_for_the_files_codes(condition, rows):
+    reading = lc.ReadOptions(answer_codes={"q": {"1": 1, "2": 2, "6": 3, "9": None}})
+    old = Pair(reading=reading, rows=lc.RowFilter(conditions=[lc.Condition("q", *condition)]))
+    survey = lc.read_survey(b"q,x\n1,1\n2,1\n6,2\n9,2\n", options=reading)
+    assert survey.select_rows(from_version_2(old).rows)[0].index.tolist() == rows
 
 
 def test_a_map_of_version_2_keeps_every_choice(capsys):

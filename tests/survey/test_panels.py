@@ -4,6 +4,7 @@ from streamlit.testing.v1 import AppTest
 
 from lc_core.survey import Condition, ReadOptions, RowFilter
 from tests.survey.files import csv_bytes, sav
+from tests.survey.test_codes_and_rows import ratings, with_codes
 
 ROWS = [["nie", -1, 99, "a"], ["oft", 0, 2, "b"], ["nie", 2, 3, "a"], ["oft", 3, 1, "b"]]
 CONTENT = csv_bytes([["![x](y)", "mood", "calm", "arm"], *ROWS])
@@ -22,10 +23,9 @@ def page(content):
     def reread(options):
         state.options = options
 
-    reading_panel(survey, state.options, reread, "k")
-    question_panel(
-        survey, state.options, reread, [each.about for each in survey.open_questions(list(survey.data)[:2])], "k"
-    )
+    questions = [each.about for each in survey.open_questions(list(survey.data)[:2])]
+    reading_panel(survey, state.options, reread, questions, "k")
+    question_panel(survey, state.options, reread, questions, "k")
     row_filter_panel(survey, state.rows, lambda rows: state.update(rows=rows), ("mood", "calm"), "k")
 
 
@@ -51,11 +51,11 @@ def test_drawing_changes_nothing_and_escapes_names(app):
 
 
 def test_answering_the_questions_closes_them(app):
-    app.radio(key="k-question-mood-meaning--1.0").set_value(True).run()
-    labelled(app.number_input, "nie (2)").set_value(1)
+    app.radio(key="k-question-mood-meaning--1").set_value(True).run()
+    labelled(app.number_input, "nie (2\\)").set_value(1)
     labelled(app.button, "Use these numbers").click().run()
     assert not app.session_state.options.answer_codes and "No number yet for “oft”" in labelled_text(app.warning)
-    labelled(app.number_input, "oft (2)").set_value(2)
+    labelled(app.number_input, "oft (2\\)").set_value(2)
     labelled(app.button, "Use these numbers").click().run()
     assert app.session_state.options == ReadOptions(
         missing_codes={"mood": (-1,)}, answer_codes={"![x](y)": {"nie": 1, "oft": 2}}
@@ -67,7 +67,7 @@ def test_answering_the_questions_closes_them(app):
 
 def test_a_missing_code_can_be_undone(app):
     app.selectbox(key="k-codes-found").select("99 in calm").run()
-    app.radio(key="k-codes-meaning-99.0").set_value(False).run()
+    app.radio(key="k-codes-meaning-99").set_value(False).run()
     assert app.session_state.options == ReadOptions(kept_codes={"calm": (99,)})
 
 
@@ -80,7 +80,7 @@ def test_the_controls_follow_the_options_passed_in(app):
 
 def test_rows_are_chosen_by_value(app):
     app.selectbox(key="k-add").select("arm").run()
-    app.multiselect(key="k-0-arm-values").select("b").run()
+    labelled(app.multiselect, "Values of arm").select("b").run()
     app.selectbox(key="k-add").select("calm").run()
     app.selectbox(key="k-1-calm-how").select(">=").run()
     app.number_input(key="k-1-calm-limit").set_value(2).run()
@@ -100,3 +100,15 @@ def test_a_files_filter_and_weight_are_settled_and_can_be_changed():
     assert (app.session_state.options, len(app.warning)) == (ReadOptions(own_filter=True, unweighted=True), 0)
     app.radio(key="k-own_filter").set_value(False).run()
     assert "3 of 3 rows remain" in labelled_text(app.caption)
+
+
+def test_a_run_of_codes_takes_one_click_or_one_for_each():
+    frame = with_codes(ratings(1200), (6, 7, 8, 9))
+    app = AppTest.from_function(page, args=(frame.to_csv(index=False).encode(),), default_timeout=30)
+    app.session_state.options, app.session_state.rows = ReadOptions(), RowFilter()
+    labelled(app.run().radio, "What does 6 mean here?").set_value(False).run()
+    labelled(app.radio, "What do 7, 8 and 9 mean here?").set_value(True).run()
+    assert app.session_state.options == ReadOptions(
+        missing_codes=dict.fromkeys(frame, (7, 8, 9)), kept_codes=dict.fromkeys(frame, (6,))
+    )
+    assert not app.warning

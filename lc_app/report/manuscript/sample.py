@@ -29,6 +29,7 @@ _HANDLING: Wording = frozendict(
 _EXCLUDED: Wording = frozendict(
     {
         "own filter": lambda run, count, name: _unselected(name),
+        "copies dropped": lambda run, **_: "that were exact copies of other cases",
         "imputations": lambda run, **_: "that were imputed copies of other cases",
         "condition": lambda run, count, column, **condition: (
             f"that did not meet the inclusion criterion for {variable(column, run.labels)} ({wanted_text(**condition)})"
@@ -64,7 +65,7 @@ def sample(run: Run, exclusions: Iterable[Note], outcome: str) -> str:
 def measures(scales: Mapping[str, tuple[Run, Scale]]) -> str:
     """Each construct comes with a run that holds it."""
     runs = [run for run, _ in scales.values()]
-    codes = sorted({note.facts["code"] for run in runs for note in run.handling if note.kind == "code missing"})
+    codes = sorted({*note.facts["codes"] for run in runs for note in run.handling if note.kind == "code missing"})
     scoring = (
         f"For the analyses of scores, each construct was scored as {SCORINGS[runs[0].settings.scoring].description}."
     )
@@ -173,7 +174,7 @@ def _coding(run: Run, item: str) -> str:
 
 def _missing_codes(run: Run, item: str) -> list[float]:
     return [
-        note.facts["code"] for note in run.handling if note.kind == "code missing" and item in note.facts["columns"]
+        *note.facts["codes"] for note in run.handling if note.kind == "code missing" and item in note.facts["columns"]
     ]
 
 

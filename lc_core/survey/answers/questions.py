@@ -27,7 +27,7 @@ class Questions:
         chosen, questions = dict.fromkeys(columns), dict[object, Decision]()
         for each in self.decisions:
             if each.is_open and not isinstance(each, MissingCode) and chosen.keys() & each.columns:
-                key = (frozenset(each.codes.items()), each.has_numbers) if isinstance(each, AnswerBlock) else None
+                key = (frozenset(each.codes.items()), each.has_numbers) if isinstance(each, AnswerBlock) else id(each)
                 first = questions.get(key)
                 questions[key] = replace(first, columns=[*first.columns, *each.columns]) if first else each
         found = list(questions.values())

@@ -14,7 +14,7 @@ from lc_core.survey.words.numerals import as_number
 from lc_core.survey.words.vocabulary import normalise
 
 Answer = str | float
-_ORDERED = frozendict({"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge})
+ORDERED_COMPARISONS = frozendict({"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge})
 
 
 @dataclass
@@ -55,14 +55,12 @@ class Answers:
         """Which rows do, and its values as text. A missing answer meets it only if it is asked for."""
         name, values, texts = condition.column, condition.values, list(map(_text, condition.values))
         found = [self._called(value) for value in values]
-        shown = [
-            (self._label(own[0]) or _text(own[0])) if own else text for own, text in zip(found, texts, strict=True)
-        ]
-        if condition.comparison in _ORDERED:
+        shown = [self._shown(own[0]) if own else text for own, text in zip(found, texts, strict=True)]
+        if condition.comparison in ORDERED_COMPARISONS:
             numbers, limit = self.numbers, self._limit(values[0])
             if len(values) > 1 or limit is None:
                 raise InputError(f"Compare “{name}” with one number or one of its answers, not with {quoted(texts)}.")
-            meets = _ORDERED[condition.comparison](numbers, limit)
+            meets = ORDERED_COMPARISONS[condition.comparison](numbers, limit)
             return meets.to_numpy(), shown if len(self.coding) <= MAX_ANSWERS else texts
         is_listed = self.stored.isin([answer for own in found for answer in own])
         may_be_absent = condition.comparison == "!=" and self._is_numeric and None not in map(self._limit, values)
@@ -71,19 +69,20 @@ class Answers:
         return (is_listed if condition.comparison == "=" else ~is_listed & self.cells.notna()).to_numpy(), shown
 
     def named(self, condition: Condition) -> Condition:
-        if len(self.coding) > MAX_ANSWERS and condition.comparison in _ORDERED:  # an amount
+        if len(self.coding) > MAX_ANSWERS and condition.comparison in ORDERED_COMPARISONS:  # an amount
             return condition
-        most = 1 if condition.comparison in _ORDERED else None
+        most = 1 if condition.comparison in ORDERED_COMPARISONS else None
         found = (self._called(value)[:most] or [self._unchosen(value)] for value in condition.values)
         return replace(condition, values=tuple(dict.fromkeys(answer for own in found for answer in own)))
 
     def carried(self, condition: Condition, new: Answers) -> Condition:
         """If "at least often" would mean other answers under the new numbers, those that it has meant so far."""
-        if condition.comparison not in _ORDERED or not condition.values or not self._is_numeric:
+        if condition.comparison not in ORDERED_COMPARISONS or not condition.values or not self._is_numeric:
             return condition
         if len(self.coding) > MAX_ANSWERS or self.coding.keys() != new.coding.keys():
             return condition
-        limits, compare = [each._limit(condition.values[0]) for each in (self, new)], _ORDERED[condition.comparison]
+        limits = [each._limit(condition.values[0]) for each in (self, new)]
+        compare = ORDERED_COMPARISONS[condition.comparison]
         before, after = (
             {answer for answer, number in each.coding.items() if limit is not None and compare(number, limit)}
             for each, limit in zip((self, new), limits, strict=True)
@@ -96,6 +95,11 @@ class Answers:
 
     def _label(self, answer: Answer) -> str:
         return "" if isinstance(answer, str) else self.labels.get(answer, "")
+
+    def _shown(self, answer: Answer) -> str:
+        code, number = _number(answer), self.coding[answer]
+        is_renumbered = code not in {None, number} and not np.isnan(number)
+        return self._label(answer) or (f"{number_text(number)}, coded " if is_renumbered else "") + _text(answer)
 
     def _unchosen(self, value: Answer) -> Answer:
         """The words for a step that only other items of the block show."""
