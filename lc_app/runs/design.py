@@ -48,6 +48,7 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
         and name not in in_use
         and name not in survey.metadata
         and name not in left_out_items
+        and {*in_use, *left_out_items}.isdisjoint(survey.copies.get(name, ()))
         and times.get(name, -inf) <= first_time  # what was measured later cannot come before both
         and set(survey.totals.get(name, ())).isdisjoint(items)
         and (kind.kind in "if" or 1 < len(survey.categories.get(name, ())) <= MAX_CATEGORIES)

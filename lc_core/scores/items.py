@@ -132,8 +132,7 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     keep, exclusions = usable_rows(blocks, names)
     answers, held = [each[:, keep] for each in answers], [each[:, keep] for each in covariates.values()]
     check_varies(names, (*np.vstack(answers)[:, None], *held))
-    for each, own in zip(answers, constructs, strict=True):
-        check_no_copy(own, each)
+    check_no_copy([*own for own in constructs], np.vstack(answers))
     if 2 * (used := sum(map(len, held)) + len(constructs[2:])) > keep.sum():
         raise InputError(f"{used} covariates and categories are too many for {keep.sum()} rows. Remove some.")
 

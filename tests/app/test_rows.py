@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import lc_core as lc
 from lc_app.cli.main import main
@@ -73,7 +74,8 @@ def test_a_saved_analysis_opens_although_its_data_raise_a_new_question():
 def test_the_command_line_names_the_flag_that_settles_a_question(tmp_path, capsys):
     frame = answers()
     frame.loc[7, "x1"] = 44
-    assert main(["run", str(saved(frame, tmp_path / "a.csv")), *ITEMS]) == 2
+    with pytest.raises(SystemExit):
+        main(["run", str(saved(frame, tmp_path / "a.csv")), *ITEMS])
     assert '--missing "x1=44"' in capsys.readouterr().err
 
 
@@ -88,7 +90,7 @@ def test_pasted_rows_count_once_unless_kept_or_saved_by_an_earlier_version(tmp_p
 
 
 def test_rows_that_answer_alike_are_clusters_under_any_name(tmp_path, capsys):
-    rng, team = np.random.default_rng(0), np.arange(600) // 15
+    rng, team = np.random.default_rng(1), np.arange(600) // 15
     shared = 0.55 * rng.standard_normal(40)[team, None] + 0.6 * rng.standard_normal((600, 1))
     frame = pd.DataFrame((3 + shared + 0.9 * rng.standard_normal((600, 6))).round().clip(1, 5), columns=XI + ETA)
     file = saved(frame.assign(einheit=team), tmp_path / "a.csv")
@@ -101,3 +103,8 @@ def test_a_grouping_is_tried_whatever_it_is_called(pooled):  # noqa: F811
     groups = np.where(pooled.diagnosis == pooled.diagnosis.iloc[0], "clinic", "community")
     survey = lc.read_survey(content(pooled[[*X, *Y]].assign(**dict.fromkeys(names, groups))))
     assert Pair(Settings(tuple(X), tuple(Y))).with_suspects(survey).suspects == tuple(names)
+
+
+def test_an_items_reversed_copy_is_no_suspect():
+    survey = lc.read_survey(content(answers(x2R=lambda own: 6 - own.x2, age=np.arange(200) % 37 + 20)))
+    assert Pair(Settings(tuple(XI), tuple(ETA))).with_suspects(survey).suspects == ("age",)

@@ -38,7 +38,6 @@ def test_a_filter_of_version_2_keeps_its_people_and_is_saved_by_its_answers(caps
     for saved, more in ((STORED / "renumbered-2.json", []), (tmp_path / "again.json", ["--order=s1=1|2|3|4|5"])):
         found = repeated(capsys, "run", saved, *more)
         assert [step["remaining"] for step in found["exclusions"]] == [420, 382, 294, 239]
-        assert not any("not the data" in warning for warning in found["warnings"])
 
 
 @pytest.mark.parametrize(

@@ -186,6 +186,8 @@ def test_a_reversed_copy_is_neither_offered_nor_accepted_beside_its_item():
     assert list(survey.scales.values()) == [ITEMS, ["y1", "y2"]] and "Left q2R out" in notes(survey)
     with pytest.raises(InputError, match="“q2R” is a copy of “q2”"):
         latent_causation(frame, [*ITEMS, "q2R"], ["y1", "y2"])
+    with pytest.raises(InputError, match="“q2R” is a copy of “q2”"):
+        latent_causation(frame, ITEMS, ["y1", "y2", "q2R"])
 
 
 @pytest.mark.parametrize("name", ["Status", "case", "mode", "subject", "id", "date", "Finished", "Progress", "REF"])

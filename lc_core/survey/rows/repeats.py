@@ -12,7 +12,8 @@ _DISTINCT_ROWS = 20  # so many different rows do not come again in the same orde
 _COLUMNS_AT_ONCE, _SHIFTS_TRIED = 16, 20
 _WITNESSES, _ROWS_TRIED, _VALUES_TRIED = 12, 3000, 40
 _ROWS_IN_A_CLUSTER = 1.1
-_CHANCE = 0.001
+_CHANCE, _CHANCE_IF_PLANNED = 0.001, 0.05
+_EVEN_COUNTS = 0.25  # variance over mean of the repeats, which is 1 or more where they come by chance
 _ALIKE, _ONE_PERSON = 0.1, 0.25  # intraclass correlations
 
 
@@ -50,9 +51,11 @@ def find_clusters(columns: list[Column], roles: dict[str, Role], rows: np.ndarra
             tried = np.flatnonzero(rows & (codes[0] >= codes[1][0]) & (codes[0] <= codes[1][: last + 1][-1]))
             groups = codes[1].searchsorted(codes[0][tried])
             alike, p = np.median([_likeness(groups, each.values[tried]) for each in others], axis=0)
-            if p < _CHANCE and alike >= _ONE_PERSON and not names_a_cluster(column.name):
+            is_planned = column.counts.var() < _EVEN_COUNTS * (column.counts.mean() - 1)
+            chance = _CHANCE_IF_PLANNED if is_planned else _CHANCE
+            if p < chance and alike >= _ONE_PERSON and not names_a_cluster(column.name):
                 people[column.name] = alike, len(column.counts)
-            elif p < _CHANCE and (alike >= _ALIKE or names_a_cluster(column.name)):
+            elif p < chance and (alike >= _ALIKE or names_a_cluster(column.name)):
                 clusters[column.name] = alike, len(column.counts)
     # A person's age is the same in all of their rows too, but tells fewer people apart.
     person = max(people, key=lambda name: people[name][1], default=None)
