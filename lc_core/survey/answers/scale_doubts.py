@@ -102,7 +102,8 @@ class ScaleCodes:
             return
         # Nobody marks a missing answer with 1, and a run of codes at the top reaches 6 at least.
         highest = [(1, size) for size in range(1, _LONGEST_RUN + 1) if size == 1 or codes[-1] > _FEWEST_OPTIONS + 2]
-        lowest = [(-1, size) for size, code in enumerate(codes, 1) if code in {-1, 0} or (size == 1 and code < 0)]
+        run_ends = set() if 0 in codes and codes[0] == -codes[-1] else {-1, 0}  # half of −3 … +3 is no run of codes
+        lowest = [(-1, size) for size, code in enumerate(codes, 1) if code in run_ends or (size == 1 and code < 0)]
         for sign, size in (*highest, *lowest):
             inwards = codes[::-sign]
             suspects, inner = inwards[:size], inwards[size:]
