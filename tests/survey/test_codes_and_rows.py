@@ -39,6 +39,7 @@ def with_codes(frame, codes, share=0.06):
         ((0, 10), (-8, -6, -2, -1)),
         ((0, 4), (-2, -1)),
         ((1, 5), (6, 7, 8, 9)),
+        ((1, 5), (6, 7)),
         ((1, 4), (5, 6)),
         ((1, 5), (6, 8, 9)),
         ((1, 5), (0, 6, 44)),
@@ -52,6 +53,12 @@ def test_one_answer_removes_all_codes_of_a_scale(ends, codes):
     assert survey.open_questions(ITEMS, [ITEMS]) == []
     real = read(frame, ReadOptions().with_code(question.columns, *question.codes, missing=False))
     assert not any(hasattr(each.about, "cells") for each in real.open_questions(ITEMS, [ITEMS]))
+
+
+def test_a_code_that_adjoins_others_needs_little_evidence_of_its_own():
+    frame = with_codes(ratings(300), (7, 8, 9))
+    frame.iloc[[3, 50, 120], 1] = 6
+    assert [each.about.codes for each in read(frame).open_questions(ITEMS)] == [(6, 7, 8, 9)]
 
 
 def test_a_scale_around_zero_without_a_middle_is_left_alone():

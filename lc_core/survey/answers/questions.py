@@ -92,7 +92,7 @@ class Questions:
                 pd.DataFrame({name: cells[name] for name in ratings}), self._labels(ratings, set_aside), kept
             )
             are_words = ratings[0] in states
-            new = scale.doubts(missing, are_words=are_words) if is_scale else [*scale.from_labels()]
+            new = scale.doubts(missing, set_aside, are_words=are_words) if is_scale else [*scale.from_labels()]
             if not new or (are_words and not is_scale):
                 break
         return self._as_one(suspects, names)

@@ -19,11 +19,12 @@ from lc_core.survey.words.vocabulary import normalise
 _FEWEST_OPTIONS = 3
 _CHANCE_OF_A_GAP = 0.005
 _LOWEST_TOP_CODE = 7  # from here on, a value beyond a gap is more likely a missing code than an edited option
-_SURE, _VERY_SURE = 2.5, 4.0  # standard errors
+_HINT, _SURE, _VERY_SURE = 1.0, 2.5, 4.0  # standard errors
 _PILE, _THIN = 3, 0.1  # an end this many times its neighbour, which is at most this share of the commonest answer
 _ENOUGH_NEIGHBOURS = 30
 _MOST_MISSING = 0.25
-_LEANING = 0.1  # as a share of how far out the neighbours stand
+_LOWEST_OF_A_RUN = 6
+_CLIFF = 5  # a tail thins out by less than this from one answer to the next
 _LONGEST_RUN = 5  # 5 to 9 beside 1–4
 _ALONE_FOR_EACH_MIXED = 20
 _USUAL_ENDS = ((1, 4), (1, 5), (1, 7), (1, 10), (0, 3), (0, 4), (0, 10), (-2, 2), (-3, 3))
@@ -38,13 +39,13 @@ class ScaleCodes:
         values, counts = np.unique(self.answers[~np.isnan(self.answers)], return_counts=True)
         self.counts = dict(zip(values.tolist(), counts.tolist(), strict=True))
 
-    def doubts(self, missing_elsewhere: set[float], *, are_words: bool) -> list[Decision]:
+    def doubts(self, missing_elsewhere: set[float], set_aside: set[float], *, are_words: bool) -> list[Decision]:
         """The first kind that applies, since settling it changes what the others see."""
         witnesses = [self._codes(sorted(missing_elsewhere), "elsewhere"), *([] if are_words else [self.from_labels()])]
         if len(self.counts) > _FEWEST_OPTIONS and are_words:
-            witnesses += [self._ends()]
+            witnesses += [self._ends(set_aside)]
         elif len(self.counts) > _FEWEST_OPTIONS:
-            witnesses += [self._label_gaps(), self._gaps(), self._not_asked(), self._ends(), self._order()]
+            witnesses += [self._label_gaps(), self._gaps(), self._not_asked(), self._ends(set_aside), self._order()]
         return next(filter(None, map(list, witnesses)), [])
 
     def from_labels(self) -> Iterator[Decision]:
@@ -96,12 +97,12 @@ class ScaleCodes:
         found, given = np.isin(self.answers, codes).sum(axis=1), np.isfinite(self.answers).sum(axis=1)
         return (found == given) & (found > 1), (found < given) & (found > 0)
 
-    def _ends(self) -> Iterator[Decision]:
+    def _ends(self, set_aside: set[float]) -> Iterator[Decision]:
         codes = sorted(self.counts)
         if codes[-1] in self.labels and recognise(frozenset(map(normalise, self.labels.values()))):
             return
         # Nobody marks a missing answer with 1, and a run of codes at the top reaches 6 at least.
-        highest = [(1, size) for size in range(1, _LONGEST_RUN + 1) if size == 1 or codes[-1] > _FEWEST_OPTIONS + 2]
+        highest = [(1, size) for size in range(1, _LONGEST_RUN + 1) if size == 1 or codes[-1] >= _LOWEST_OF_A_RUN]
         run_ends = set() if 0 in codes and codes[0] == -codes[-1] else {-1, 0}  # half of −3 … +3 is no run of codes
         lowest = [(-1, size) for size, code in enumerate(codes, 1) if code in run_ends or (size == 1 and code < 0)]
         for sign, size in (*highest, *lowest):
@@ -112,19 +113,22 @@ class ScaleCodes:
             answered = self.answers[~self._rows_with(suspects)[0]]
             if suspects[-1] >= 0 and np.isin(answered, suspects).sum() > _MOST_MISSING * np.isfinite(answered).sum():
                 continue
-            sure = _VERY_SURE if (codes[0], codes[-1]) in _USUAL_ENDS else _SURE
+            goes_on = suspects[-1] >= _LOWEST_OF_A_RUN and suspects[0] + 1 in set_aside  # 6, where 7 to 9 are codes
+            sure = _HINT if goes_on else _VERY_SURE if (codes[0], codes[-1]) in _USUAL_ENDS else _SURE
             rest = sign * self._standing_on_the_others(suspects)
             reach = int(np.searchsorted(np.cumsum([self.counts[code] for code in inner]), _ENOUGH_NEIGHBOURS))
             neighbours = inner[: min(reach + 1, len(inner) // 2)]
             # The thin tail of a skewed scale holds many who misread an item, but they still lean its way.
-            is_tail = size > 1 and all(self.counts[a] < self.counts[b] for a, b in pairwise(inwards[: size + 1]))
-            mark = self._mean(rest, neighbours) * (_LEANING if is_tail and suspects[-1] < _LOWEST_TOP_CODE else 0.5)
-            is_out_of_line = self._lead(rest, neighbours, suspects) > sure and all(
-                self._mean(rest, part) < mark for part in (suspects, suspects[-1:])
-            )
             count, beside = self.counts[suspects[-1]], self.counts[inner[0]]
+            is_tail = size > 1 and self.counts[suspects[0]] < count < beside < _CLIFF * count
+            leans = self._lead(rest, suspects, inner) > (_HINT if is_tail else _SURE)
+            is_out_of_line = (
+                self._lead(rest, neighbours, suspects) > sure
+                and all(self._mean(rest, part) < self._mean(rest, neighbours) / 2 for part in (suspects, suspects[-1:]))
+                and not (leans and (size > 1 or goes_on))
+            )
             is_pile = count > _PILE * (beside + _SURE) and beside < _THIN * max(self.counts[code] for code in inner)
-            if is_out_of_line or (is_pile and self._lead(rest, suspects, inner) < _SURE):
+            if is_out_of_line or (is_pile and not leans):
                 yield from self._codes(suspects, "out of line" if is_out_of_line else "apart")
                 if not self.confirmed.issuperset(suspects):
                     return
