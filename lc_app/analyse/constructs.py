@@ -154,8 +154,8 @@ def _facts(scale: Scale) -> list[str]:
 
 def _joint_summary(found: _Description, names: Names) -> None:
     items, measurement = found.items, found.measurement
-    lost = f" of {found.rows_in_file:,}" if items.n < found.rows_in_file else ", none left out"
-    held = " with the covariates held constant" if items.covariates else ""
+    lost = t" of {found.rows_in_file:,}" if items.n < found.rows_in_file else t", none left out"
+    held = t" with the covariates held constant" if items.covariates else t""
     say.text(
         t"**{items.n:,} respondents**{lost}. The scores correlate *r* = {fraction(measurement.correlation)}{held}."
     )

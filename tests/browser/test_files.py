@@ -65,7 +65,7 @@ def test_choices_belong_to_one_file(page):
     load(page, "wave2.csv", second_wave)
     button(page, "Apply the earlier choices").click()
     expect(text(page, "Did not have at least 30 in age")).to_be_visible()
-    expect(text(page, "with the covariates held constant")).to_be_visible()
+    expect(text(page, re.compile(r"respondents of \d.*\d with the covariates held constant"))).to_be_visible()
 
     button(page, "Back to qualtrics_a.csv").click()
     expect(answer(page)).to_contain_text("Stress")
