@@ -58,8 +58,8 @@ class GroupAnalysis:
             for name, constant in self.skipped.items()
         )
         return (
-            f"This makes {counted(count, 'test')}, one in each group, at α = {alpha_text(alpha)} without correction; "
-            f"the risk of at least one chance result is up to {1 - (1 - alpha) ** count:.0%}. "
+            f"This makes {counted(count, 'test')}, one in each group. The verdicts are corrected for their number; "
+            f"published LC is not, and keeps α = {alpha_text(alpha)} in each. "
             f"A direction in one group and none in another does not show that the groups differ.{skipped}"
         )
 
@@ -159,6 +159,7 @@ def analyse_each_group(
     for name, stage in zip(large, runner.split(len(large)), strict=True):
         rows = data.iloc[levels[name]]
         own = _for_rows(rows[usable[levels[name]]], settings, always=group)
+        own = replace(own, n_pairs=settings.n_pairs * len(large))
         try:
             found.groups[name] = analyse_pair(rows, own, stage)
         except InputError as error:

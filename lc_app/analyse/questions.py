@@ -15,7 +15,7 @@ from lc_app.widgets import say
 from lc_core import InputError, Survey
 from lc_core.base import Suspect, shorten
 from lc_core.survey import MOST_WAVES
-from lc_core.suspects import columns_of, is_categories
+from lc_core.suspects import columns_of
 from lc_core.verdict import suspect_name
 
 _MOST_TIME_COLUMNS = 3
@@ -77,8 +77,7 @@ def _hold(work: Work, suspect: Suspect) -> None:
     if isinstance(suspect, tuple):
         work.choose(construct_covariates=chosen.construct_covariates | {f"{suspect[0]}…{suspect[-1]}": suspect})
     else:
-        codes = [suspect] if is_categories(work.survey.data[suspect]) else []
-        work.choose(covariates=[*chosen.covariates, suspect], categorical=[*chosen.categorical, *codes])
+        work.choose(covariates=[*chosen.covariates, suspect])
     ask_for_run()
 
 

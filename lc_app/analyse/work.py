@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from lc_app.examples import Example
+from lc_app.runs.design import likely_codes
 from lc_app.runs.map import Map
 from lc_app.runs.pair import Pair
 from lc_app.runs.recipe import Choices, Recipe
@@ -84,7 +85,10 @@ class Work:
     def choose(self, **changes: Any) -> None:
         """Change settings, and let go of whatever then concerns a column that is no longer chosen."""
         changes = {name: tuple(each) if name in COLUMN_LISTS else each for name, each in changes.items()}
-        earlier, self.choices = self.choices.settings, self.choices.with_settings(**changes)
+        earlier = self.choices.settings
+        added = [name for name in changes.get("covariates", ()) if name not in earlier.covariates]
+        changes.setdefault("categorical", earlier.categorical + likely_codes(self.survey, added))
+        self.choices = self.choices.with_settings(**changes)
         for side, role in enumerate(SIDES):
             if (items := set(getattr(earlier, role))) and items.isdisjoint(changes.get(role, items)):
                 # What was said about the earlier construct says nothing about the next. Before any run, though, a

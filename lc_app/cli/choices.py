@@ -14,6 +14,7 @@ from lc_app.cli.reading import (
     row_filter,
     split_assignment,
 )
+from lc_app.runs.design import likely_codes
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_app.runs.recipe import Recipe
@@ -35,7 +36,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="the survey")
     for flag, text in (
         ("--covariates", "columns to hold constant"),
-        ("--categorical", "numeric covariates that are categories"),
+        ("--categorical", "numeric covariates that are categories; default: those with 3 to 10 values"),
         ("--reverse", "reverse-keyed items"),
         ("--not-reversed", "items that are never to be reversed"),
         ("--suspects", "columns to try against a direction, beside the plausible ones that are tried anyway"),
@@ -106,6 +107,10 @@ def open_survey[Kind: Recipe](args: argparse.Namespace, base: Kind) -> tuple[Kin
             file=sys.stderr,
         )
         recipe = recipe.with_settings(cluster=cluster)
+    if args.covariates and args.categorical is None:
+        earlier = [name for name in base.settings.categorical if name in args.covariates]
+        added = [name for name in args.covariates if name not in base.settings.covariates]
+        recipe = recipe.with_settings(categorical=(*earlier, *likely_codes(survey, added)))
     return recipe, survey
 
 

@@ -49,7 +49,7 @@ def execute(args: argparse.Namespace) -> None:
     if variants:
         print("LC under other choices", *(_line(each, run) for each in variants), sep="\n")
     if run.analysis.verdict.removed_by:
-        print("To settle it, run again with the column in --covariates (and --categorical), or in --not-suspects.")
+        print("To settle it, run again with the column in --covariates, or in --not-suspects.")
 
 
 def _line(variant: Variant, run: Run) -> str:

@@ -1,6 +1,6 @@
 """The rest of a file: identifiers that repeat, and columns that could explain a direction."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from math import inf
 
 import pandas as pd
@@ -9,7 +9,7 @@ from lc_core import Survey
 from lc_core.base import Suspect
 from lc_core.scores import MAX_CATEGORIES, MIN_CLUSTERS
 from lc_core.survey import SCALE_TOP, names_a_cluster
-from lc_core.suspects import columns_of
+from lc_core.suspects import columns_of, is_categories
 
 # A few people who answered twice make no clusters.
 _ROWS_IN_A_CLUSTER = 1.1
@@ -64,6 +64,11 @@ def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collectio
     ]
     in_scales = {name for scale in scales for name in columns_of(scale)}
     return [*(name for name in free if name not in in_scales), *scales]
+
+
+def likely_codes(survey: Survey, covariates: Iterable[str]) -> tuple[str, ...]:
+    """Sites 1, 2 and 3 lie on no line. Held as categories, a short scale of amounts loses next to nothing."""
+    return tuple(name for name in covariates if survey.is_numeric(name) and is_categories(survey.data[name]))
 
 
 def _have_the_same_options(survey: Survey, first: str, second: str) -> bool:

@@ -10,7 +10,7 @@ from scipy.special import stdtr
 
 from lc_core.base import DEFAULT_NAMES, Floats, ItemOptions, Names, Note, Settings, from_keywords
 from lc_core.scores.cautions import CAUTIONS
-from lc_core.scores.clusters import design_effect
+from lc_core.scores.clusters import design_effect, number_clusters
 from lc_core.scores.columns import check_varies, numeric_column
 from lc_core.scores.items import Items, keyed_items, mean_filled, prepare_items
 from lc_core.scores.missing import usable_rows
@@ -132,10 +132,15 @@ def describe_items(
 def describe_scale(data: pd.DataFrame, names: tuple[str, ...], settings: Settings) -> Scale:
     """One construct on its own, in the rows that have enough of its items."""
     answers = np.array([numeric_column(data[name]) for name in names])
-    answers = answers[:, usable_rows([(~np.isnan(answers), settings.min_answered)], names)[0]]
+    keep = usable_rows([(~np.isnan(answers), settings.min_answered)], names)[0]
+    clusters = None
+    if settings.cluster is not None:
+        keep &= data[settings.cluster].notna().to_numpy()
+        clusters = number_clusters(data[settings.cluster][keep])
+    answers = answers[:, keep]
     check_varies(names, answers[:, None])
     values, units, keys = keyed_items(answers, names, settings)
-    return _scale(names, answers, values, units, keys < 0, values.mean(axis=0), {})
+    return _scale(names, answers, values, units, keys < 0, shape_of(values.mean(axis=0), clusters), {})
 
 
 def measure(items: Items) -> Measurement:
@@ -152,7 +157,7 @@ def measure(items: Items) -> Measurement:
             items.values[own],
             items.units[own],
             np.array([name in items.reversed for name in names]),
-            score,
+            shape_of(score, items.clusters),
             items.missing,
         )
         for names, own, score in zip((items.xi, items.eta), items.sides, fitted[:, 0], strict=True)
@@ -180,7 +185,7 @@ def _scale(
     values: Floats,
     deviations: Floats,
     is_reversed: np.ndarray,
-    score: Floats,
+    shape: Shape,
     missing: dict[str, int],
 ) -> Scale:
     count = len(names)
@@ -206,14 +211,14 @@ def _scale(
         index=list(names),
     )
     if count == 1:
-        return Scale(table, np.nan, np.nan, np.nan, True, shape_of(score), options)
+        return Scale(table, np.nan, np.nan, np.nan, True, shape, options)
     units = deviations / deviations.max()
     covariance = correlation * np.outer(units, units)
     alpha = count / (count - 1) * (1 - covariance.trace() / covariance.sum())
     unexplained = (correlation - np.outer(loadings, loadings))[np.triu_indices(count, 1)]
     misfit = float(np.sqrt(np.mean(unexplained**2)))
-    fits = misfit**2 <= LARGEST_MISFIT**2 + 1 / len(score)  # chance alone leaves up to about 1/n
-    return Scale(table, float(alpha), omega(loadings), misfit, fits, shape_of(score), options)
+    fits = misfit**2 <= LARGEST_MISFIT**2 + 1 / answers.shape[1]  # chance alone leaves up to about 1/n
+    return Scale(table, float(alpha), omega(loadings), misfit, fits, shape, options)
 
 
 def _pairwise_correlations(items: Floats) -> Floats:

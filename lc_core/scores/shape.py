@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy import stats  # half a second that the dashboard's start does not need
 
-from lc_core.base import Floats
+from lc_core.base import Floats, Ints
+from lc_core.scores.clusters import design_effect
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,11 @@ class Shape:
         return float(np.exp(-(self.skewness_z**2 + self.kurtosis_z**2) / 2))
 
 
-def shape_of(values: Floats) -> Shape:
-    skewness_z, skewness_p = stats.skewtest(values)
-    kurtosis_z, kurtosis_p = stats.kurtosistest(values)
+def shape_of(values: Floats, clusters: Ints | None = None) -> Shape:
+    z = stats.zscore(values)
+    # Each row's part in the two statistics, if the variable is normal.
+    skewness_z = stats.skewtest(values).statistic / np.sqrt(design_effect(z**3 - 3 * z, clusters))
+    kurtosis_z = stats.kurtosistest(values).statistic / np.sqrt(design_effect(z**4 - 6 * z**2, clusters))
+    skewness_p, kurtosis_p = 2 * stats.norm.sf(np.abs([skewness_z, kurtosis_z]))
     numbers = stats.skew(values), skewness_z, skewness_p, stats.kurtosis(values), kurtosis_z, kurtosis_p
     return Shape(*map(float, numbers))

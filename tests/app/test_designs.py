@@ -6,8 +6,10 @@ import sys
 
 import docx
 import numpy as np
+import pytest
 
 import lc_core as lc
+from lc_app.analyse.work import Work
 from lc_app.cli.main import main
 from lc_app.examples import EXAMPLES
 from lc_app.report.document import document_of
@@ -141,3 +143,18 @@ def test_every_export_says_why_a_group_was_left_out(causal):
         and len(tables["Latent Causation Under Other Choices"]) == 12
     )
     assert all(words in " ".join(document.method) for words in ("in 120 clusters", "treated η → ξ as impossible"))
+
+
+def test_a_covariate_of_site_codes_is_held_as_categories_unless_the_user_objects(capsys, tmp_path):
+    data = lc.simulate(lc.Model(0.0), 600)
+    data = data.add([0, 2, 0] * 200, axis=0).assign(site=[1, 2, 3] * 200)  # only the middle site differs
+    data.to_csv(file := tmp_path / "sites.csv", index=False)
+    arguments = ["run", file, "--xi=x1,x2,x3", "--eta=y1,y2,y3", "--n-boot=40", "--covariates=site"]
+    assert printed(capsys, *arguments)["latent_correlation"] == pytest.approx(0, abs=0.1)
+    assert printed(capsys, *arguments, "--categorical=")["latent_correlation"] > 0.4
+    opened_file = Work.of("sites.csv", file.read_bytes(), lc.ReadOptions())
+    opened_file.choose(covariates=["site"])
+    assert opened_file.choices.settings.categorical == ("site",)
+    opened_file.choose(categorical=[])
+    opened_file.choose(covariates=["site", "y3"])
+    assert opened_file.choices.settings.categorical == ()

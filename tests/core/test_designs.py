@@ -169,7 +169,7 @@ def test_groups_that_rule_out_opposite_directions_disagree():
 
 
 def test_the_answer_says_when_groups_disagree():
-    first, second = lc.simulate("skewed", n=2000, seed=1), lc.simulate("skewed", n=2000, seed=2)
+    first, second = lc.simulate("skewed", n=4000, seed=1), lc.simulate("skewed", n=4000, seed=2)
     data = pd.concat([first.assign(arm="a"), second.set_axis(ETA + XI, axis=1).assign(arm="b")])
     found, whole = lc.analyse_groups(data, XI, ETA, "arm", n_boot=40), lc.analyse(data, XI, ETA, n_boot=40)
     assert "disagree: ξ → η is named for a and η → ξ is named for b" in found.disagreement(whole)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import lc_core as lc
 from lc_core.simulation.presets import PRESETS
@@ -88,6 +89,18 @@ def test_groups(causal):
     assert list(found.groups) == ["a", "b"] and list(found.left_out) == ["c", "No answer"]
     assert found.groups["b"].lc.ci == analysed(data[data.wave == "b"]).lc.ci
     assert found.caution.startswith("This makes 2 tests")
+    assert found.groups["b"].verdict.margin == pytest.approx(stats.norm.ppf(0.05 / 2) ** 2)
+
+
+def test_copies_of_a_row_in_its_cluster_do_not_make_a_score_look_less_normal():
+    people = lc.simulate("normal", 300).rename_axis("person").reset_index()
+    days = people.loc[people.index.repeat(20)]
+    alone, naive, clustered = (
+        lc.describe_items(data, XI, ETA, cluster=cluster).scales[0]
+        for data, cluster in ((people, None), (days, None), (days, "person"))
+    )
+    assert alone.looks_normal and clustered.looks_normal and not naive.looks_normal
+    assert clustered.shape.skewness_z == pytest.approx(alone.shape.skewness_z, abs=0.05)
 
 
 @pytest.mark.parametrize("scoring", ["pca", "mean", "factor"])

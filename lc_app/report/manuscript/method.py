@@ -153,6 +153,6 @@ def _groups(run: Run) -> str:
         return ""
     return (
         f"We repeated the analysis within each {'third' if run.settings.thirds else 'level'} of "
-        f"{variable(run.groups.column, run.labels)} that had at least {MIN_GROUP_SIZE} cases, without correcting for "
-        "the number of groups."
+        f"{variable(run.groups.column, run.labels)} that had at least {MIN_GROUP_SIZE} cases. The item model's "
+        "criteria, but not LC's intervals, had a Bonferroni correction for the number of groups."
     )
