@@ -141,7 +141,6 @@ class Cable:
 
     def __init__(self, port):
         self.port, self.is_plugged_in, self.ends = port, True, []
-        self.refusals = threading.Semaphore(0)
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
         threading.Thread(target=self._accept, daemon=True).start()
@@ -155,7 +154,6 @@ class Cable:
                     far = None
                 if far is None:
                     near.close()
-                    self.refusals.release()
                     continue
                 self.ends.append((near, far))
                 for pair in ((near, far), (far, near)):
@@ -192,7 +190,8 @@ def test_a_run_goes_on_through_a_cut_connection(page, cable, server_notices):
     button(page, "Run").click()
     expect(button(page, "Cancel")).to_be_visible()
     cable.pull(server_notices=server_notices)
-    assert all(cable.refusals.acquire(timeout=60) for _ in range(4)), "The page did not try to connect again"
+    for _ in range(4):  # through Playwright, which lets no request pass while this thread waits elsewhere
+        page.wait_for_event("requestfailed")
     expect(answer(page)).to_have_count(0)
     cable.is_plugged_in = True
     expect(text(page, "from 30,000 resamples")).to_be_visible()
