@@ -101,7 +101,12 @@ class Survey:
                 return condition
             answers = self._answers_in(condition.column)
             condition = answers.named(condition)
-            return answers.carried(condition, reread._answers_in(condition.column)) if reread else condition
+            # While the order was in question, "at least" had no meaning yet that could be kept.
+            if not reread or any(
+                isinstance(each, AnswerBlock) for each in self.questions.about([condition.column], ())
+            ):
+                return condition
+            return answers.carried(condition, reread._answers_in(condition.column))
 
         conditions = tuple(map(named, filter.all_conditions))
         return filter if conditions == filter.all_conditions else filter.with_conditions(conditions)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from lc_core.base.errors import InputError
@@ -203,3 +205,12 @@ def test_words_among_ages_are_named_until_they_have_numbers():
         read_survey(content).select_rows(wanted)
     survey = read_survey(content, options=ReadOptions(answer_codes={"age": {"twenty": 20, "old": None}}))
     assert len(survey.select_rows(survey.in_answers(wanted))[0]) == 21
+
+
+def test_a_limit_follows_the_order_that_settles_a_question():
+    file = Path(__file__).parents[1] / "awkward" / "sav_recoded.sav"
+    before = read_survey(file)
+    (question,) = (each.about for each in before.open_questions(["q1"]))
+    after = read_survey(file, options=ReadOptions().with_answers(question.columns, question.codes))
+    wanted = before.in_answers(RowFilter(conditions=[Condition("q1", ">=", "Agree")]), after)
+    assert {after.value_labels["q1"][code] for code in after.select_rows(wanted)[0].q1} == {"Agree", "Strongly agree"}
