@@ -114,9 +114,7 @@ def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate | None:
     held = fitter.fit(fit.explanation, runner, fit, float(np.tanh(np.arctanh(fit.link) + step)))
     if not (fit.has_converged and held.has_converged):
         return None
-    value, moved = (
-        np.array([fit.link, held.link]) * objective.answers.signs.prod() / np.sqrt(1 + objective.blurs()).prod()
-    )
+    value, moved = np.array([fit.link, held.link]) * objective.answers.signs.prod()
     # Clusters cost a correlation more than they cost the shapes, for which the rows were discounted.
     inflation = objective.answers.design_effect(fit.row_logs - held.row_logs) / objective.answers.discount
     rise = max(held.deviance - fit.deviance, _LEAST_RISE) / inflation

@@ -1,6 +1,8 @@
 """The grid of construct values on which all probabilities are held, and the way onto it."""
 
 import math
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -13,9 +15,28 @@ _PAD = 2  # cells beyond each end, which count as the end itself
 Taps = tuple[float, float, float]
 
 
-def blur(size: int) -> float:
-    """The variance that one passage through `spline` adds."""
-    return (2 * REACH / size) ** 2 / 4
+@cache
+def _blur(size: int, passages: int) -> Floats:
+    """(cell, cell): adds as much variance as so many passages through `spline`, a quarter of a squared cell each."""
+    spilt = (np.eye(size, k=1) + np.eye(size, k=-1)) * passages / 8
+    return spilt + np.diag(1 - spilt.sum(axis=1))
+
+
+def sharpened(joint: Floats, passages: int) -> tuple[Floats, Callable[[Floats], Floats]]:
+    """The distribution without the grid's blur, which would act as an own part of each construct; and the way back.
+
+    joint² / blurred joint undoes it to the first order and, unlike a subtraction, stays positive.
+    """
+    blur = _blur(len(joint), passages)
+    ratios = joint / (blur @ joint @ blur + 1e-200)
+    mass = np.vdot(joint, ratios)
+    sharp = joint * ratios / mass
+
+    def back(pull: Floats) -> Floats:
+        scaled = (pull - np.vdot(pull, sharp)) / mass * ratios
+        return 2 * scaled - blur @ (scaled * ratios) @ blur
+
+    return sharp, back
 
 
 @kernel

@@ -7,7 +7,7 @@ from lc_core.item_model.answers import Answers
 from lc_core.item_model.blocks import Block, Layout, Values
 from lc_core.item_model.distributions import Back, Frame
 from lc_core.item_model.explanation import Explanation
-from lc_core.item_model.grid import REACH, SIZES, blur
+from lc_core.item_model.grid import REACH, SIZES, sharpened
 from lc_core.item_model.likelihood import Rows, sweep
 from lc_core.item_model.respondents import mixture, respondent_blocks
 from lc_core.scores import factor_loadings
@@ -30,6 +30,7 @@ class Objective:
         left = np.mean(rest[0] * rest[1]) - hidden[0] @ hidden[1]
         self.first_correlation = float(left / np.prod(self.deviations * np.sqrt(reliabilities)))
         self._nodes, self._node_weights = _cubature(answers.unmeasured)
+        self._passages = 2 if answers.covariates.size else 1  # onto the grid, and along it
         self.size = self._grid_size(min(errors))
         counts = [answers.counts(item) for item in range(len(answers.columns))]
         self.end_cells = [
@@ -40,15 +41,11 @@ class Objective:
         covariates = Block("covariates", np.full(slopes.size, _COVARIATE_PRIOR), start=first_slopes)
         self.shared = Layout([*respondent_blocks(answers, np.concatenate(loadings)), covariates])
 
-    def blurs(self) -> Floats:
-        """The variance that the grid adds to each construct, as a share of the construct's own."""
-        return blur(self.size) * (2 if self.answers.covariates.size else 1) / self.deviations**2
-
     def variances(self, values: Values) -> Floats:
         """Of the constructs as the items see them, with the part that the covariates explain."""
         slopes = values["covariates"].reshape(2, -1)
         explained = (slopes**2).sum(axis=1) + ((slopes @ self.answers.unmeasured.T) ** 2).sum(axis=1)
-        return self.deviations**2 * (1 + self.blurs()) + explained
+        return self.deviations**2 + explained
 
     def joint(self, explanation: Explanation, values: Values) -> Floats:
         """(cell of the first construct, cell of the second)."""
@@ -61,8 +58,10 @@ class Objective:
         # What the held constructs' items miss is one more common cause, of known strength.
         parts, backs = zip(*(self._distribution(explanation, values, at) for at in self._nodes @ slopes.T), strict=True)
         joint = (self._node_weights @ np.reshape(parts, (len(parts), -1))).reshape(self.size, self.size)
-        logs, found = sweep(rows, kinds, joint, slopes @ rows.covariates.T)
-        at_nodes = [back(weight * found.joint[0]) for back, weight in zip(backs, self._node_weights, strict=True)]
+        sharp, back_to_joint = sharpened(joint, self._passages)
+        logs, found = sweep(rows, kinds, sharp, slopes @ rows.covariates.T)
+        on_joint = back_to_joint(found.joint[0])
+        at_nodes = [back(weight * on_joint) for back, weight in zip(backs, self._node_weights, strict=True)]
         on_slopes = found.shifts @ rows.covariates + np.array([each["offsets"] for each in at_nodes]).T @ self._nodes
         return logs, {
             **{
@@ -100,8 +99,7 @@ class Objective:
     def _grid_size(self, error: float) -> int:
         """The coarsest grid that resolves both a respondent's place and what the constructs do not share."""
         unshared = np.sqrt(max(1 - self.first_correlation**2, 0)) * self.deviations.min()
-        passes = 2 if self.answers.covariates.size else 1
-        step = min(1.2 * error, unshared / 2 / np.sqrt(passes))
+        step = min(1.2 * error, unshared / 2 / np.sqrt(self._passages))
         return next((size for size in SIZES if 2 * REACH / size <= step), SIZES[-1])
 
 

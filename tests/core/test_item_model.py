@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.interpolate import BSpline
+from scipy.ndimage import convolve1d
 from scipy.special import expit, log_softmax
 from scipy.stats import norm
 from threadpoolctl import threadpool_info
@@ -93,6 +94,10 @@ def plain_row_logs(objective, explanation, values):
     nodes, weights = np.polynomial.hermite_e.hermegauss(3)
     parts = [plain_joint(objective, explanation, values, node * hidden) for node in nodes]
     joint, logs = np.average(parts, axis=0, weights=weights), []
+    spilt = (1 + bool(slopes.size)) / 8
+    blurred = convolve1d(convolve1d(joint, [spilt, 1 - 2 * spilt, spilt], 0), [spilt, 1 - 2 * spilt, spilt], 1)
+    joint = joint**2 / (blurred + 1e-200)
+    joint /= joint.sum()
     for options, pattern, covariates in zip(rows.options, rows.pattern, rows.covariates, strict=True):
         curves = np.ones((2, size))
         for item, option in enumerate(options):
@@ -128,6 +133,19 @@ def test_likelihood_and_gradient_against_a_plain_version(count, covariates, name
 
     by_differences = [(total(at + step) - total(at - step)) / 2e-6 for step in 1e-6 * np.eye(len(at))]
     assert layout.flat(gradients) == pytest.approx(by_differences, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_grid_four_times_as_fine_hardly_moves_the_close_leads(seed, monkeypatch):
+    data = lc.simulate("cause: skewed, floor on the effect", 500, seed)
+
+    def leads():
+        found = fit_item_model(items_of(data), Runner(), with_description=False).deviances
+        return [found[name] - found["xi->eta"] for name in ("common cause", "no direction")]
+
+    coarse = leads()
+    monkeypatch.setattr("lc_core.item_model.objective.SIZES", (128,))
+    assert coarse == pytest.approx(leads(), abs=0.4, rel=0.15)
 
 
 def test_any_fit_that_does_not_converge_is_heeded(monkeypatch):

@@ -7,7 +7,6 @@ import numpy as np
 from lc_core.item_model.blocks import Block
 from lc_core.item_model.distributions import from_source
 from lc_core.item_model.explanation import Explanation, Fit
-from lc_core.item_model.objective import Objective
 from lc_core.item_model.rivals.rival import Attempt, Fits, Hurdle, Rival
 from lc_core.item_model.rivals.straight import ALL_NORMAL, ANY_OWN_PART, CAUSE, CAUSE_BLOCKS
 
@@ -34,17 +33,14 @@ def rival_path(strength: float) -> float:
 
 
 class _CommonCause(Rival):
-    def attempts(self, fits: Fits, objective: Objective) -> list[Attempt]:
+    def attempts(self, fits: Fits) -> list[Attempt]:
         if CAUSE not in fits:
             return []
         strength = strength_of(fits[ALL_NORMAL][0])
 
         def source(model: Explanation, start: Fit, path: float) -> Attempt:
-            # The grid's blur is one more own part, so the path that the items see is weaker than the one that is set.
-            near = start.explanation.near
-            unblurred = min(path * np.sqrt(1 + objective.blurs()[near]), np.sqrt(path))
             place = 1 - 2 * np.log(path) / np.log(strength)
-            return replace(model, near=near, path=float(unblurred), place=float(place)), start
+            return replace(model, near=start.explanation.near, path=float(path), place=float(place)), start
 
         if self.name not in fits:
             return [source(_PLAIN, cause, rival_path(strength)) for cause in fits[CAUSE]]

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lc_core.item_model.explanation import Explanation, Fit
-from lc_core.item_model.objective import Objective
 
 type Fits = Mapping[str, Sequence[Fit]]  # by name, in the order in which they were asked for
 type Attempt = tuple[Explanation, Fit]  # what to fit, and where to start
@@ -36,7 +35,7 @@ class Rival:
     def name(self) -> str:
         return self.model.name
 
-    def attempts(self, fits: Fits, objective: Objective) -> list[Attempt]:
+    def attempts(self, fits: Fits) -> list[Attempt]:
         """What to fit next, given the fits so far."""
         if self.name in fits or self.start not in fits:
             return []
