@@ -43,6 +43,7 @@ from lc_core.verdict import (
     Standing,
     Verdict,
     explanation_title,
+    styles_sentence,
     worded_checks,
 )
 
@@ -65,8 +66,7 @@ class Results:
         if family == "verdict":
             return Verdict(self.model, alpha).direction
         if family == "ruling":
-            verdict = Verdict(self.model, alpha)
-            return verdict.leaning if verdict.rules_out_one else Direction.UNDECIDED
+            return Verdict(self.model, alpha).claim
         return (self.lc if family == "lc" else self.dda)[name].at(alpha).direction
 
 
@@ -127,6 +127,11 @@ class Analysis:
         return self.findings.correlation.value
 
     @property
+    def chance_of_repeating(self) -> float | None:
+        """In a new sample of this size, for a named direction or one that is ruled out alone; otherwise None."""
+        return self.verdict.chance_of_repeating
+
+    @property
     def headline(self) -> str:
         return self.findings.answer.worded(HEADLINES, self.names)
 
@@ -178,7 +183,8 @@ class Analysis:
         lines.append(
             f"Latent correlation: {fraction(self.latent_correlation)}, {confidence(alpha)} interval [{low}, {high}]"
         )
-        if self.verdict.gaps:
+        if self.description:
+            lines.append(styles_sentence(self.description))
             lines.append("Explanations")
             for name, each in self.explanations.items():
                 lines.append(f"  {explanation_title(name, names)}: {each}")

@@ -67,8 +67,8 @@ class GroupAnalysis:
         """A direction that is named for a group or for the whole sample is ruled out for another; or each
         direction is the only one left somewhere."""
         results = [whole, *self.groups.values()]
-        return len({each.verdict.leaning for each in results if each.verdict.rules_out_one}) > 1 or any(
-            other.verdict.misfits(each.direction) for each in results for other in results if each.direction.sign
+        return len({each.verdict.claim for each in results if each.verdict.claim.sign}) > 1 or any(
+            other.verdict.rules_out(each.direction) for each in results for other in results if each.direction.sign
         )
 
     def disagreement(self, whole: Analysis) -> str:
@@ -80,14 +80,14 @@ class GroupAnalysis:
         if not named and self.conflicts(whole):
             first, second = (
                 f"only {way.describe(whole.names)} for "
-                + listing(name for name, each in results if each.verdict.rules_out_one and each.verdict.misfits(way))
+                + listing(name for name, each in results if each.verdict.claim is way.reversed)
                 for way in DIRECTIONS
             )
             return f"{start} on what is ruled out: {first}, but {second}. {advice}"
         if not named or (len(named) == 1 and not where[Direction.UNDECIDED]):
             return ""
         found = [f"{way.describe(whole.names)} is named for {listing(where[way])}" for way in named]
-        against = [name for name, each in results if each.verdict.misfits(named[0])]
+        against = [name for name, each in results if each.verdict.rules_out(named[0])]
         if self.conflicts(whole):
             told = " and ".join(found) if len(named) > 1 else f"{found[0]}, but is ruled out for {listing(against)}"
             return f"{start}: {told}. {advice}"

@@ -7,12 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lc_app.charts import draw
-from lc_app.charts.names import arrow_text, key_of, short_names, stacked_arrow
+from lc_app.charts.names import key_of, short_names, stacked_arrow
 from lc_app.charts.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Spec, axis, faded, figure
 from lc_core import Analysis, Direction
 from lc_core.base import Floats, decimal, fraction, shorten
 from lc_core.item_model import COMMON_CAUSE
-from lc_core.verdict import COMPARED, Status, explanation_title
+from lc_core.verdict import COMPARED, Status, leaning_phrase, shown_explanations
 
 _COLOURS = frozendict({Direction.XI_TO_ETA: BLUE, Direction.ETA_TO_XI: ORANGE, COMMON_CAUSE: PURPLE})
 _TICKS = (0, 10, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
@@ -22,13 +22,10 @@ _ROW = 52  # pixels
 
 def explanations_chart(analysis: Analysis) -> go.Figure:
     verdict, names = analysis.verdict, short_names(analysis.names)
-    standings = {name: verdict.standing(name) for name in COMPARED}
-    gaps = [verdict.gaps[name] for name in standings]
-    labels = [
-        t"<b>{explanation_title(name, names)}</b>: {each} ({decimal(gap)})"
-        for (name, each), gap in zip(standings.items(), gaps, strict=True)
-    ]
-    colours = [faded(_COLOURS.get(name, GREY), 0.35 if each.ruled_out else 0.9) for name, each in standings.items()]
+    rows = shown_explanations(verdict, names, COMPARED)
+    gaps = [each.gap or 0.0 for _, _, each in rows]
+    labels = [t"<b>{title}</b>: {each} ({decimal(gap)})" for (_, title, each), gap in zip(rows, gaps, strict=True)]
+    colours = [faded(_COLOURS.get(name, GREY), 0.35 if each.ruled_out else 0.9) for name, _, each in rows]
     anchor = "left" if verdict.limit < max(gaps) / 4 else "center"
     title = draw.heading(
         f"ruled out beyond {decimal(verdict.limit, 0)} ▶", x=float(_root(verdict.limit)), xanchor=anchor
@@ -44,7 +41,7 @@ def checks_chart(analysis: Analysis) -> go.Figure:
         for check, each in zip(analysis.checks, criteria, strict=True)
     ]
     colours = [faded(GREEN if check.status is Status.PASS else RED, 0.85) for check in analysis.checks]
-    title = f"Lead of {arrow_text(analysis.verdict.leaning, analysis.names)}"
+    title = f"Lead of {leaning_phrase(analysis.verdict, short_names(analysis.names))}"
     return _bars(
         labels, [each.lead for each in criteria], colours, [each.threshold for each in criteria], title, [], analysis
     )

@@ -1,6 +1,6 @@
 """A file with a line for each finished data set, from which an interrupted study resumes.
 
-Each header line gives the version of the lines below it. Those of version 1 hold verdicts by an earlier rule.
+Each header line gives the version of the lines below it. Earlier versions hold verdicts by earlier rules.
 """
 
 import hashlib
@@ -17,14 +17,14 @@ from lc_core.base import Settings
 from lc_core.dda import replicates_for
 from lc_core.simulation import OUTCOMES, Tally
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Journal:
     def __init__(self, path: Path, tally: Tally) -> None:
         """Add what the file already holds to the tally."""
         self.path, self.study, study = path, tally.study, tally.study
-        self._entries: dict[int, list[tuple[int, int, list[int]]]] = {version: [] for version in (1, 2)}
+        self._entries: list[tuple[int, tuple[int, int, list[int]]]] = []  # each with its version
         fingerprint = hashlib.sha256(study.to_json().encode()).hexdigest()
         versions = {_header(version, fingerprint).encode(): version for version in range(1, FORMAT_VERSION + 1)}
         content = path.read_bytes() if path.exists() else b""
@@ -32,7 +32,7 @@ class Journal:
         *lines, unfinished = content.split(b"\n")
         if lines and lines[0].strip() not in versions:
             raise InputError(f"“{path}” belongs to another study. Choose another --out, or delete it to start again.")
-        version, verdicts = 0, len(study.verdicts) * len(study.alphas)
+        version, verdicts = 0, (len(study.verdicts) + study.rulings) * len(study.alphas)
         for number, line in enumerate(lines, 1):
             if line.strip() in versions:
                 version = versions[line.strip()]
@@ -44,10 +44,10 @@ class Journal:
                 outcomes = [_outcome(name, family) for name, ((family, _), _) in zip(names, methods, strict=True)]
             except ValueError, TypeError:
                 raise InputError(f"Line {number} of “{path}” is damaged. Delete that line to resume.") from None
-            self._entries[version].append((*task, outcomes))
+            self._entries.append((version, (*task, outcomes)))
             if version == 1 and study.dda_tests and replicates_for(min(study.alphas)) > replicates_for(Settings.alpha):
                 continue  # its DDA tests had too few replicates to reject
-            if version == 1 and verdicts:
+            if version < FORMAT_VERSION and verdicts:
                 tally.partly_done[task] = outcomes[:-verdicts]
             else:
                 tally.add(*task, outcomes)
@@ -68,11 +68,11 @@ class Journal:
             count = int(table.drop_duplicates(["model", "value"])["data_sets"].sum())
         except ValueError, KeyError:
             return False
-        # Lines of version 1 count towards later tables only in a study without verdicts.
-        for entries in (self._entries[1] + self._entries[2], self._entries[2]):
+        # Lines of an earlier version count towards later tables only in a study without verdicts.
+        for earliest in range(1, FORMAT_VERSION + 1):
             tally = Tally(self.study)
-            for entry in entries:
-                if len(tally.done) < count:
+            for version, entry in self._entries:
+                if version >= earliest and len(tally.done) < count:
                     tally.add(*entry)
             if to_csv(tally.table()) == results:
                 return True

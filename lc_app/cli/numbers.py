@@ -30,7 +30,7 @@ def _analysis_json(analysis: Analysis) -> dict[str, Any]:
         return {name: getattr(owner, name) for name in names}
 
     verdict = analysis.verdict
-    return some(analysis, "direction", "headline", "reason", "n", "latent_correlation") | {
+    return some(analysis, "direction", "headline", "reason", "chance_of_repeating", "n", "latent_correlation") | {
         "answer": analysis.findings.answer.kind,
         "n_dropped": analysis.items.n_dropped,
         "latent_correlation_ci": analysis.findings.correlation.interval(analysis.lc.alpha),
@@ -73,11 +73,13 @@ def _model_json(analysis: Analysis) -> dict[str, Any] | None:
     effects, constructs = model.description.effects, model.description.constructs
     return {
         "converged": True,
-        "better_direction": verdict.leaning,
+        "better_direction": None if verdict.has_no_side else verdict.leaning,
         "gaps": verdict.gaps,
         "ruled_out_beyond": verdict.limit,
         "closest_common_cause": model.rival_path,
-        "weakest_source_path": verdict.weakest_path,
+        "weakest_source_path": None if verdict.has_no_side else verdict.weakest_path,
+        "response_styles": vars(model.description.styles),
+        "correlation_without_styles": model.description.plain_correlation,
         "effects": {
             way: {"value": each.value, "ci": each.interval(alpha)}
             for way, each in zip(DIRECTIONS, effects, strict=True)

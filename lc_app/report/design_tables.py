@@ -17,6 +17,7 @@ _WHY_UNDECIDED = frozendict(
     {
         "neither": "Neither direction fits",
         "one ruled out": "Undecided",
+        "rival fits": "Neither is clearly best",
         "too little": "Too little information",
         "normal": "Both look normal",
         "unrelated": "Not detectably related",
@@ -78,7 +79,7 @@ def suspects_table(analysis: Analysis) -> Table:
         (
             suspect_name(each),
             verdict.given(each).passing.describe(names),
-            "; ".join(way.describe(names) for way in DIRECTIONS if verdict.given(each).misfits(way)) or "—",
+            "; ".join(way.describe(names) for way in DIRECTIONS if verdict.given(each).rules_out(way)) or "—",
             "Removes it" if each in verdict.removed_by else "It remains",
         )
         for each in verdict.trials

@@ -18,7 +18,7 @@ from lc_app.report.table import Table
 from lc_app.runs.pair import Run
 from lc_core import Analysis
 from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
-from lc_core.verdict import LARGEST_N
+from lc_core.verdict import LARGEST_N, styles_sentence
 
 _ROOT_AXIS = "The axis is stretched near zero."
 _NEVER_OUTVOTE = "Like LC, these can be misled by floors and confounders, so they never outvote the verdict."
@@ -83,10 +83,16 @@ def residuals(analysis: Analysis) -> Chart:
 
 def explanations(analysis: Analysis) -> Chart:
     scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." if analysis.verdict.is_scaled else ""
+    verdict = analysis.verdict
+    doubt = (
+        " Here no direction is ruled out alone, for the reason given above."
+        if verdict.best is not verdict.claim
+        else ""
+    )
     caption = (
         "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
-        "worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect. "
-        f"{_ROOT_AXIS}{scaled}"
+        "worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect."
+        f"{doubt} {_ROOT_AXIS}{scaled}"
     )
     return Chart("explanations", "What the answers rule out", caption, partial(explanations_chart, analysis))
 
@@ -149,6 +155,7 @@ def _verdict(run: Run) -> Iterator[Block]:
 def _model(run: Run) -> Iterator[Block]:
     analysis, model = run.analysis, run.analysis.model
     assert model is not None and model.description is not None
+    yield styles_sentence(model.description)
     yield shapes(analysis)
     yield curves(analysis)
     caption = (
@@ -156,7 +163,8 @@ def _model(run: Run) -> Iterator[Block]:
         f"The sources that fit best lie inside the shaded stretch. One with a path above "
         f"{fraction(model.rival_path, 3)} is too close to its construct to count as a common cause. {_ROOT_AXIS}"
     )
-    yield Chart("source", "Where is the source?", caption, partial(source_chart, analysis))
+    if not analysis.verdict.has_no_side:
+        yield Chart("source", "Where is the source?", caption, partial(source_chart, analysis))
     yield tables.estimates_table(analysis)
     yield tables.loadings_table(model.description, analysis.names)
     yield tables.explanations_table(analysis)

@@ -18,7 +18,7 @@ from lc_core.dependence import STATISTICS
 from lc_core.item_model import Description
 from lc_core.scores import SCORINGS, Measurement
 from lc_core.survey import exclusion_table, own_part
-from lc_core.verdict import DIRECTIONS, explanation_title, order_clause
+from lc_core.verdict import DIRECTIONS, leaning_phrase, order_clause, shown_explanations
 
 
 def interval_note(alpha: float, names: Names) -> str:
@@ -76,7 +76,7 @@ def lc_table(results: Iterable[LCResult], names: Names) -> Table:
 def checks_table(analysis: Analysis) -> Table:
     rows = ((check.title, check.statistic, check.threshold, check.status.capitalize()) for check in analysis.checks)
     note = (
-        f"The lead is the deviance by which {analysis.verdict.leaning.describe(analysis.names)} fits better than the "
+        f"The lead is the deviance by which {leaning_phrase(analysis.verdict, analysis.names)} fits better than the "
         "rival. Straight-line fit compares it with a curved or uneven effect."
     )
     return table_of("Checks on the Better-Fitting Direction", ["Check", "Lead", "Needed", "Result"], rows, note)
@@ -85,8 +85,8 @@ def checks_table(analysis: Analysis) -> Table:
 def explanations_table(analysis: Analysis) -> Table:
     verdict = analysis.verdict
     rows = (
-        (explanation_title(name, analysis.names), gap, str(verdict.standing(name)).capitalize())
-        for name, gap in verdict.gaps.items()
+        (title, each.gap, str(each).capitalize())
+        for _, title, each in shown_explanations(verdict, analysis.names, verdict.gaps)
     )
     note = (
         "Gap is the penalised deviance behind the best fit; an explanation is ruled out beyond "
@@ -106,7 +106,7 @@ def estimates_table(analysis: Analysis) -> Table:
     held = " The covariates are held constant." if analysis.items.covariates else ""
     note = (
         f"Lower and Upper are the limits of the {confidence(alpha)} interval. The correlation assumes normal "
-        f"constructs, as SEM programs do. An effect allows for their shapes and for straight-liners; a direction "
+        f"constructs, and an effect allows for their shapes. Both allow for response styles. A direction "
         f"that is ruled out gets none.{held}"
     )
     return table_of("Relation Between the Constructs", ["Quantity", "Estimate", "Lower", "Upper"], rows, note)

@@ -15,10 +15,11 @@ from lc_core.scores import check_present
 from lc_core.suspects import columns_of
 
 FORMAT_VERSION = 3
-VERDICT_RULE = 2  # 1 checked LC's direction on the scores; 2 compares models of the items
+VERDICT_RULE = 3  # 1 checked LC's direction on the scores; 2 compared models of the items, without response styles
 RULE_HAS_CHANGED = (
-    "The verdict's rule has changed since this analysis was saved: it now rests on a model of the items. "
-    "LC and DDA give the same numbers as before, but the verdict may differ."
+    "The verdict's rule has changed since this analysis was saved: its model now allows for response styles, and it "
+    "rules out one direction only if the other is the best account. LC and DDA give the same numbers as before, but "
+    "the verdict is worked out again, and may differ."
 )
 
 

@@ -30,6 +30,7 @@ from lc_core.simulation import (
     MAX_OPTIONS,
     MAX_SIMULATED_ITEMS,
     MOST_SHARE,
+    PIVOTS,
     PRESETS,
     RESPONSES,
     Conditions,
@@ -140,6 +141,14 @@ def _people() -> None:
             _slider(f"Its shift on {letter}", f"shift_{side}", -5.0, 5.0, 0.1, "In standard deviations.")
     _slider("Share of straight-liners", "straight_liners", 0.0, MOST_SHARE, 0.01, "They give one answer to every item.")
     _slider("Extreme responding", "extremity", 0.0, 1.0, 0.05, "How much people differ in using the ends of the scale.")
+    if value("extremity"):
+        _slider(
+            "Its pivot",
+            "pivot",
+            *PIVOTS,
+            0.1,
+            "They stretch away from the scale's middle (0), or the average person (1).",
+        )
 
 
 def _flaws(side: str) -> None:

@@ -11,10 +11,10 @@ from lc_app.simulate.model_state import OWN_DATA, names, value
 from lc_app.simulate.one import NEEDS_A_MODEL
 from lc_app.text.plain import duration
 from lc_app.widgets import say
-from lc_app.widgets.common import chart, download
+from lc_app.widgets.common import chart, download, kept
 from lc_app.widgets.progress import follow
 from lc_core import InputError, Plan
-from lc_core.simulation import CURVE_SHARE, Conditions
+from lc_core.simulation import CURVE_SHARE, Conditions, lacks_styles
 
 _FROM_SCRATCH = (
     "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "
@@ -36,8 +36,12 @@ def section(conditions: Conditions | None) -> None:
         )
     else:
         st.markdown(_FROM_SCRATCH)
+    about = "Real people differ in how far out on a scale they answer, which costs a little power."
+    usual_styles = not lacks_styles(conditions.model) or kept(
+        st.checkbox, "With ordinary response styles", "plan-styles", True, help=about
+    )
     try:
-        wanted = Plan(conditions.model, names=names())
+        wanted = Plan(conditions.model, names=names(), usual_styles=usual_styles)
     except InputError as error:
         say.error(error)
         return

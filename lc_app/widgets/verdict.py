@@ -10,7 +10,7 @@ from lc_app.report import sections
 from lc_app.widgets import say
 from lc_app.widgets.common import captioned, chart
 from lc_core import Analysis, Direction
-from lc_core.verdict import Status
+from lc_core.verdict import Status, leaning_phrase
 
 _BADGES = frozendict({Status.PASS: t":green-badge[✓ Pass]", Status.FAIL: t":red-badge[✕ Fail]"})
 
@@ -31,7 +31,7 @@ def explanations(analysis: Analysis, key: str) -> None:
 
 
 def checks(analysis: Analysis, key: str) -> None:
-    say.text(t"**What {analysis.verdict.leaning.describe(analysis.names)} must pass to be named**")
+    say.text(t"**What {leaning_phrase(analysis.verdict, analysis.names)} must pass to be named**")
     rows, picture = st.columns(2, gap="large")
     for check in analysis.checks:
         say.text(t"{_BADGES[check.status]} **{check.title}**  \n:small[{check.sentence}]", rows)

@@ -8,10 +8,12 @@ from scipy.special import ndtri
 
 from lc_core.base import Floats, Ints
 from lc_core.item_model.likelihood import Rows
+from lc_core.item_model.patterns import straight_lines
 from lc_core.scores import Items, design_effect, first_component
 
 # An item with more values is cut into this many classes. Many items make up for coarser ones.
 MOST_OPTIONS, FEWEST_CLASSES, _OPTIONS_IN_ALL = 15, 7, 600
+_MOST_RATINGS = 11
 _OUTERMOST_CUT = 2.0  # as a normal score
 _COLLINEAR = 1e-10
 _MOST_ERROR = 0.8  # as a share of a covariate; beyond it the correction would be all noise
@@ -31,6 +33,7 @@ class Answers:
     clusters: Ints | None
     # (source, covariate): times the slopes, how far the unmeasured part of the held constructs moves each construct
     unmeasured: Floats
+    styled: Ints  # the items on which people differ in style
 
     @property
     def sides(self) -> tuple[slice, slice]:
@@ -43,6 +46,15 @@ class Answers:
 
     def discounted(self, factor: float) -> Answers:
         return replace(self, rows=self.rows._replace(weights=self.rows.weights / factor))
+
+    def with_patterns(self, pattern: Ints) -> Answers:
+        return replace(self, rows=self.rows._replace(pattern=pattern))
+
+    def without_patterns(self) -> Answers:
+        return self.with_patterns(np.full_like(self.rows.pattern, -1))
+
+    def without_styles(self) -> Answers:
+        return replace(self, styled=self.styled[:0])
 
     def design_effect(self, of_rows: Floats, errors: float = 0) -> float:
         return design_effect(of_rows[self.places], self.clusters, errors)
@@ -74,7 +86,7 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
     columns = np.concatenate(sides)
     starts = np.r_[0, np.cumsum(tops[columns, 0] + 1)].astype(np.int64)
     covariates, unmeasured = _covariates(items.values[items.covariate_columns], held)
-    liner = _liners(options, raw)
+    liner = straight_lines(options, raw)
 
     table = np.ascontiguousarray(np.vstack([codes[columns], liner]).T, np.int8)
     first, own_rows, weights = np.arange(items.n), np.arange(items.n), np.ones(items.n, int)
@@ -97,6 +109,7 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
         own_rows,
         items.clusters,
         unmeasured,
+        np.flatnonzero([_is_rating(raw[item]) for item in columns]),
     )
 
 
@@ -111,6 +124,11 @@ def _options(item: Floats, most: int) -> Floats:
         ranks = np.unique(classes, return_inverse=True)[1][ranks]
     options[is_given] = ranks
     return options
+
+
+def _is_rating(item: Floats) -> bool:
+    """Few enough options to be laid out for the eye, and enough to have a middle and ends."""
+    return 3 <= len(np.unique(item[~np.isnan(item)])) <= _MOST_RATINGS
 
 
 def _keys(standard: Floats, sides: tuple[slice, slice]) -> Floats:
@@ -136,18 +154,6 @@ def _covariates(columns: Floats, held: Sequence[tuple[Floats, float]]) -> tuple[
     shares, directions = np.linalg.eigh(axes.T * errors @ axes)
     shares, directions = shares[shares > _COLLINEAR].clip(max=_MOST_ERROR), directions[:, shares > _COLLINEAR]
     return centred.T @ axes, (directions * np.sqrt(shares / (1 - shares))).T
-
-
-def _liners(options: Floats, raw: Floats) -> Ints:
-    """A class for each answer that rows give throughout, after reversing or as typed; −1 for other rows."""
-    liner = np.full(raw.shape[1], -1)
-    for answers in (options, raw):
-        lowest = np.fmin.reduce(answers)
-        is_line = (lowest == np.fmax.reduce(answers)) & (liner < 0)
-        kinds, classes = np.unique(lowest[is_line], return_inverse=True)
-        if len(kinds) <= MOST_OPTIONS:
-            liner[is_line] = liner.max() + 1 + classes
-    return liner
 
 
 def _option_means(item: Floats, codes: Ints) -> Floats:

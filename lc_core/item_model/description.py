@@ -1,19 +1,21 @@
 """What the fits say about the constructs and their items, in the directions of the user's scores."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from lc_core.base import Floats, Runner
-from lc_core.item_model.answers import Answers
+from lc_core.base import Runner
 from lc_core.item_model.explanation import Fit
 from lc_core.item_model.fitting import Fitter
 from lc_core.item_model.grid import grid_points
+from lc_core.item_model.kinds import fit_normal
 from lc_core.item_model.objective import Objective
 from lc_core.item_model.respondents import mixture
-from lc_core.item_model.rivals.straight import NORMAL
 
 _LEAST_RISE = 1e-4
 
@@ -28,6 +30,19 @@ class Estimate:
     def interval(self, alpha: float) -> tuple[float, float]:
         low, high = np.tanh(np.arctanh(self.value) + np.array([1, -1]) * ndtri(alpha / 2) * self.error).tolist()
         return low, high
+
+
+@dataclass(frozen=True)
+class Styles:
+    """How people answer, whatever their place on the constructs."""
+
+    extremity: float  # the deviation of the log of each person's stretch of the scale; 0 where the answers show none
+    pivot: float  # the stretch starts at the middle of an item's scale (0), or at the average respondent (1)
+    straight_liners: float  # as a share
+
+    @property
+    def has_straight_liners(self) -> bool:
+        return round(self.straight_liners, 2) > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +62,7 @@ class CausalFit:
 
     shapes: tuple[tuple[float, float], ...]  # (skew, tails) of the cause, and of the effect's own part
     loadings: tuple[pd.Series, ...]
+    styles: Styles
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,60 +70,57 @@ class Description:
     """Shapes and curves come from the best fit. Loadings and the correlation assume normal constructs, as SEM does."""
 
     correlation: Estimate  # given the covariates
+    plain_correlation: float  # the same without allowing for `styles`
+    styles: Styles
     effects: tuple[Estimate, ...]  # if ξ is the cause, and if η is
     constructs: tuple[LatentConstruct, ...]
     causes: tuple[CausalFit, ...]  # as `effects`
 
 
 def describe(
-    fitter: Fitter, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner
+    fitter: Fitter, normal: Fit, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner
 ) -> Description | None:
     """None if one of its fits does not converge."""
-    answers = fitter.objective.answers
-    plain = _without_liners(answers)
-    normal = plain.fit(NORMAL, runner)
-    tasks = [(plain, normal), *((fitter, cause) for cause in causes)]
-    links = [link for link in runner.map(lambda task: _link(task[0], task[1], runner), tasks) if link]
-    if len(links) < len(tasks):
+    answers, styles = fitter.objective.answers, _styles(best)
+
+    def correlated(runner: Runner) -> tuple[Fit, Estimate | None]:
+        # Beside normal constructs, a class of straight-liners that is not there would stand in for a skew.
+        own, fit = (fitter, normal) if styles.has_straight_liners else fit_normal(answers.without_patterns(), runner)
+        return fit, estimate_link(own, fit, runner)
+
+    tasks: list[Callable[[Runner], Any]] = [
+        correlated,
+        partial(fit_normal, answers.without_patterns().without_styles()),
+        *(partial(estimate_link, fitter, fit) for fit in causes),
+    ]
+    (loaded, correlation), (_, plain), *effects = runner.map(lambda task: task(runner), tasks)
+    if not (correlation and plain.has_converged and all(effects)):
         return None
-    correlation, *effects = links
-    slopes = normal.values["items"][answers.starts[:-1]]
-    deviations = np.sqrt(plain.objective.variances(normal.values))
-    constructs = (
-        _construct(fitter.objective, best, side, slopes * deviations[side], names) for side in map(answers.side, (0, 1))
-    )
     return Description(
         correlation,
+        plain.link * float(answers.signs.prod()),
+        styles,
         tuple(effects),
-        tuple(constructs),
+        tuple(_construct(fitter.objective, best, loaded, side, names) for side in map(answers.side, (0, 1))),
         tuple(_causal_fit(fitter.objective, fit, names) for fit in causes),
     )
 
 
-def correlation_of(answers: Answers, runner: Runner) -> Estimate | None:
-    """Of the constructs, and nothing else. None if the fit does not converge."""
-    plain = _without_liners(answers)
-    return _link(plain, plain.fit(NORMAL, runner), runner)
+def _styles(fit: Fit) -> Styles:
+    (deviation, pivot), odds = fit.values["style"], np.exp(fit.values["liners"]).sum()
+    return Styles(abs(float(deviation)), float(pivot), float(odds / (1 + odds)))
 
 
 def _causal_fit(objective: Objective, fit: Fit, names: tuple[str, ...]) -> CausalFit:
     answers, shapes, loadings = objective.answers, [], []
-    slopes, deviations = fit.values["items"][answers.starts[:-1]], np.sqrt(objective.variances(fit.values))
     for side in map(answers.side, (0, 1)):
         skew, tails = fit.values["source" if side == fit.explanation.near else "far"]
         shapes.append((float(answers.signs[side] * skew), float(tails)))
-        loadings.append(_construct(objective, fit, side, slopes * deviations[side], names).loadings)
-    return CausalFit(tuple(shapes), tuple(loadings))
+        loadings.append(_construct(objective, fit, fit, side, names).loadings)
+    return CausalFit(tuple(shapes), tuple(loadings), _styles(fit))
 
 
-def _without_liners(answers: Answers) -> Fitter:
-    """SEM programs know no straight-liners, and readers will compare with those."""
-    return Fitter(
-        Objective(replace(answers, rows=answers.rows._replace(pattern=np.full_like(answers.rows.pattern, -1))))
-    )
-
-
-def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate | None:
+def estimate_link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate | None:
     """The error comes from the rise in deviance when the link is held about two errors nearer to zero."""
     objective = fitter.objective
     step = -np.copysign(2 / np.sqrt(objective.answers.rows.weights.sum()), fit.link)
@@ -121,8 +134,11 @@ def _link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate | None:
     return Estimate(float(value), float(abs(np.arctanh(value) - np.arctanh(moved)) / np.sqrt(rise)))
 
 
-def _construct(objective: Objective, best: Fit, side: int, slopes: Floats, names: tuple[str, ...]) -> LatentConstruct:
-    answers, chances = objective.answers, mixture(best.values, objective.answers, objective.size)[0].chances[0]
+def _construct(objective: Objective, best: Fit, loaded: Fit, side: int, names: tuple[str, ...]) -> LatentConstruct:
+    """The shape and the curves of one fit, with the loadings of another."""
+    answers, kinds = objective.answers, mixture(best.values, objective.answers, objective.size)[0]
+    chances = np.average(kinds.chances, 0, kinds.shares[: len(kinds.chances)])
+    slopes = loaded.values["items"][answers.starts[:-1]] * np.sqrt(objective.variances(loaded.values)[side])
     shares = objective.joint(best.explanation, best.values).sum(axis=1 - side)
     points = grid_points(len(shares)) * answers.signs[side]
     points -= shares @ points

@@ -8,7 +8,7 @@ lazy from scipy.optimize import minimize
 from lc_core.base import Floats, Runner
 from lc_core.item_model.blocks import Layout, Values
 from lc_core.item_model.explanation import Explanation, Fit
-from lc_core.item_model.objective import Objective
+from lc_core.item_model.objective import LARGEST_FIRST_LINK, Objective
 from lc_core.item_model.rivals.straight import NORMAL
 
 # In these coordinates, a gradient of g is about g² of deviance from the optimum.
@@ -17,7 +17,6 @@ MOST_ITERATIONS = 400
 _INFORMATION_ROWS = 600
 _NUDGE = 1e-5
 _LARGEST_ROW_GRADIENT = 10.0  # an odd row would otherwise make every step tiny
-_LARGEST_FIRST_LINK = 0.98
 
 
 class Fitter:
@@ -83,8 +82,8 @@ class Fitter:
         """A block starts where the neighbour's block of that name ended, and the link keeps the correlation."""
         known: Values = neighbour.values if neighbour else {}
         start = np.where(own.is_free, own.flat({**own.named(own.start), **known}), own.means)
-        correlation = neighbour.link * neighbour.explanation.path if neighbour else self.objective.first_correlation
-        link = np.clip(correlation / explanation.path, -_LARGEST_FIRST_LINK, _LARGEST_FIRST_LINK)
+        correlation = neighbour.link * neighbour.explanation.path if neighbour else self.objective.first_link
+        link = np.clip(correlation / explanation.path, -LARGEST_FIRST_LINK, LARGEST_FIRST_LINK)
         start[own.places["link"]] = np.arctanh(link)
         return start
 

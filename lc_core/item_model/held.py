@@ -6,11 +6,10 @@ import numpy as np
 
 from lc_core.base import Floats, Runner
 from lc_core.item_model.answers import code_answers
-from lc_core.item_model.fitting import Fitter
 from lc_core.item_model.grid import grid_points
-from lc_core.item_model.objective import Objective
+from lc_core.item_model.kinds import fit_respondents
 from lc_core.item_model.respondents import mixture
-from lc_core.item_model.rivals.straight import NORMAL, STRAIGHT_EFFECT
+from lc_core.item_model.rivals.straight import STRAIGHT_EFFECT
 from lc_core.scores import HeldConstruct, Items
 
 _LEAST_RELIABILITY = 0.1
@@ -26,14 +25,15 @@ def measure_held(items: Items, held: HeldConstruct, runner: Runner) -> tuple[Flo
         return held.score, 0.0, True
     # The partner is chosen by the data, so that swapping ξ and η changes nothing.
     answers = code_answers(items.held_beside(held, code_answers(items).side(0)))
-    objective, own = Objective(answers), answers.side(0)
-    fitter = Fitter(objective)
-    fit = fitter.fit(replace(STRAIGHT_EFFECT.model, near=own), runner, fitter.fit(NORMAL, runner))
+    (fitter, normal), own = fit_respondents(answers, runner), answers.side(0)
+    objective, fit = fitter.objective, fitter.fit(replace(STRAIGHT_EFFECT.model, near=own), runner, normal)
     shares, points = objective.joint(fit.explanation, fit.values).sum(axis=1 - own), grid_points(objective.size)
-    logs, chances = np.log(shares + 1e-300), np.log(mixture(fit.values, answers, objective.size)[0].chances[0])
+    kinds = mixture(fit.values, objective.answers, objective.size)[0]
+    chances = np.log(kinds.chances)
+    logs = np.log(kinds.shares[: len(chances), None, None] * shares + 1e-300)  # (style, row, cell)
     for options in answers.rows.options[:, answers.sides[own]].T:
-        logs = logs + chances[options]
-    posterior = np.exp(logs - logs.max(axis=1, keepdims=True))
+        logs = logs + chances[:, options]
+    posterior = np.exp(logs - logs.max(axis=(0, 2), keepdims=True)).sum(axis=0)
     posterior /= posterior.sum(axis=1, keepdims=True)
     means, squares = (posterior @ points)[answers.places], (posterior @ points**2)[answers.places]
     missed = float(np.mean(squares - means**2))

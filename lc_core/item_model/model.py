@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
 from lc_core.base import Direction, Floats, Runner, single_blas_thread
 from lc_core.item_model.answers import Answers, code_answers
-from lc_core.item_model.description import Description, Estimate, correlation_of, describe
+from lc_core.item_model.description import Description, Estimate, describe, estimate_link
 from lc_core.item_model.explanation import Fit
 from lc_core.item_model.fitting import Fitter
 from lc_core.item_model.held import measure_held
-from lc_core.item_model.objective import Objective
+from lc_core.item_model.kinds import fit_respondents
 from lc_core.item_model.rivals import RIVALS
 from lc_core.item_model.rivals.bent_scales import NO_DIRECTION
 from lc_core.item_model.rivals.common_cause import rival_path, strength_of
 from lc_core.item_model.rivals.rival import Fits
-from lc_core.item_model.rivals.straight import ALL_NORMAL, CAUSE, NORMAL
+from lc_core.item_model.rivals.straight import ALL_NORMAL, CAUSE
 from lc_core.item_model.search import fit_explanations
+from lc_core.item_model.shapes import has_two_peaks
 from lc_core.scores import Items
 
 _DIRECTIONS = Direction.XI_TO_ETA.value, Direction.ETA_TO_XI.value
-_TO_BE_LED = tuple(rival for rival in RIVALS.values() if rival.hurdle and rival.hurdle.level)
-_DEEP_VALLEY = 1 / 3  # as a share of the lower of the peaks beside it
-_SMALLEST_STATE = 0.02
+_TO_BE_LED = tuple(rival for rival in RIVALS.values() if rival.hurdle and rival.hurdle.demand == "lead")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +34,10 @@ class ItemModel:
     has_converged: bool
     has_two_states: bool  # the cause of the better-fitting direction
     deviances: dict[str, float]  # of "xi->eta", "eta->xi", and each of the RIVALS
+    covariances: dict[tuple[str, str], float] = field(repr=False)  # of two deviances, from sample to sample
     strength: float  # what a source's paths to the two constructs multiply to
     rival_path: float  # of the closest source that counts as a common cause
     profile: Floats = field(repr=False)  # (place, deviance): of sources from η itself (−1) to ξ itself (1)
-    # For each direction and rival: the rival's mean deficit in samples like this one, were that direction true.
-    expected_leads: dict[str, dict[str, float]] = field(repr=False)
     description: Description | None = field(repr=False)
 
     def path_to_xi(self, place: Floats) -> Floats:
@@ -62,7 +61,7 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
         name: _best(*fits[each] for each in (name, *rival.includes)) for name, rival in RIVALS.items()
     }
     # A cause with two states is also what crossing a threshold gives: the sharpest bend that a scale can have.
-    if has_two_states := _has_two_states(fitter.objective, likelier):
+    if has_two_states := has_two_peaks(*likelier.values["source"]):
         named[NO_DIRECTION] = _best([named[NO_DIRECTION], likelier])
     # From worst to best, so that the better of two fits at one place stays.
     profile = {
@@ -72,7 +71,7 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
     }
     has_converged, description = has_converged and _have_converged(fits), None
     if with_description and has_converged:
-        description = describe(fitter, ranked[0], causes, items.xi + items.eta, runner.part(0.8, 1))
+        description = describe(fitter, named[ALL_NORMAL], ranked[0], causes, items.xi + items.eta, runner.part(0.8, 1))
         has_converged = description is not None
     strength = strength_of(named[ALL_NORMAL])
     return ItemModel(
@@ -80,10 +79,10 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
         has_converged,
         has_two_states,
         {name: fit.deviance - ranked[0].deviance for name, fit in named.items()},
+        _covariances(answers, named),
         strength,
         rival_path(strength),
         np.array(sorted(profile.items())),
-        {way: _expected_leads(side, answers, fits, named) for side, way in enumerate(_DIRECTIONS)},
         description,
     )
 
@@ -92,7 +91,7 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
 def latent_correlation(items: Items, runner: Runner) -> Estimate | None:
     """Given the covariates, without the explanations. None if a fit does not converge."""
     answers, has_converged = _coded(items, runner)
-    return correlation_of(answers, runner) if has_converged else None
+    return estimate_link(*fit_respondents(answers, runner), runner) if has_converged else None
 
 
 def _coded(items: Items, runner: Runner) -> tuple[Answers, bool]:
@@ -102,8 +101,8 @@ def _coded(items: Items, runner: Runner) -> tuple[Answers, bool]:
 
 
 def _fit_all(answers: Answers, runner: Runner) -> tuple[Fitter, Fits]:
-    fitter = Fitter(Objective(answers))
-    return fitter, fit_explanations(fitter, fitter.fit(NORMAL, runner), runner)
+    fitter, normal = fit_respondents(answers, runner)
+    return fitter, fit_explanations(fitter, normal, runner)
 
 
 def _best(fits: Iterable[Fit]) -> Fit:
@@ -114,18 +113,11 @@ def _have_converged(fits: Fits) -> bool:
     return all(fit.has_converged for each in fits.values() for fit in each)
 
 
-def _expected_leads(side: int, answers: Answers, fits: Fits, named: dict[str, Fit]) -> dict[str, float]:
-    """Between close models, twice the Kullback–Leibler distance is the variance of the log-likelihood ratio."""
-    rivals = {_DIRECTIONS[1 - side]: named[_DIRECTIONS[1 - side]]} | {
-        rival.name: fits[rival.name][answers.side(side)] if rival.is_sided else named[rival.name]
-        for rival in _TO_BE_LED
-    }
-    ratios, weights = (
-        named[_DIRECTIONS[side]].row_logs - [fit.row_logs for fit in rivals.values()],
-        answers.rows.weights,
-    )
-    leads = (ratios - np.average(ratios, 1, weights, keepdims=True)) ** 2 @ weights
-    return dict(zip(rivals, leads.tolist(), strict=True))
+def _covariances(answers: Answers, named: dict[str, Fit]) -> dict[tuple[str, str], float]:
+    """Of the deviances as counted from that of normal constructs, which changes no difference between two."""
+    ratios, weights = [fit.row_logs for fit in named.values()] - named[ALL_NORMAL].row_logs, answers.rows.weights
+    table = 4 * weights.sum() * np.cov(ratios, aweights=weights, bias=True)
+    return dict(zip(product(named, named), table.ravel().tolist(), strict=True))
 
 
 def _discounted_for_clusters(answers: Answers, fits: Fits) -> Answers:
@@ -137,10 +129,3 @@ def _discounted_for_clusters(answers: Answers, fits: Fits) -> Answers:
     cause, reverse = sorted(fits[CAUSE], key=lambda fit: fit.deviance)
     rivals = [reverse, *(_best(fits[rival.name]) for rival in _TO_BE_LED)]
     return answers.discounted(max(answers.design_effect(cause.row_logs - fit.row_logs, errors=1) for fit in rivals))
-
-
-def _has_two_states(objective: Objective, cause: Fit) -> bool:
-    shares = objective.joint(cause.explanation, cause.values).sum(axis=1 - cause.explanation.near)
-    peaks = np.minimum(np.maximum.accumulate(shares), np.maximum.accumulate(shares[::-1])[::-1])
-    is_inside = np.abs(shares.cumsum() - 0.5) < 0.5 - _SMALLEST_STATE
-    return bool((is_inside & (shares < _DEEP_VALLEY * peaks)).any())

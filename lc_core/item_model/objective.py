@@ -14,6 +14,7 @@ from lc_core.scores import factor_loadings
 
 _COVARIATE_PRIOR = 1.0
 _LARGEST_FIRST_LOADING, _LEAST_DEVIATION = 0.95, 0.4
+LARGEST_FIRST_LINK = 0.98
 _NO_OFFSETS = np.zeros(2)
 
 
@@ -28,7 +29,8 @@ class Objective:
         explained = (slopes**2).sum(axis=1) + (hidden**2).sum(axis=1)
         self.deviations = np.sqrt((1 - explained / reliabilities).clip(_LEAST_DEVIATION**2))
         left = np.mean(rest[0] * rest[1]) - hidden[0] @ hidden[1]
-        self.first_correlation = float(left / np.prod(self.deviations * np.sqrt(reliabilities)))
+        correlation = left / np.prod(self.deviations * np.sqrt(reliabilities))
+        self.first_link = float(np.clip(correlation, -LARGEST_FIRST_LINK, LARGEST_FIRST_LINK))
         self._nodes, self._node_weights = _cubature(answers.unmeasured)
         self._passages = 2 if answers.covariates.size else 1  # onto the grid, and along it
         self.size = self._grid_size(min(errors))
@@ -98,7 +100,7 @@ class Objective:
 
     def _grid_size(self, error: float) -> int:
         """The coarsest grid that resolves both a respondent's place and what the constructs do not share."""
-        unshared = np.sqrt(max(1 - self.first_correlation**2, 0)) * self.deviations.min()
+        unshared = np.sqrt(1 - self.first_link**2) * self.deviations.min()
         step = min(1.2 * error, unshared / 2 / np.sqrt(self._passages))
         return next((size for size in SIZES if 2 * REACH / size <= step), SIZES[-1])
 

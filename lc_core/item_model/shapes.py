@@ -8,6 +8,8 @@ import numpy as np
 from lc_core.base import Floats, kernel
 
 _REACH = 4.0  # standard deviations on each side
+_DEEP_VALLEY = 1 / 3  # as a share of the lower of the peaks beside it
+_INNER = 2.05  # as a normal score: a peak holds at least 2% of respondents
 
 
 @cache
@@ -44,3 +46,12 @@ def shaped(normal: Floats, skew: float, tails: float) -> Floats:
     """Normal values, brought into that shape."""
     nodes, weights = normal_nodes(201)
     return np.interp(normal, nodes, shape(np.array([skew, tails], float), nodes, weights)[0])
+
+
+def has_two_peaks(skew: float, tails: float) -> bool:
+    """The density of a shape is the normal one over q′."""
+    normal = np.linspace(-_INNER, _INNER, 81)
+    t = normal / np.hypot(1, normal / _REACH)
+    density = np.exp(-(normal**2) / 2 - skew * t - tails * t * t / 2)
+    peaks = np.minimum(np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1])
+    return bool((density < _DEEP_VALLEY * peaks).any())

@@ -6,6 +6,7 @@ from lc_core.simulation.model import (
     MAX_OPTIONS,
     MAX_SIMULATED_ITEMS,
     MOST_SHARE,
+    PIVOTS,
     RESPONSES,
     Construct,
     Model,
@@ -13,7 +14,7 @@ from lc_core.simulation.model import (
 from lc_core.simulation.outcomes import OUTCOMES, Tally, wilson_interval
 from lc_core.simulation.paper import EXPERIMENTS, PUBLISHED_DATA_SETS, beside_table_1
 from lc_core.simulation.parameters import PARAMETERS, Conditions, Value, value_label
-from lc_core.simulation.planning import CURVE_SHARE, SAMPLE_SIZES, TARGET_POWER, Plan
+from lc_core.simulation.planning import CURVE_SHARE, SAMPLE_SIZES, TARGET_POWER, Plan, lacks_styles
 from lc_core.simulation.presets import PRESETS, simulate
 from lc_core.simulation.running import fill_tally, run_study
 from lc_core.simulation.same_code import CODE, check_same_code

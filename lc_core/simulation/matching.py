@@ -6,14 +6,14 @@ import numpy as np
 
 from lc_core.analysis import Analysis
 from lc_core.base import Direction, Floats, InputError
-from lc_core.simulation.model import MAX_OPTIONS, MAX_SIMULATED_ITEMS, Construct, Model
+from lc_core.simulation.model import MAX_OPTIONS, MAX_SIMULATED_ITEMS, MOST_SHARE, PIVOTS, Construct, Model
 from lc_core.simulation.sources import FITTED, Source
 
 _LARGEST_PATH, _LOADINGS = 0.95, (0.1, 0.99)
 
 
 def model_like(analysis: Analysis) -> Model:
-    """The item model as it was fitted to a pilot: its path, shapes, loadings and answer distributions.
+    """The item model as it was fitted to a pilot: its path, shapes, loadings, answers and response styles.
 
     Parameters
     ----------
@@ -53,7 +53,17 @@ def model_like(analysis: Analysis) -> Model:
         )
         for own, loadings, (skew, tails) in zip(items.sides, fit.loadings, fit.shapes, strict=True)
     )
-    return Model(round(float(np.clip(path, -_LARGEST_PATH, _LARGEST_PATH)), 2), direction.value, xi=xi, eta=eta)
+    model = Model(_within(path, -_LARGEST_PATH, _LARGEST_PATH), direction.value, xi=xi, eta=eta)
+    if not (xi.is_rated and eta.is_rated):
+        return model
+    model = replace(model, straight_liners=_within(fit.styles.straight_liners, 0, MOST_SHARE))
+    if extremity := _within(fit.styles.extremity, 0, 1):
+        return replace(model, extremity=extremity, pivot=_within(fit.styles.pivot, *PIVOTS))
+    return model
+
+
+def _within(value: float, lowest: float, highest: float) -> float:
+    return round(float(np.clip(value, lowest, highest)), 2)
 
 
 def _construct(items: Floats, loadings: Floats) -> Construct:

@@ -12,6 +12,7 @@ from lc_core.simulation.sources import Source
 MAX_SIMULATED_ITEMS = 30
 MAX_OPTIONS = 11
 MOST_SHARE = 0.5
+PIVOTS = (-1.0, 2.0)
 _LEAST_OWN_VARIANCE = 0.005
 _LOWEST = -4.0  # standard deviations; below every threshold
 
@@ -64,15 +65,22 @@ class Construct:
         for share in (share for item in self.shares for share in item):
             check_number("A cumulative share of answers", share, 0, 1)
 
-    def draw_items(self, latent: Floats, rng: np.random.Generator, stretch: Floats | float = 1.0) -> list[Floats]:
-        """`stretch` is each person's tendency to extreme answers."""
+    @property
+    def is_rated(self) -> bool:
+        return self.responses not in ("continuous", "stretched")
+
+    def draw_items(
+        self, latent: Floats, rng: np.random.Generator, stretch: Floats | float = 1.0, pivot: float = 1.0
+    ) -> list[Floats]:
+        """`stretch` is each person's tendency to extreme answers, around the model's `pivot`."""
         items, latent = [], _bent(latent, self.bend)
         growth = np.exp(self.growing_errors * (latent - self.growing_errors))
         is_zero = rng.random(len(latent)) < self.zeros if self.zeros else False
         for index, loading in enumerate(self.loadings):
             item = abs(loading) * latent + np.sqrt(1 - loading**2) * growth * self.errors.draw(rng, len(latent))
-            item = np.where(is_zero, min(item.min(), _LOWEST), item * stretch)
-            if self.responses in ("continuous", "stretched"):
+            centre = (1 - pivot) * self._cuts(index, item).mean() if self.is_rated else 0.0
+            item = np.where(is_zero, min(item.min(), _LOWEST), centre + (item - centre) * stretch)
+            if not self.is_rated:
                 item = np.exp(item / 2) if self.responses == "stretched" else item
                 items.append(-item if loading < 0 else item)
             else:
@@ -111,6 +119,9 @@ class Model:
     shift_eta: float = added_in(2, 0.0)
     straight_liners: float = added_in(2, 0.0)  # the share who give one answer throughout
     extremity: float = added_in(2, 0.0)  # the deviation of the log of each person's stretch of all answers
+    pivot: float = added_in(
+        3, 1.0
+    )  # that stretch starts at the middle of a rating scale (0), or at the average person (1)
 
     def __post_init__(self) -> None:
         check_choice("causal direction", self.direction, (Direction.XI_TO_ETA, Direction.ETA_TO_XI))
@@ -123,6 +134,7 @@ class Model:
             check_number("The second group's shift", shift, -5, 5)
         check_number("The share of straight-liners", self.straight_liners, 0, MOST_SHARE)
         check_number("Extreme responding", self.extremity, 0, 1)
+        check_number("The pivot of extreme responding", self.pivot, *PIVOTS)
         to_cause, to_effect = self._confounder_paths
         explained = self.path**2 + to_effect**2 + 2 * self.path * to_cause * to_effect
         if explained > 1 - _LEAST_OWN_VARIANCE:
@@ -172,7 +184,8 @@ class Model:
     def draw_answers(self, xi: Floats, eta: Floats, rng: np.random.Generator) -> pd.DataFrame:
         # Nothing is drawn for a feature that is off, so that a stored study keeps its random numbers.
         stretch = rng.lognormal(0, self.extremity, len(xi)) if self.extremity else 1.0
-        answers = np.column_stack(self.xi.draw_items(xi, rng, stretch) + self.eta.draw_items(eta, rng, stretch))
+        style = rng, stretch, self.pivot
+        answers = np.column_stack(self.xi.draw_items(xi, *style) + self.eta.draw_items(eta, *style))
         if self.straight_liners:
             is_liner = rng.random(len(xi)) < self.straight_liners
             on_every_scale = np.arange(np.ceil(answers.min(axis=0).max()), answers.max(axis=0).min() + 0.5)

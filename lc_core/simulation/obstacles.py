@@ -80,13 +80,7 @@ OBSTACLES = (
     ),
     Obstacle(_on_both(_with_good_items), _about_the_items),
     Obstacle(
-        _on_both(
-            lambda side: (
-                replace(side, responses="even", shares=(), options=None)
-                if side.responses not in ("continuous", "stretched")
-                else side
-            )
-        ),
+        _on_both(lambda side: replace(side, responses="even", shares=(), options=None) if side.is_rated else side),
         lambda *_: (
             "Floors, ceilings or too few options hide the shapes. Use items whose answers spread over five or "
             "more options."

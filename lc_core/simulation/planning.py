@@ -1,14 +1,14 @@
 """How many respondents does the verdict need?"""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
 import pandas as pd
 
 from lc_core.base import DEFAULT_NAMES, Cancelled, InputError, Names, Runner, for_stdout
-from lc_core.simulation.model import Model
+from lc_core.simulation.model import LIKERT_SHARES, Model
 from lc_core.simulation.obstacles import OBSTACLES, Obstacle
 from lc_core.simulation.outcomes import Tally
 from lc_core.simulation.running import fill_tally
@@ -17,8 +17,14 @@ from lc_core.simulation.study import Study
 TARGET_POWER = 0.8
 SAMPLE_SIZES = (100, 200, 350, 500, 750, 1000, 1500, 2500, 5000)
 CURVE_SHARE = 0.8  # of the longest run; the rest is the search for obstacles
+_USUAL_EXTREMITY, _USUAL_PIVOT = 0.35, 0.3  # near the medians of real scales: docs/validation.md
 _TRIALS_OF_A_REMEDY = 20
 _FIXED_COST = 2500  # of a fit, in rows
+
+
+def lacks_styles(model: Model) -> bool:
+    """Real people always differ in style on rating scales. A pilot's model has what its answers showed."""
+    return not model.extremity and {model.xi.responses, model.eta.responses} <= LIKERT_SHARES.keys()
 
 
 @dataclass
@@ -32,6 +38,7 @@ class Plan:
     replications: int = 100
     seed: int = 0
     names: Names = DEFAULT_NAMES
+    usual_styles: bool = True  # give them to a model that `lacks_styles`
     tallies: list[Tally] = field(init=False, repr=False)
     is_complete: bool = field(init=False, default=False)
     # If no size is enough: the fewest obstacles without which the largest would be. Empty if none were found.
@@ -41,6 +48,8 @@ class Plan:
     def __post_init__(self) -> None:
         if not self.model.truth.sign:
             raise InputError("In this model neither construct causes the other. Give it a causal path to plan for.")
+        if self.usual_styles and lacks_styles(self.model):
+            self.model = replace(self.model, extremity=_USUAL_EXTREMITY, pivot=_USUAL_PIVOT)
         self.tallies = [self._tally(self.model, n, self.replications) for n in SAMPLE_SIZES]
 
     def run(self, runner: Runner | None = None) -> Plan:

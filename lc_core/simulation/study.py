@@ -19,7 +19,7 @@ from lc_core.scores import MIN_ROWS
 from lc_core.simulation.model import Model
 from lc_core.simulation.parameters import PARAMETERS, Conditions, Value
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_N = 50_000
 MAX_REPLICATIONS = 10_000
 MAX_CELLS = 100

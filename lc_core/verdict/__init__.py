@@ -22,7 +22,11 @@ from lc_core.verdict.sentences import (
     Status,
     explanation_phrase,
     explanation_title,
+    leaning_phrase,
     order_clause,
+    rough_chance,
+    shown_explanations,
+    styles_sentence,
     suspect_name,
     worded_checks,
 )

@@ -7,7 +7,7 @@ import numpy as np
 from lc_core.base import Direction, Note
 from lc_core.item_model import COMMON_CAUSE, Estimate
 from lc_core.scores import WEAK_LOADING, Measurement
-from lc_core.verdict.rule import DIRECTIONS, EXPLANATIONS, HURDLES, LARGEST_N, Verdict
+from lc_core.verdict.rule import EXPLANATIONS, HURDLES, LARGEST_N, Verdict
 
 ONE_THING = 0.85  # the usual limit for discriminant validity
 USUAL_N = 500  # below it, even a clearly skewed construct often passes for normal
@@ -42,20 +42,26 @@ class Findings:
             )
         if not verdict.gaps:
             return Note("not converged")
-        fitting = [name for name in HURDLES if not verdict.misfits(name)]
-        left = [name for name in fitting if name in EXPLANATIONS]
+        # A curve can imitate the others, so it comes last whatever its gap.
+        ranked = sorted(HURDLES, key=lambda name: (name not in EXPLANATIONS, verdict.gaps[name]))
+        fitting = [name for name in ranked if not verdict.misfits(name)]
         if verdict.rules_out_one and verdict.leaning is verdict.impossible:
             return Note("against the order", claim=verdict.leaning, order=self.known_order)
         if verdict.removed_by:
             return Note(
                 "withheld", claim=verdict.leaning, suspects=verdict.removed_by, is_named=bool(verdict.passing.sign)
             )
-        if all(map(verdict.misfits, DIRECTIONS)):
-            return Note("neither", better=sorted(fitting, key=verdict.gaps.__getitem__))
+        if verdict.misfits(verdict.leaning):
+            return Note("neither", better=fitting)
         if verdict.rules_out_one:
             kind = "favoured" if verdict.direction.sign else "one ruled out"
-            best = min([verdict.leaning.value, *left], key=verdict.gaps.__getitem__)
-            return Note(kind, claim=verdict.leaning, path=verdict.weakest_path, left=left, best=best)
+            left = [name for name in fitting if name in EXPLANATIONS and name != COMMON_CAUSE]
+            return Note(kind, claim=verdict.leaning, path=verdict.weakest_path, left=left)
+        if verdict.criteria["reverse"].passes:
+            leads = {each.rival: each.lead for each in verdict.criteria.values() if each.lead <= each.floor}
+            rival = min(leads, key=leads.__getitem__)
+            how = "better" if leads[rival] < -verdict.margin else "worse" if leads[rival] > verdict.margin else "alike"
+            return Note("rival fits", rival=rival, how=how)
         low, high = self.correlation.interval(verdict.alpha)
         if -_SMALL_CORRELATION < low < 0 < high < _SMALL_CORRELATION:
             return Note("unrelated", low=low, high=high, alpha=verdict.alpha)
@@ -66,16 +72,20 @@ class Findings:
     @property
     def advice(self) -> list[Note]:
         verdict, kind = self.verdict, self.answer.kind
-        is_open = kind in ("one ruled out", "too little") and verdict.leaning is not verdict.impossible
-        found = [self._sample_size()] if is_open else []
+        is_open = kind in ("one ruled out", "rival fits", "too little") and verdict.leaning is not verdict.impossible
+        found = self._sample_size() if is_open else []
         weak = [side for side, scale in enumerate(self.measurement.scales) if scale.omega < _ROOM_FOR_BETTER_ITEMS]
         if weak and any(note.kind != "large enough" for note in found):
             found.append(Note("better items", sides=weak))
-        is_in_the_way = kind in ("one ruled out", "neither") and not verdict.criteria["common_cause"].passes
+        is_in_the_way = (
+            kind in ("one ruled out", "rival fits", "neither") and not verdict.criteria["common_cause"].passes
+        )
         if is_in_the_way and not verdict.standing(COMMON_CAUSE).ruled_out:
             found.append(Note("covariate"))
         if not verdict.direction.sign and replace(verdict, n_pairs=1).direction.sign:
             found.insert(0, Note("alone", claim=verdict.leaning, pairs=verdict.n_pairs))
+        if (chance := verdict.chance_of_repeating) is not None:
+            found.insert(0, Note("repeat", chance=chance))
         if kind == "favoured" and verdict.trials:
             found.append(Note("survived", suspects=list(verdict.trials)))
         if verdict.impossible and kind != "against the order":
@@ -102,7 +112,7 @@ class Findings:
         facts = {"published": published, "crowding": {"side": side, **scale.crowding} if scale.is_crowded else None}
         if verdict.standing(published).ruled_out:
             return Note("lc ruled out", **facts)
-        if published is not verdict.leaning:
+        if published is not verdict.leaning and not verdict.has_no_side:
             return Note("lc rivalled", rival=verdict.leaning.value, **facts)
         failed = (each for each in verdict.criteria.values() if not each.passes)
         return Note("lc rivalled", rival=min(failed, key=lambda each: each.lead).rival, **facts)
@@ -124,13 +134,15 @@ class Findings:
             found.insert(0, Note("one thing", r=r))
         return found
 
-    def _sample_size(self) -> Note:
-        if self.verdict.looks_normal:
-            return Note("usual sample", n=USUAL_N)
-        needed, claim = self.verdict.respondents_needed, self.verdict.leaning
-        if needed > LARGEST_N:
-            return Note("no practical sample", claim=claim, most=LARGEST_N)
-        if self.verdict.model and needed <= self.verdict.model.n:
-            return Note("large enough", claim=claim)
+    def _sample_size(self) -> list[Note]:
+        verdict = self.verdict
+        if verdict.looks_normal:
+            return [Note("usual sample", n=USUAL_N)]
+        if (needed := verdict.respondents_needed) > LARGEST_N:
+            return [Note("no practical sample", most=LARGEST_N)]
+        if verdict.model and needed <= verdict.model.n:
+            # That speaks against a straight effect, which would be unfair to one that just fell short of its marks.
+            is_beaten = any(each.lead < 0 and not each.passes for each in verdict.criteria.values())
+            return [Note("large enough")] if is_beaten else []
         step = 100 if needed < 2000 else 500
-        return Note("larger sample", claim=claim, n=int(np.ceil(needed / step)) * step)
+        return [Note("larger sample", n=int(np.ceil(needed / step)) * step)]

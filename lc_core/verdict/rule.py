@@ -14,7 +14,11 @@ RULED_OUT = 11.0  # deviance behind the best fit; χ²(1) at p = .001
 LOOSEST_ALPHA = 0.05
 # No model is exact. Beyond this many respondents a gap would come to measure that, so gaps are scaled down to it.
 LARGEST_N = 10_000
+# Nor is a misfit of interest that is this small beside the gap between the two directions.
+_SLIGHT_MISFIT = 1 / 20
+_CLEARLY_BEST = 0.25  # as a share of the lead that a true direction would have
 _POWER = 0.8
+_IMAGINED_SAMPLES = 4000
 _ROUNDING = 1e-9
 DIRECTIONS = (Direction.XI_TO_ETA, Direction.ETA_TO_XI)
 HURDLES = frozendict({name: rival.hurdle for name, rival in RIVALS.items() if rival.hurdle})
@@ -38,11 +42,12 @@ class Standing:
 class Criterion:
     rival: str
     lead: float  # of the better direction over the rival, in deviance
-    threshold: float
+    threshold: float  # for the direction to be named
+    floor: float  # for it to count as the best account
 
     @property
     def passes(self) -> bool:
-        return self.lead >= self.threshold
+        return self.lead > self.threshold
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,16 +61,13 @@ class Verdict:
 
     @property
     def margin(self) -> float:
-        return self._margin_at(1)
-
-    def threshold(self, rival: str) -> float:
-        """The lead over it that a direction needs to be named."""
-        level = HURDLES[rival].level
-        return self._margin_at(level) if level else -RULED_OUT
+        """A true rival trails by z² or more in at most the share α of samples, however close the two are."""
+        return float(ndtri(min(self.alpha, LOOSEST_ALPHA) / self.n_pairs) ** 2)
 
     @property
     def limit(self) -> float:
-        return max(RULED_OUT, self.margin)
+        first, second = (self.gaps.get(way, 0) for way in DIRECTIONS)
+        return max(RULED_OUT, self.margin, _SLIGHT_MISFIT * abs(first - second))
 
     @property
     def is_scaled(self) -> bool:
@@ -79,11 +81,16 @@ class Verdict:
         return {name: self._scaled(deviance) for name, deviance in self.model.deviances.items()}
 
     def standing(self, name: str) -> Standing:
-        return Standing(self.gaps.get(name), self.misfits(name) or name == self.impossible, name == self.impossible)
+        return Standing(self.gaps.get(name), self.rules_out(name) or name == self.impossible, name == self.impossible)
 
     def misfits(self, name: str) -> bool:
-        """The answers rule it out."""
         return self.gaps.get(name, 0) > self.limit
+
+    def rules_out(self, name: str) -> bool:
+        """The answers do. A direction goes with the other one, or else only where that is claimed to be the best."""
+        if name in DIRECTIONS:
+            return self.misfits(self.leaning) or name == self.claim.reversed
+        return self.misfits(name)
 
     @property
     def leaning(self) -> Direction:
@@ -94,10 +101,9 @@ class Verdict:
     def criteria(self) -> dict[str, Criterion]:
         if not self.gaps:
             return {}
-        needed = {"reverse": (self.leaning.reversed.value, self.limit)}
-        needed |= {hurdle.key: (name, self.threshold(name)) for name, hurdle in HURDLES.items()}
+        rivals = {"reverse": self.leaning.reversed.value} | {hurdle.key: name for name, hurdle in HURDLES.items()}
         own = self.gaps[self.leaning]
-        return {key: Criterion(rival, self.gaps[rival] - own, threshold) for key, (rival, threshold) in needed.items()}
+        return {key: Criterion(rival, self.gaps[rival] - own, *self._marks(rival)) for key, rival in rivals.items()}
 
     @property
     def passing(self) -> Direction:
@@ -112,13 +118,26 @@ class Verdict:
         """The suspects that undo what would be claimed: the passing direction, or else that one is ruled out."""
         if self.passing.sign:
             return [each for each in self.trials if self.given(each).passing is not self.passing]
-        return [
-            each for each in self.trials if self.rules_out_one and not self.given(each).misfits(self.leaning.reversed)
-        ]
+        return [each for each in self.trials if self.rules_out_one and self.given(each).best is not self.best]
+
+    @property
+    def best(self) -> Direction:
+        """The direction that is the best account there is, and far better than its reverse."""
+        return self.leaning if all(each.lead > each.floor for each in self.criteria.values()) else Direction.UNDECIDED
 
     @property
     def rules_out_one(self) -> bool:
-        return sum(map(self.misfits, DIRECTIONS)) == 1
+        return bool(self.best.sign)
+
+    @property
+    def has_no_side(self) -> bool:
+        """One direction may fit far worse than the other; but neither is the best account, so that says nothing."""
+        return self.misfits(self.leaning.reversed) and not self.rules_out_one
+
+    @property
+    def claim(self) -> Direction:
+        """The direction whose reverse is ruled out, once the design and the suspects are heard."""
+        return Direction.UNDECIDED if self.best is self.impossible or self.removed_by else self.best
 
     @property
     def direction(self) -> Direction:
@@ -150,21 +169,60 @@ class Verdict:
 
     @property
     def respondents_needed(self) -> float:
-        """To meet each criterion in 80% of samples, if the leaning direction is true just as it was fitted.
+        """To meet each failed criterion in 80% of samples, if the leaning direction is true just as it was fitted.
 
         A lead with mean m has a standard deviation of 2√m, and m grows with n.
         """
         assert self.model is not None
-        z, expected = ndtri(_POWER), self.model.expected_leads[self.leaning]
-        return self.model.n * max(
-            (z + np.sqrt(z * z + each.threshold)) ** 2 / max(expected[each.rival], 1e-9)
-            for each in self.criteria.values()
-            if each.rival in expected
+        z, n = ndtri(_POWER), min(self.model.n, LARGEST_N)
+        failed = [each for each in self.criteria.values() if not each.passes]
+        return max(
+            (
+                n * (z + np.sqrt(z * z + max(each.threshold, 0))) ** 2 / max(self._expected_lead(each.rival), 1e-9)
+                for each in failed
+            ),
+            default=n,
         )
 
-    def _margin_at(self, multiple: float) -> float:
-        """A true rival trails by z² or more in at most the share α of samples, however close the two are."""
-        return float(ndtri(multiple * min(self.alpha, LOOSEST_ALPHA) / self.n_pairs) ** 2)
+    @cached_property
+    def chance_of_repeating(self) -> float | None:
+        """That a new sample of this size would name the direction again or, short of that, rule out its reverse again.
+
+        The new leads differ from these by the errors of two samples.
+        """
+        if not self.claim.sign:
+            return None
+        criteria = self.criteria.values()
+        spread = [[2 * self._covariance(one.rival, other.rival) for other in criteria] for one in criteria]
+        leads = np.random.default_rng(0).multivariate_normal(
+            [each.lead for each in criteria], spread, _IMAGINED_SAMPLES, check_valid="ignore", method="eigh"
+        )
+        marks = [each.threshold if self.direction.sign else each.floor for each in criteria]
+        return float((leads > marks).all(axis=1).mean())
+
+    def _marks(self, rival: str) -> tuple[float, float]:
+        """The leads over it with which a direction is named, and with which it counts as the best account."""
+        if rival not in HURDLES:
+            return self.limit, self.limit
+        match HURDLES[rival].demand:
+            case "keep up":
+                return -self.limit, -self.limit
+            case "match":
+                return 0.0, 0.0
+        # Were the rival true, the lead would have the mean −m and the standard deviation 2√m.
+        expected = self._expected_lead(rival)
+        threshold = max(2 * (self.margin * expected) ** 0.5 - expected, HURDLES[rival].least_share * expected)
+        return threshold, min(threshold, _CLEARLY_BEST * expected)
+
+    def _expected_lead(self, rival: str) -> float:
+        """Between close models, twice the Kullback–Leibler distance is the variance of the log-likelihood ratio."""
+        return max(self._covariance(rival, rival), 0) / 4 / self._scaled(1)
+
+    def _covariance(self, first: str, second: str) -> float:
+        """Of the leaning direction's leads over two rivals, from sample to sample."""
+        assert self.model is not None
+        of, own = self.model.covariances, self.leaning.value
+        return self._scaled(1) ** 2 * (of[first, second] - of[first, own] - of[own, second] + of[own, own])
 
     def _scaled(self, deviance: float) -> float:
         return deviance * min(1, LARGEST_N / self.model.n) if self.model else deviance

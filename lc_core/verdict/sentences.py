@@ -1,5 +1,7 @@
 """Every sentence of the verdict. Each takes the constructs' names, then the facts of its note."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -17,9 +19,9 @@ from lc_core.base import (
     quoted,
     shorten,
 )
-from lc_core.item_model import NO_DIRECTION, RIVALS
+from lc_core.item_model import RIVALS, Description
 from lc_core.scores import CAUTIONS
-from lc_core.verdict.rule import HURDLES, Criterion, Verdict
+from lc_core.verdict.rule import HURDLES, Criterion, Standing, Verdict
 
 _CHECK_TITLES = frozendict({"reverse": "Reverse direction"} | {each.key: each.title for each in HURDLES.values()})
 
@@ -32,7 +34,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Check:
-    """A criterion in words. It passes when the statistic reaches the threshold."""
+    """A criterion in words. It passes when the statistic exceeds the threshold."""
 
     key: str
     title: str
@@ -48,6 +50,15 @@ def explanation_title(name: str, names: Names) -> str:
 
 def explanation_phrase(name: str, names: Names) -> str:
     return RIVALS[name].phrase if name in RIVALS else Direction(name).describe(names)
+
+
+def shown_explanations(verdict: Verdict, names: Names, wanted: Iterable[str]) -> list[tuple[str, str, Standing]]:
+    """Each one's name, title and standing. Directions whose difference says nothing are shown as one."""
+    rows = [(name, explanation_title(name, names), verdict.standing(name)) for name in wanted]
+    if not verdict.has_no_side:
+        return rows
+    either = Standing(verdict.gaps[verdict.leaning], verdict.rules_out(verdict.leaning))
+    return [("either", "A straight effect, either way", either), *(row for row in rows if row[0] in RIVALS)]
 
 
 def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
@@ -67,14 +78,43 @@ def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
     ]
 
 
+def leaning_phrase(verdict: Verdict, names: Names) -> str:
+    return "the better straight effect" if verdict.has_no_side else verdict.leaning.describe(names)
+
+
 def _check_sentence(criterion: Criterion, verdict: Verdict, names: Names) -> str:
-    lead, threshold, claim = criterion.lead, criterion.threshold, verdict.leaning
-    needs = f"it must lead by {decimal(threshold)}" if threshold > 0 else f"it may trail by {decimal(-threshold)}"
+    lead, threshold, subject = criterion.lead, criterion.threshold, leaning_phrase(verdict, names)
     rival = explanation_phrase(criterion.rival, names)
-    said = f"{claim.describe(names)} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead))}; {needs}."
-    if criterion.rival == claim.reversed and not criterion.passes and verdict.misfits(criterion.rival):
-        return f"{said} It is ruled out all the same, since a third explanation fits better than both."
-    return said
+    if verdict.has_no_side:
+        subject, rival = subject.capitalize(), rival if criterion.rival in RIVALS else "its reverse"
+    needs = f"must lead by {decimal(threshold)}" if threshold > 0 else f"may trail by {decimal(-threshold)}"
+    said = f"{subject} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead))}"
+    return f"{said}; it {needs if round(threshold, 1) else 'must not trail'}."
+
+
+def rough_chance(chance: float) -> str:
+    """No finer than real samples bear out."""
+    return "90% or more" if chance >= 0.9 else f"about {max(round(10 * chance), 1) * 10}%"
+
+
+def styles_sentence(description: Description) -> str:
+    styles = description.styles
+    found = []
+    if styles.extremity:
+        found.append(
+            f"People differ in how far out on the scales they answer: a typical extreme responder goes "
+            f"{decimal(math.exp(styles.extremity))} times as far as the average person (SD "
+            f"{fraction(styles.extremity)})."
+        )
+    if styles.has_straight_liners:
+        found.append(f"About {styles.straight_liners:.0%} give a fixed pattern of answers, such as a straight line.")
+    if not found:
+        return "The answers show neither extreme responding nor straight-lining."
+    return (
+        f"{' '.join(found)} The model allows for that. The latent correlation is "
+        f"{fraction(description.correlation.value)} with that allowance, and {fraction(description.plain_correlation)} "
+        "without."
+    )
 
 
 def _effect(direction: Direction, names: Names) -> str:
@@ -86,22 +126,43 @@ def _closeness(names: Names, claim: Direction, path: float) -> str:
     return f"at least {fraction(min(rounded_down, 0.99))} with {claim.cause_and_effect(names)[0]}"
 
 
-def _favoured(names: Names, claim: Direction, path: float, left: list[str], best: str) -> str:
-    bent = " Normal constructs on bent scales fit worse, but are not ruled out." if NO_DIRECTION in left else ""
+def _phrases(rivals: list[str]) -> str:
+    return ", or ".join(RIVALS[name].phrase for name in rivals)
+
+
+def _favoured(names: Names, claim: Direction, path: float | None, left: list[str]) -> str:
+    close = (
+        ""
+        if path is None
+        else f" To fit about as well, a common cause would have to correlate {_closeness(names, claim, path)}."
+    )
+    possible = f" Fitting worse, but not ruled out: {_phrases(left)}." if left else ""
     return (
-        f"A straight effect of {_effect(claim, names)} fits the answers better than its rivals, and the reverse is "
-        f"ruled out. To fit about as well, a common cause would have to correlate {_closeness(names, claim, path)}."
-        f"{bent} This is evidence under the model's assumptions, not proof."
+        f"A straight effect of {_effect(claim, names)} fits the answers better than its reverse, a common cause or "
+        f"bent response scales.{close}{possible} This is evidence under the model's assumptions, not proof."
     )
 
 
-def _one_ruled_out(names: Names, claim: Direction, path: float | None, left: list[str], best: str) -> str:
+def _one_ruled_out(names: Names, claim: Direction, path: float | None, left: list[str]) -> str:
+    cause, effect = claim.cause_and_effect(names)
     close = "" if path is None else f" (to fit well, it would have to correlate {_closeness(names, claim, path)})"
-    bent = ", or normal constructs on bent scales, which hide an effect either way" if NO_DIRECTION in left else ""
-    ahead = (
-        "" if best == claim else f" So far {RIVALS[best].phrase} {'fit' if RIVALS[best].is_plural else 'fits'} best."
+    return (
+        f"A straight effect of {_effect(claim.reversed, names)}, with nothing else at work, does not fit the answers. "
+        f"{effect} may still affect {cause} beside a common cause, a curve or an effect the other way. "
+        f"{claim.describe(names)} fits, but not clearly better than every rival: what remains beside it is a common "
+        f"cause{close}{', or ' if left else ''}{_phrases(left)}."
     )
-    return f"What remains is {claim.describe(names)}, or a common cause{close}{bent}.{ahead}"
+
+
+def _rival_fits(names: Names, rival: str, how: str) -> str:
+    phrase, so = RIVALS[rival].phrase, "So neither direction is named, and neither is ruled out."
+    if how == "worse":
+        return (
+            f"A true straight effect would lead {phrase} by far more than it does here. Something that the model "
+            f"leaves out, such as a common cause beside an effect, may shape these data. {so}"
+        )
+    fits = "better than" if how == "better" else "about as well as"
+    return f"What fits {fits} a straight effect: {phrase}. {so} {RIVALS[rival].meaning}"
 
 
 def order_clause(order: str, names: Names) -> str:
@@ -119,7 +180,7 @@ def suspect_name(suspect: Suspect) -> str:
 
 def _withheld(names: Names, claim: Direction, suspects: list[Suspect], is_named: bool) -> str:
     it = "it" if len(suspects) == 1 else "one of them"
-    found = f"point to {claim.describe(names)}" if is_named else f"rule out {claim.reversed.describe(names)}"
+    found = f"point to {claim.describe(names)}" if is_named else f"speak against {claim.reversed.describe(names)}"
     return (
         f"Taken alone, the two constructs {found}, but not once {listed(map(suspect_name, suspects), joint='or')} is "
         f"held constant. If {it} comes before both constructs, it can fake or reverse a direction, and rule out the "
@@ -147,14 +208,22 @@ HEADLINES: Wording = frozendict(
     {
         "favoured": lambda names, claim, **_: f"The data favour {claim.describe(names)}",
         "one ruled out": lambda names, claim, **_: (
-            f"Undecided, but a straight effect of {_effect(claim.reversed, names)} is ruled out"
+            f"Undecided, but {claim.reversed.describe(names)} alone cannot explain these data"
+        ),
+        "rival fits": lambda names, rival, how: (
+            "Undecided: "
+            + {
+                "better": RIVALS[rival].finding,
+                "alike": f"no direction fits clearly better than {RIVALS[rival].phrase}",
+                "worse": "a straight effect fits less well than a true one would",
+            }[how]
         ),
         "withheld": lambda names, claim, suspects, is_named: (
             f"Undecided: {suspect_name(suspects[0]) if len(suspects) == 1 else 'other columns'} could explain the "
             f"{'direction' if is_named else 'result'}"
         ),
         "against the order": lambda names, **_: "Undecided: the method's assumptions fail on these data",
-        "neither": lambda names, **_: "Neither direction fits these data",
+        "neither": lambda names, better: f"Neither direction fits: {RIVALS[better[0]].finding}",
         "too little": lambda names, **_: "Undecided: too little information",
         "normal": lambda names: "Undecided: both constructs look normal",
         "unrelated": lambda names, **_: f"Undecided: {names[0]} and {names[1]} are not detectably related",
@@ -177,9 +246,10 @@ ANSWERS: Wording = frozendict(
         ),
         "neither": lambda names, better: (
             "A straight effect is ruled out both ways. "
-            f"What fits better: {', or '.join(RIVALS[name].phrase for name in better)}. "
-            "An effect may still be part of the story, but more respondents would not make a straight one fit."
+            f"What fits better: {_phrases(better)}. {RIVALS[better[0]].meaning} "
+            "More respondents would not make a straight effect fit."
         ),
+        "rival fits": _rival_fits,
         "too little": lambda names, n, looks_normal: (
             f"With {n:,} respondents, neither direction can be ruled out."
             + (" Nor can the constructs be told from normal ones, which show no direction." if looks_normal else "")
@@ -202,14 +272,17 @@ ANSWERS: Wording = frozendict(
 )
 ADVICE: Wording = frozendict(
     {
-        "larger sample": lambda names, claim, n: (
-            f"If {claim.describe(names)} is true, roughly {n:,} respondents would show it."
+        "repeat": lambda names, chance: (
+            f"The chance that a new sample of this size would repeat this result is {rough_chance(chance)}."
         ),
-        "large enough": lambda names, claim: (
-            f"A sample of this size would usually have shown {claim.describe(names)} if it were true."
+        "larger sample": lambda names, n: (
+            f"If there is a straight effect, roughly {n:,} respondents would show its direction."
         ),
-        "no practical sample": lambda names, claim, most: (
-            f"Even if {claim.describe(names)} is true, {most:,} respondents would probably not show it."
+        "large enough": lambda names: (
+            "If there were a straight effect, a sample of this size would usually have shown its direction."
+        ),
+        "no practical sample": lambda names, most: (
+            f"Even if there is a straight effect, {most:,} respondents would probably not show its direction."
         ),
         "usual sample": lambda names, n: (
             f"A clearly skewed or flat construct usually takes {n:,} or more; with normal ones, no number would do."
@@ -219,7 +292,7 @@ ADVICE: Wording = frozendict(
         ),
         "covariate": lambda names: "If you measured a likely common cause, add it as a covariate.",
         "alone": lambda names, claim, pairs: (
-            f"On its own, {claim.describe(names)} would be named; as one of {pairs} pairs it needs more evidence."
+            f"On its own, {claim.describe(names)} would be named; as one of {pairs} analyses it needs more evidence."
         ),
         "survived": lambda names, suspects: (
             f"The direction remains when {listed(map(suspect_name, suspects), joint='or')} is held constant."

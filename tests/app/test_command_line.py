@@ -87,7 +87,7 @@ def test_json_has_the_numbers_of_the_python_call(capsys, file, causal):
         "ruled_out": True,
         "is_impossible": False,
     }
-    assert found["checks"]["common_cause"]["threshold"] == pytest.approx(2.7055, abs=1e-4)
+    assert found["checks"]["common_cause"]["threshold"] == pytest.approx(expected.checks[1].threshold, abs=1e-3)
     assert all(each["statistic"] >= each["threshold"] for each in found["checks"].values())
     assert found["latent_correlation"] == pytest.approx(expected.latent_correlation, abs=1e-3)
 

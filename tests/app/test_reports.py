@@ -16,6 +16,7 @@ import lc_core.analysis
 from benchmarks import plain
 from lc_app.charts.diagram import result_diagram
 from lc_app.charts.verdict import checks_chart, explanations_chart
+from lc_app.cli.numbers import run_json
 from lc_app.examples import EXAMPLES
 from lc_app.report.document import document_of
 from lc_app.report.lavaan import lavaan_model
@@ -24,6 +25,7 @@ from lc_app.report.script import python_script
 from lc_app.report.sections import Chart
 from lc_app.report.spreadsheets import scores_table, stacked, to_csv, to_xlsx
 from lc_app.report.table import Table
+from lc_app.report.tables import checks_table, explanations_table
 from lc_app.report.word import word_report
 from lc_app.runs.pair import Pair
 from lc_core.base import Settings, number
@@ -105,12 +107,13 @@ def test_the_script_repeats_the_analysis(data, run, tmp_path):
         ("reversed", "the data therefore favour Sleep → Stress"),
         ("floor", "Neither construct departed detectably from normality"),
         ("model0_chi2", "ruled out in both directions"),
-        ("model0d", "The linear model Stress → Sleep was thus ruled out"),
+        ("model0d", "we neither accepted a direction nor ruled one out"),
+        ("cause: skewed disturbance", "The linear model Sleep → Stress was thus ruled out as the sole explanation"),
     ],
 )
 def test_the_wording_fits_each_outcome(model, phrase):
     run = run_on(
-        lc.simulate(model, 1500, seed=3),
+        lc.simulate(model, 1500, seed=4 if "disturbance" in model else 3),
         Settings(("x1", "x2", "x3"), ("y1", "y2", "y3"), ("Stress", "Sleep"), n_boot=100),
     )
     text = " ".join(document_of(run).method + document_of(run).results)
@@ -181,7 +184,7 @@ def test_a_single_item_gets_a_whole_report(causal):
     assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(document_of(run).tables()) + 1
 
 
-@pytest.mark.parametrize("model", ["skewed", "model0d_chi2", "normal"])
+@pytest.mark.parametrize("model", ["model1", "cause: skewed disturbance", "normal"])
 def test_the_charts_show_the_rule_that_decided(model):
     analysis = lc.analyse(lc.simulate(model, 1000), *lc.Model().columns, n_boot=40)
     for figure, past_the_mark in (
@@ -189,9 +192,22 @@ def test_the_charts_show_the_rule_that_decided(model):
         (explanations_chart(analysis), [each.ruled_out for each in analysis.explanations.values()]),
     ):
         drawn = [end > mark.x0 for end, mark in zip(figure.data[0].x, figure.layout.shapes, strict=True)]
-        assert drawn[:4] == past_the_mark
+        assert drawn[:5] == past_the_mark
     labels = [each.text for each in result_diagram(analysis).layout.annotations]
     assert f"latent<br>r = {analysis.latent_correlation:.2f}".replace("0.", ".") in labels
+
+
+def test_nothing_takes_a_side_where_a_rival_fits_as_well():
+    run = run_on(
+        lc.simulate("model0a", 1500, seed=2), Settings(*map(tuple, lc.Model().columns), ("A", "B"), n_boot=100)
+    )
+    analysis, found = run.analysis, run_json(run)
+    assert found["answer"] == "rival fits" and analysis.verdict.misfits("eta->xi")
+    assert not any(found["explanations"][way]["ruled_out"] for way in ("xi->eta", "eta->xi"))
+    assert found["item_model"]["better_direction"] is found["chance_of_repeating"] is None
+    shown = [each.to_json() for each in (explanations_chart(analysis), checks_chart(analysis))]
+    shown += [repr(each(analysis)) for each in (explanations_table, checks_table)]
+    assert not re.search(r"→|u2192", " ".join([*shown, analysis.answer, document_of(run).results[1]]))
 
 
 def test_the_manuscript_speaks_of_constructs_and_keeps_the_items_for_the_appendix():
@@ -207,7 +223,7 @@ def test_the_manuscript_speaks_of_constructs_and_keeps_the_items_for_the_appendi
     assert "Thus, all three tests rejected both models" in text and "not been peer reviewed" in text
     assert document.appendix.numbers["Coding"].str.contains("3 = Somewhat disagree").sum() == 2
     cited = {(author, year) for author, year in re.findall(r"([A-Z]\w+)(?: et al\.| & \w+), (\d{4}|n\.d\.)", text)}
-    assert len(cited) == 6 and all(
+    assert len(cited) == 7 and all(
         any(each[0].startswith(author) and f"({year})" in each[0] for each in document.references)
         for author, year in cited
     )

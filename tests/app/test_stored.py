@@ -26,6 +26,7 @@ def test_a_pair_of_version_2_keeps_every_choice(capsys):
     assert [step["remaining"] for step in found["exclusions"]] == [420, 402, 361, 306, 300]
     assert "Treated -9 in y3 (11 cells) as missing: you chose so." in found["notes"]
     assert found["lc"]["ci"] == pytest.approx([0.0333551046, 0.1056189357])
+    assert any("rule has changed" in warning for warning in found["warnings"])
     assert not any("not the data" in warning for warning in found["warnings"])
 
 
@@ -73,7 +74,7 @@ def test_a_study_of_version_2_is_written_back_as_it_was():
     assert json.loads(study.to_json()) == json.loads(text)
 
 
-def test_a_progress_file_of_version_2_resumes(tmp_path):
+def test_a_progress_file_of_version_2_resumes_with_its_verdicts_redone(tmp_path, capsys):
     header, *lines = (STORED / "progress-2.jsonl").read_text().splitlines()
     # Outcomes that no run would give, to see that they survive.
     marked = [[cell, number, ["not analysable"] * len(outcomes)] for cell, number, outcomes in map(json.loads, lines)]
@@ -82,5 +83,6 @@ def test_a_progress_file_of_version_2_resumes(tmp_path):
     assert main(["study", str(STORED / "study-2.json"), "--out", str(out)]) == 0
     table = pd.read_csv(out)
     kept = table[table.outcome == "not analysable"].groupby("method")["count"].sum()
-    assert kept.to_dict() == dict.fromkeys(["dda", "lc", "ruling", "verdict"], len(lines))
+    assert kept.to_dict() == {"dda": len(lines), "lc": len(lines), "ruling": 0, "verdict": 0}
+    assert "their verdicts are worked out again" in capsys.readouterr().err
     assert set(table.data_sets) == {3}

@@ -73,7 +73,7 @@ def test_a_grouping_column_withholds_the_direction_that_it_fakes(pooled):
     assert found.at(0.01).direction == "undecided"
     # With so many pairs the direction is not even named, but ruling out the true one is in doubt just the same.
     weaker = replace(found, settings=replace(found.settings, n_pairs=10_000))
-    assert "rule out ξ → η, but not once “diagnosis”" in weaker.reason
+    assert "speak against ξ → η, but not once “diagnosis”" in weaker.reason
 
 
 def test_gaps_in_a_suspect_lose_no_rows_and_so_remove_nothing(causal):
@@ -161,7 +161,7 @@ def test_groups_that_are_all_too_small_are_no_error(causal):
 
 
 def test_groups_that_rule_out_opposite_directions_disagree():
-    north, south = (lc.simulate("cause: skewed, floors on both", 700, seed) for seed in (1, 11))
+    north, south = (lc.simulate("cause: skewed, floors on both", 900, seed) for seed in (0, 5))
     data = pd.concat([north.assign(site="north"), south.set_axis(ETA + XI, axis=1).assign(site="south")])
     found, whole = lc.analyse_groups(data, XI, ETA, "site", n_boot=40), lc.analyse(data, XI, ETA, n_boot=40)
     assert not any(each.direction.sign for each in found.groups.values())

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from scipy.interpolate import BSpline
 from scipy.ndimage import convolve1d
-from scipy.special import expit, log_softmax
+from scipy.special import expit, log_softmax, ndtr
 from scipy.stats import norm
+from scipy.stats import t as student
 from threadpoolctl import threadpool_info
 
 import lc_core as lc
@@ -67,9 +68,14 @@ def plain_joint(objective, explanation, values, offsets):
         return (1 - expit(logit)) * mass + expit(logit) * (np.arange(size) == objective.end_cells[side])
 
     link, path = np.tanh(values["link"][0]), explanation.path
-    if explanation.name == "no direction":
+    if "ends" in values:
         pairs = norm.pdf(z, link * z[:, None], np.sqrt(1 - link**2))
         pairs *= (weights / pairs.sum(axis=1))[:, None]
+        if explanation.name == "exchangeable":
+            level, change, df = (z + z[:, None]) / 2, (z - z[:, None]) / 2, np.exp(-values["tails"][0])
+            spread = np.sqrt((1 - link) / 2 * df / (df + 1)) * np.exp(values["spread"] * level / np.hypot(1, level / 2))
+            pairs = norm.pdf(level, 0, np.sqrt((1 + link) / 2)) * student.pdf(change, df, 0, spread)
+            pairs /= pairs.sum()
         ends = values["ends"]
         joint = on_grid(shape("near scale"), near, ends[0]).T @ pairs @ on_grid(shape("far scale"), 1 - near, ends[1])
     else:
@@ -98,19 +104,28 @@ def plain_row_logs(objective, explanation, values):
     blurred = convolve1d(convolve1d(joint, [spilt, 1 - 2 * spilt, spilt], 0), [spilt, 1 - 2 * spilt, spilt], 1)
     joint = joint**2 / (blurred + 1e-200)
     joint /= joint.sum()
-    for options, pattern, covariates in zip(rows.options, rows.pattern, rows.covariates, strict=True):
-        curves = np.ones((2, size))
+
+    def chance(options, covariates, style):
+        curves, (deviation, share) = np.ones((2, size)), values["style"]
         for item, option in enumerate(options):
             if option < starts[-1]:
                 slope, first, *steps = values["items"][starts[item] : starts[item + 1]]
-                cuts = np.r_[-np.inf, np.cumsum([first, *np.exp(steps)]), np.inf][option - starts[item] :]
-                curves[int(item >= rows.split)] *= norm.cdf(cuts[1] - slope * grid) - norm.cdf(cuts[0] - slope * grid)
+                cuts = np.cumsum([first, *np.exp(steps)])
+                if 2 <= len(cuts) <= 10:
+                    pivot = (1 - share) * cuts.mean()
+                    cuts = pivot + (cuts - pivot) * np.exp(deviation * style)
+                cuts = np.r_[-np.inf, cuts, np.inf][option - starts[item] :]
+                curves[int(item >= rows.split)] *= ndtr(cuts[1] - slope * grid) - ndtr(cuts[0] - slope * grid)
         if len(covariates):
             shifts = slopes @ covariates * size / 9.6
             curves = [
                 on_cells(np.arange(size) + shift, size) @ curve for curve, shift in zip(curves, shifts, strict=True)
             ]
-        from_model = log_shares[-1] + np.log(curves[0] @ joint @ curves[1])
+        return curves[0] @ joint @ curves[1]
+
+    for options, pattern, covariates in zip(rows.options, rows.pattern, rows.covariates, strict=True):
+        in_styles = [chance(options, covariates, style) for style in nodes]
+        from_model = log_shares[-1] + np.log(np.average(in_styles, weights=weights))
         logs.append(np.logaddexp(from_model, log_shares[pattern]) if pattern >= 0 else from_model)
     return np.array(logs)
 

@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -35,8 +36,9 @@ def test_a_pair_is_the_analysis_of_two_constructs_corrected_for_all(found, data)
     alone = lc.analyse(data, FIVE.constructs["Stress"], FIVE.constructs["Insomnia"], n_boot=200)
     assert (inside.lc.ci, inside.verdict.gaps) == (alone.lc.ci, alone.verdict.gaps)
     assert (alone.verdict.margin, inside.verdict.margin) == pytest.approx((1.6449**2, 2.5758**2), abs=1e-3)
+    between = np.mean([each.verdict.criteria["common_cause"].threshold for each in (alone, inside)])
     weak = replace(
-        inside.model, deviances=inside.model.deviances | {"common cause": inside.verdict.gaps["xi->eta"] + 4}
+        inside.model, deviances=inside.model.deviances | {"common cause": inside.verdict.gaps["xi->eta"] + between}
     )
     assert "On its own, Stress → Insomnia would be named" in replace(inside, model=weak).reason
     assert replace(inside, model=weak).direction == "undecided"

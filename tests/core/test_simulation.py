@@ -112,7 +112,7 @@ def test_study_file_of_version_1_opens():
     assert study.models["floor"] == PRESETS["floor"].model and study.values == (60, 80)
     assert study.to_json() == text  # by which its progress file knows it
     for old, new, message in (
-        ('"version": 1', '"version": 3', "version 3"),
+        ('"version": 1', '"version": 4', "version 4"),
         ('"n_boot"', '"nboot"', "nboot"),
         ("0.49", "7", "causal path"),
         ("}", "", "JSON"),

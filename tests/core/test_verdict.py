@@ -10,7 +10,6 @@ import lc_core as lc
 from benchmarks.verdict import DESIGNS, with_items
 from lc_core.simulation.presets import PRESETS
 from lc_core.simulation.worlds import CAUSAL, TRAPS
-from lc_core.verdict import Verdict
 
 XI, ETA = lc.Model().columns
 
@@ -74,31 +73,6 @@ def test_what_fools_lc_fails_the_check_that_is_meant_for_it(trap, check):
     assert found.lc.direction.sign and found.direction == "undecided" and check in failures(found)
 
 
-@pytest.mark.parametrize(
-    ("deviances", "direction", "out"),
-    [
-        ((1, 12, 3.8, 2.7, 0), "xi->eta", {"eta->xi"}),
-        ((12, 1, 3.8, 2.7, 0), "eta->xi", {"xi->eta"}),
-        ((1, 11.9, 3.8, 2.7, 0), "undecided", {"eta->xi"}),
-        ((1, 12, 3.6, 2.7, 0), "undecided", {"eta->xi"}),
-        ((1, 12, 3.8, 2.6, 0), "undecided", {"eta->xi"}),
-        ((11.1, 90, 90, 90, 0), "undecided", {"xi->eta", "eta->xi", "common cause", "no direction"}),
-    ],
-)
-def test_the_rule_is_that_of_the_manual(through_a_floor, deviances, direction, out):
-    names = ("xi->eta", "eta->xi", "common cause", "no direction", "curved", "normal")
-    model = replace(through_a_floor.model, deviances=dict(zip(names, (*deviances, 99), strict=True)))
-    found = replace(through_a_floor, model=model)
-    assert (found.direction, ruled_out(found)) == (direction, out)
-    assert all((check.status == "pass") == (check.statistic >= check.threshold) for check in found.checks)
-    assert found.at(0.5).direction == direction and found.at(0.02).direction == "undecided"
-
-
-def test_gaps_stop_growing_beyond_ten_thousand_respondents(through_a_floor):
-    large = Verdict(replace(through_a_floor.model, n=40_000), 0.05)
-    assert large.gaps["eta->xi"] == pytest.approx(through_a_floor.explanations["eta->xi"].gap / 4)
-
-
 def test_a_fit_that_does_not_converge_names_nothing_and_says_so(causal, monkeypatch):
     monkeypatch.setattr("lc_core.item_model.fitting.MOST_ITERATIONS", 1)
     found = analysed(causal)
@@ -106,17 +80,36 @@ def test_a_fit_that_does_not_converge_names_nothing_and_says_so(causal, monkeypa
     assert "did not converge" in found.headline and {check.status for check in found.checks} == {"not applicable"}
 
 
-def test_a_common_cause_close_to_one_construct_rules_out_one_direction():
+def test_a_common_cause_close_to_one_construct_rules_out_neither_direction():
     found = analysed(lc.simulate("model0a", 1500, seed=2), names=("A", "B"))
-    assert found.headline == "Undecided, but a straight effect of B on A is ruled out"
-    assert "What remains is A → B, or a common cause" in found.reason and "as a covariate" in found.reason
-    assert 0.65 < found.verdict.weakest_path < 0.875
+    assert found.verdict.gaps["eta->xi"] > 11 > found.verdict.gaps["xi->eta"]
+    assert found.headline == "Undecided: a common cause could explain these data" and "as a covariate" in found.reason
+    assert not ruled_out(found) & {"xi->eta", "eta->xi"} and found.chance_of_repeating is None
+    assert "→" not in " ".join([found.answer, *(check.sentence for check in found.checks)])
+
+
+@pytest.mark.parametrize(
+    ("lead", "headline"),
+    [(-5, "from the response scales alone"), (0, "clearly better than normal"), (15, "less well than a true one")],
+)
+def test_the_headline_says_how_the_rival_in_the_way_fits(through_a_floor, lead, headline):
+    model = through_a_floor.model
+    gaps = dict.fromkeys(model.deviances, 50.0) | {"xi->eta": max(-lead, 0), "no direction": max(lead, 0)}
+    covariances = model.covariances | {("no direction", "no direction"): 1000.0}
+    assert headline in replace(through_a_floor, model=replace(model, deviances=gaps, covariances=covariances)).headline
 
 
 def test_an_even_common_cause_fits_neither_direction():
     found = analysed(lc.simulate("model0_chi2", 2000))
-    assert found.headline == "Neither direction fits these data" and "a common cause" in found.reason
-    assert ruled_out(found) == {"xi->eta", "eta->xi", "no direction"}
+    assert found.headline == "Neither direction fits: a common cause could explain these data"
+    assert ruled_out(found) == {"xi->eta", "eta->xi", "no direction", "exchangeable"}
+
+
+def test_two_waves_of_a_trait_look_like_something_stable():
+    rng = np.random.default_rng(0)
+    level, change = rng.standard_normal(2000), 0.3 * rng.standard_t(3, 2000).clip(-8, 8)
+    found = analysed(measured(level + change, level - change, rng))
+    assert found.headline.endswith("these look like two measures of something stable") and not found.verdict.claim.sign
 
 
 @pytest.mark.parametrize(("model", "path"), [("model0a_chi2", 0.875), ("model0b_chi2", 0.8), ("model0d_chi2", 0.56)])

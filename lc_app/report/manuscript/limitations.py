@@ -87,10 +87,10 @@ def limitations(runs: Sequence[Run]) -> list[str]:
         _ASSUMPTIONS,
         causes
         and f"The item model cannot detect a common cause that is very closely related to {series(causes, 'or')}.",
-        any(each.verdict.misfits(way) for each in analyses for way in DIRECTIONS)
+        any(each.verdict.rules_out(way) for each in analyses for way in DIRECTIONS)
         and "A direction that was ruled out may still operate beside a common cause or in a non-linear form.",
         any(each.model is not None for each in analyses)
-        and "The item model's error rates are known only from the software's own simulations, and it has not been "
+        and "The item model's error rates are known only from the software's own validation, and it has not been "
         "peer reviewed.",
         crowded
         and f"Many answers were at an end of the response scale ({'; '.join(crowded.values())}), which can distort the "

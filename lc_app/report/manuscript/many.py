@@ -58,6 +58,7 @@ def results(run: MapRun) -> list[str]:
     counts = {
         "a linear effect was ruled out in both directions": kinds.count("neither"),
         "just one direction was ruled out": kinds.count("one ruled out"),
+        "neither direction was clearly the best model": kinds.count("rival fits"),
         "the result was withheld because of another variable": kinds.count("withheld"),
         "only the impossible direction fitted": kinds.count("against the order"),
     }

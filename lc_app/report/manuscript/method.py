@@ -11,10 +11,10 @@ from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal
 from lc_core.dda import replicates_for
 from lc_core.dependence import STATISTICS
 from lc_core.groups import MIN_GROUP_SIZE
-from lc_core.item_model import MOST_OPTIONS, NO_DIRECTION
+from lc_core.item_model import MOST_OPTIONS
 from lc_core.scores import Scale
 from lc_core.suspects import MOST_TRIALS
-from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, RULED_OUT, order_clause
+from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, order_clause
 
 _HSIC = f"the Hilbert–Schmidt independence criterion (HSIC; {cite.GRETTON})"
 _MEASURES = frozendict(
@@ -73,15 +73,18 @@ def item_model(analysis: Analysis) -> str:
         is_cut
         and f"Items with more than {MOST_OPTIONS} values were first cut into ordered classes at even steps of their "
         "normal scores.",
+        "Where that improved the fit, respondents could differ in extreme responding on rating items "
+        f"(after {cite.JIN}), and a share of them could give fixed patterns of answers. "
         "We compared (a, b) a linear effect in each direction, (c) a common cause, (d) a curved or heteroscedastic "
-        "effect in either direction, and (e) a model without direction, in which normal constructs are monotonically "
-        "distorted (a Gaussian copula). The latent distributions had free skewness and tails. Fit was the penalised "
+        "effect in either direction, (e) a model without direction, in which normal constructs are monotonically "
+        "distorted (a Gaussian copula), and (f) an exchangeable model, in which both constructs vary around a shared "
+        "level. The latent distributions had free skewness and tails. Fit was the penalised "
         "deviance: −2 times the log-likelihood with normal priors added. A model was ruled out if its deviance "
-        f"exceeded the smallest by more than {limit}. A direction was accepted if its deviance was at most "
-        f"{decimal(RULED_OUT, 0)} above the curved effect's, and at least {limit} below the reverse model's, "
-        f"{decimal(verdict.margin)} below the common cause's, and {decimal(verdict.threshold(NO_DIRECTION))} below "
-        "that of the model without direction. The last two margins are squared normal quantiles for one-sided tests at "
-        f"{alpha_text(level := min(verdict.alpha, LOOSEST_ALPHA))} and {alpha_text(2 * level)}{corrected}.",
+        f"exceeded the smallest by more than {limit}; a single direction, only if the other was the best account. That "
+        f"required a deviance at least {limit} below the reverse model's, at most {limit} above the curved effect's, "
+        "and below those of the other three models. To be accepted, a direction also had to beat the common cause and "
+        "the model without direction in one-sided likelihood-ratio tests for non-nested models, at "
+        f"{alpha_text(min(verdict.alpha, LOOSEST_ALPHA))}{corrected}.",
         verdict.is_scaled and f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}.",
     )
 

@@ -6,7 +6,7 @@ Reference = tuple[str, str, str]  # what goes before the part in italics, that p
 _YEAR = 2027
 POLLARIS, POLLARIS_CODE = "Pollaris & Bontempi, 2020", "Pollaris & Bontempi, n.d."
 GRETTON, SZEKELY, SEN = "Gretton et al., 2008", "Székely et al., 2007", "Sen & Sen, 2014"
-WIEDERMANN, SAMEJIMA = "Wiedermann & Hirni, 2025", "Samejima, 1969"
+WIEDERMANN, SAMEJIMA, JIN = "Wiedermann & Hirni, 2025", "Samejima, 1969", "Jin & Wang, 2014"
 SOFTWARE = f"The Latent Causation Contributors, {_YEAR}"
 
 _WORKS: frozendict[str, Reference] = frozendict(
@@ -16,6 +16,11 @@ _WORKS: frozendict[str, Reference] = frozendict(
             "statistical test of independence. In ",
             "Advances in neural information processing systems 20",
             " (pp. 585–592).",
+        ),
+        JIN: (
+            "Jin, K.-Y., & Wang, W.-C. (2014). Generalized IRT models for extreme response style. ",
+            "Educational and Psychological Measurement, 74",
+            "(1), 116–138.",
         ),
         SOFTWARE: (
             f"The Latent Causation Contributors. ({_YEAR}). ",

@@ -5,8 +5,8 @@ from lc_app.runs.pair import Run
 from lc_core import Analysis, Direction
 from lc_core.base import Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
 from lc_core.groups import MIN_GROUP_SIZE
-from lc_core.item_model import RIVALS
-from lc_core.verdict import COMPARED, DIRECTIONS, HURDLES, Verdict, order_clause
+from lc_core.item_model import RIVALS, Description
+from lc_core.verdict import COMPARED, DIRECTIONS, HURDLES, Verdict, order_clause, rough_chance, shown_explanations
 
 _MODELS = frozendict({name: RIVALS[name].model_name for name in HURDLES})
 _TESTS = frozendict(
@@ -21,15 +21,21 @@ _CONCLUSIONS: Wording = frozendict(
             f"data therefore favour {claim.describe(names)}, with a standardised effect of "
             f"{with_interval(run.analysis.description.effects[claim.sign < 0], run.analysis)}.",
             _still_possible(run.analysis),
+            _repeating(run.analysis),
         ),
         "one ruled out": lambda run, names, claim, **_: (
-            f"The linear model {claim.reversed.describe(names)} was thus ruled out. However, {claim.describe(names)} "
-            f"{_shortfall(run.analysis.verdict, names)}, so we did not accept a direction."
+            f"The linear model {claim.reversed.describe(names)} was thus ruled out as the sole explanation, which does "
+            f"not exclude such an effect beside other processes. However, {claim.describe(names)} "
+            f"{_shortfall(run.analysis.verdict, names)}, so we did not accept a direction. {_repeating(run.analysis)}"
+        ),
+        "rival fits": lambda run, names, **_: (
+            f"The better linear effect {_shortfall(run.analysis.verdict, names)}, so we neither accepted a direction "
+            f"nor ruled one out. {_NO_EVIDENCE}"
         ),
         "withheld": lambda run, names, claim, suspects, is_named: joined(
             f"{claim.describe(names)} met every criterion."
             if is_named
-            else f"{claim.reversed.describe(names)} was thus ruled out.",
+            else f"{claim.reversed.describe(names)} thus fitted poorly.",
             *(_given(run, suspect, is_named) for suspect in suspects),
             "We therefore drew no conclusion about the direction.",
         ),
@@ -125,6 +131,8 @@ def _relation(analysis: Analysis) -> str:
         f"{decimal(scale.shape.skewness, 2)} and {decimal(scale.shape.kurtosis, 2)} for {name}"
         for name, scale in zip(analysis.names, measurement.scales, strict=True)
     )
+    if analysis.description:
+        text += _styles(analysis.description)
     text += f" The scores' skewness and excess kurtosis were {shapes}."
     if model and model.n < analysis.n:
         text += f" For comparing the models, the clustered cases had an effective sample size of {model.n:,}."
@@ -132,17 +140,34 @@ def _relation(analysis: Analysis) -> str:
 
 
 def _fits(analysis: Analysis) -> str:
-    gaps, names = analysis.verdict.gaps, analysis.names
-    if not gaps:
+    verdict, names = analysis.verdict, analysis.names
+    if not verdict.gaps:
         return ""
-    ranked = sorted(COMPARED, key=gaps.__getitem__)
-    best = [name for name in ranked if round(gaps[name], 1) == 0]
-    behind = series(f"{decimal(gaps[name])} for {model_name(name, names)}" for name in ranked[len(best) :])
-    first = (
-        f"The smallest penalised deviance was {'that of' if len(best) == 1 else 'shared by'} "
-        f"{series(model_name(name, names) for name in best)}."
-    )
+    rows = sorted(shown_explanations(verdict, names, COMPARED), key=lambda row: row[2].gap or 0)
+    gaps = {
+        model_name(name, names) if name in COMPARED else "the better linear effect": each.gap or 0
+        for name, _, each in rows
+    }
+    best = [name for name, gap in gaps.items() if round(gap, 1) == 0]
+    behind = series(f"{decimal(gap)} for {name}" for name, gap in gaps.items() if name not in best)
+    first = f"The smallest penalised deviance was {'that of' if len(best) == 1 else 'shared by'} {series(best)}."
     return joined(first, behind and f"It was higher by {behind}.")
+
+
+def _styles(description: Description) -> str:
+    styles = description.styles
+    parts = {
+        f"extreme responding (SD = {decimal(styles.extremity, 2)})": styles.extremity > 0,
+        f"fixed response patterns ({styles.straight_liners:.0%} of cases)": styles.has_straight_liners,
+    }
+    found = series(part for part, is_found in parts.items() if is_found)
+    plain = fraction(description.plain_correlation)
+    return found and f" The item model allowed for {found}; without that, the latent correlation was {plain}."
+
+
+def _repeating(analysis: Analysis) -> str:
+    chance = rough_chance(analysis.chance_of_repeating or 0)
+    return f"The estimated probability that a new sample of this size would repeat this result was {chance}."
 
 
 def _by_design(analysis: Analysis) -> str:
@@ -180,9 +205,7 @@ def _given(run: Run, suspect: Suspect, is_named: bool) -> str:
         return f"{start} the model did not converge."
     if after.leaning is not before.leaning:
         return f"{start} {after.leaning.describe(names)} fitted better, by {decimal(after.criteria['reverse'].lead)}."
-    if is_named:
-        return f"{start} it {_shortfall(after, names)}."
-    return f"{start} its deviance was only {decimal(after.gaps[before.leaning.reversed])} above the smallest."
+    return f"{start} {'it' if is_named else before.leaning.describe(names)} {_shortfall(after, names)}."
 
 
 def _suspects(run: Run, suspects: list[Suspect]) -> str:

@@ -3,9 +3,15 @@
 docs/formulas.md gives the reasons for their priors.
 """
 
-from lc_core.item_model.rivals import bent_scales, common_cause, curved, straight
+from lc_core.item_model.rivals import bent_scales, common_cause, curved, exchangeable, straight
 
 RIVALS = frozendict(
     (rival.name, rival)
-    for rival in (common_cause.COMMON_SOURCE, bent_scales.BENT_SCALES, curved.CURVED_EFFECT, straight.NORMAL_CONSTRUCTS)
+    for rival in (
+        common_cause.COMMON_SOURCE,
+        bent_scales.BENT_SCALES,
+        exchangeable.STABLE_PART,
+        curved.CURVED_EFFECT,
+        straight.NORMAL_CONSTRUCTS,
+    )
 )

@@ -36,11 +36,12 @@ BENT_SCALES = Rival(
     Explanation(NO_DIRECTION, partial(on_bent_scales, coupling=_normal_pairs), (LINK, *SCALE_BLOCKS)),
     start=ALL_NORMAL,
     includes=(ALL_NORMAL,),
-    # A bent scale must also get past the common cause, which stops most of what it fakes. So it is tested at 2α.
-    hurdle=Hurdle("response_scale", "Response scales", level=2),
+    # Where a weak effect runs beside a skewed common cause, the wrong direction leads it, but by too little.
+    hurdle=Hurdle("response_scale", "Response scales", "lead", least_share=0.25),
     is_listed=True,
     title="No direction in the shapes",
     phrase="normal constructs on bent scales",
-    is_plural=True,
+    finding="the shapes could come from the response scales alone",
+    meaning="Bent scales hide an effect either way.",
     model_name="the model without direction",
 )

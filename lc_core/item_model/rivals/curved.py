@@ -40,8 +40,10 @@ CURVED_EFFECT = Rival(
     ),
     start=CAUSE,
     is_sided=True,
-    hurdle=Hurdle("linearity", "Straight-line fit"),
+    hurdle=Hurdle("linearity", "Straight-line fit", "keep up"),
     title="A curved or uneven effect",
     phrase="a curved or uneven effect",
+    finding="the relation looks curved or uneven",
+    meaning="A curved effect could run either way, and a common cause can look the same.",
     model_name="the curved effect",
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from lc_core.item_model.explanation import Explanation, Fit
 
@@ -15,7 +16,9 @@ class Hurdle:
 
     key: str  # of the check
     title: str
-    level: float | None = None  # it must lead, at this multiple of α; with None it need only keep up
+    # To lead it by more than chance; not to trail it; or to trail it by less than would rule the direction out.
+    demand: Literal["lead", "match", "keep up"]
+    least_share: float = 0.0  # of the lead that the direction would have if it were true
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,8 @@ class Rival:
     is_listed: bool = False  # among an analysis's `explanations`
     title: str = ""
     phrase: str = ""  # inside a sentence
-    is_plural: bool = False
+    finding: str = ""  # in a headline, where it stands in a direction's way
+    meaning: str = ""  # what to make of that
     model_name: str = ""  # in a manuscript
 
     @property
