@@ -1,7 +1,7 @@
 """How often the verdict is right, false or wrong, and what it rules out, where the truth is known.
 
-python -m benchmarks.verdict                      every table, in per cent of 300 data sets a case
-python -m benchmarks.verdict --only worlds,large  some of them
+python -m benchmarks.verdict --real FOLDER        every table, in per cent of 200 data sets a case
+python -m benchmarks.verdict --only worlds,paper  some of them
 """
 
 import argparse
@@ -9,25 +9,22 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.judging import FALSE, RIGHT, WRONG, Mapper, judge, percents
+from benchmarks.real import REAL_TABLES
 from benchmarks.timing import print_row
-from lc_core import Direction, Model
-from lc_core.analysis import Methods, apply_methods
-from lc_core.base import Runner, Settings, random_stream
-from lc_core.scores import prepare_items
+from lc_core import Model
+from lc_core.base import random_stream
 from lc_core.simulation.presets import CONFOUNDER_CELLS, PRESETS
 from lc_core.simulation.worlds import CAUSAL, MIMICS, TRAPS, WEAK_SPOTS
-from lc_core.verdict import Verdict
 
-RIGHT, FALSE, WRONG = "right", "false", "wrong"
-LARGE_N = 4000
 DESIGNS = {"short": (500, (0.7, 0.8, 0.9)), "long": (1000, (0.7, 0.75, 0.8, 0.8, 0.85, 0.7, 0.75))}
-Draw = Callable[[np.random.Generator], pd.DataFrame]
-Shares = Callable[..., pd.Series]
+_EXTREMITY = 0.4
 
 
 def with_items(model: Model, loadings: tuple[float, ...]) -> Model:
@@ -57,81 +54,82 @@ PAPER_CASES = {
 }
 
 
-def judge(draw: Draw, case: str, seed: int, statistics: tuple[str, ...], number: int) -> dict[str, bool]:
-    data = draw(random_stream(seed, case, number))
-    settings = Settings(*(tuple(data.filter(like=side).columns) for side in "xy"))  # type: ignore[arg-type]
-    found = apply_methods(prepare_items(data, settings), Methods(statistics, verdict=True), settings, Runner(workers=1))
-    verdict = Verdict(found.model, settings.alpha)
-    return {
-        RIGHT: verdict.direction is Direction.XI_TO_ETA,
-        WRONG: verdict.direction is Direction.ETA_TO_XI,
-        FALSE: bool(verdict.direction.sign),
-        "truth out": verdict.standing(Direction.XI_TO_ETA).ruled_out,
-        "reverse out": verdict.standing(Direction.ETA_TO_XI).ruled_out,
-        "common cause out": verdict.standing("common cause").ruled_out,
-        "not converged": not verdict.gaps,
-        **{f"lc {way}": lc.direction == way for lc in found.lc.values() for way in ("xi->eta", "eta->xi")},
-    }
+def _judge_drawn(seed: int, statistics: tuple[str, ...], case: tuple[str, Model, int, int]) -> dict[str, Any]:
+    name, model, n, number = case
+    return judge(model.draw(n, random_stream(seed, name, number)), *model.columns, statistics)
 
 
-def world_table(shares: Shares, worlds: Mapping[str, Model], counted: list[str], designs: dict[str, Any]) -> None:
-    print_row(["", *(f"{what}, {design}" for what in counted for design in designs)], is_header=True)
+def _world_table(each: Mapper, count: int, seed: int, worlds: Mapping[str, Model], counted: list[str]) -> None:
+    print_row(["", *(f"{what}, {design}" for what in counted for design in DESIGNS)], is_header=True)
     rows = []
     for name, world in worlds.items():
         found = [
-            shares(partial(with_items(world, loadings).draw, n), f"{name} {label}")
-            for label, (n, loadings) in designs.items()
+            each(
+                partial(_judge_drawn, seed, ()),
+                ((f"{name} {label}", with_items(world, loadings), n, at) for at in range(count)),
+            )
+            for label, (n, loadings) in DESIGNS.items()
         ]
-        rows.append([each[what] for what in counted for each in found])
+        rows.append([design[what].mean() for what in counted for design in found])
         print_row([name, *percents(rows[-1])])
     print_row(["**mean**", *percents(np.mean(rows, axis=0))])
 
 
-def percents(values: Iterable[float]) -> list[str]:
-    return [f"{value:.1f}" for value in values]
+def worlds(each: Mapper, count: int, seed: int) -> None:
+    table = partial(_world_table, each, count, seed)
+    table(CAUSAL, [RIGHT, WRONG, "right claim", "truth out"])
+    table(TRAPS, [FALSE, "any claim"])
+    table(MIMICS, [WRONG])
+    table(WEAK_SPOTS, [FALSE])
 
 
-def worlds(shares: Shares) -> None:
-    world_table(shares, CAUSAL, [RIGHT, WRONG, "reverse out", "truth out"], DESIGNS)
-    world_table(shares, TRAPS, [FALSE, "common cause out"], DESIGNS)
-    world_table(shares, MIMICS, [WRONG], DESIGNS)
-    world_table(shares, WEAK_SPOTS, [FALSE], DESIGNS)
+def mixed(each: Mapper, count: int, seed: int) -> None:
+    """Seven items a side, with extreme responding. The worlds of a kind take turns."""
+    columns = [RIGHT, FALSE, "any claim", "truth out"]
+    print_row([f"extremity {_EXTREMITY}", "n", "data sets", *columns], is_header=True)
+    for kind, models, n, sets in (
+        ("true causes", CAUSAL, 1000, 2 * count),
+        ("traps", TRAPS, 1000, 3 * count),
+        ("true causes", CAUSAL, 10_000, count // 4),
+        ("traps", TRAPS, 4000, 3 * count // 4),
+    ):
+        turns = [replace(with_items(world, DESIGNS["long"][1]), extremity=_EXTREMITY) for world in models.values()]
+        cases = ((f"{kind} {n}", turns[at % len(turns)], n, at) for at in range(sets))
+        print_row([kind, f"{n:,}", sets, *percents(each(partial(_judge_drawn, seed, ()), cases)[columns].mean())])
 
 
-def large(shares: Shares) -> None:
-    world_table(shares, TRAPS, [FALSE], {f"{name} scales": (LARGE_N, design[1]) for name, design in DESIGNS.items()})
-
-
-def paper(shares: Shares) -> None:
+def paper(each: Mapper, count: int, seed: int) -> None:
     print_row(["", "LC ξ → η", "LC η → ξ", "verdict ξ → η", "verdict η → ξ", "target", "met"], is_header=True)
     for name, (model, counted, target) in PAPER_CASES.items():
-        found = shares(partial(model.draw, 500), name, ("hsic",))
-        sign, is_met = ("≥", found[counted] >= target) if counted == RIGHT else ("≤", found[counted] <= target)
+        found = each(partial(_judge_drawn, seed, ("hsic",)), ((name, model, 500, at) for at in range(count))).mean()
+        share = 100 * found[counted]
+        sign, is_met = ("≥", share >= target) if counted == RIGHT else ("≤", share <= target)
         cells = percents(found[["lc xi->eta", "lc eta->xi", RIGHT, WRONG]])
         print_row([name, *cells, f"{counted} {sign} {target}", "yes" if is_met else "**no**"])
 
 
-TABLES = {"worlds": worlds, "paper": paper, "large": large}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", default=",".join(TABLES))
-    parser.add_argument("--data-sets", type=int, default=300)
+    parser.add_argument("--real", type=Path, metavar="FOLDER")
+    parser.add_argument("--only")
+    parser.add_argument("--data-sets", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int)
     args = parser.parse_args()
+    tables: dict[str, Callable[[Mapper, int, int], None]] = {
+        name: partial(table, args.real) for name, table in REAL_TABLES.items() if args.real
+    }
+    tables |= {"worlds": worlds, "mixed": mixed, "paper": paper}
     unconverged: list[bool] = []
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(args.workers) as pool:
 
-        def shares(draw: Draw, case: str, statistics: tuple[str, ...] = ()) -> pd.Series:
-            found = pd.DataFrame(
-                pool.map(partial(judge, draw, case, args.seed, statistics), range(args.data_sets), chunksize=5)
-            )
+        def each(work: Callable[[Any], dict[str, Any]], cases: Iterable[Any]) -> pd.DataFrame:
+            found = pd.DataFrame(pool.map(work, cases, chunksize=5))
             unconverged.extend(found["not converged"])
-            return 100 * found.mean()
+            return found
 
-        for name in args.only.split(","):
-            TABLES[name](shares)
+        for name in args.only.split(",") if args.only else tables:
+            tables[name](each, args.data_sets, args.seed)
     print(f"\nThe item model did not converge on {sum(unconverged)} of {len(unconverged):,} data sets.")
 
 
