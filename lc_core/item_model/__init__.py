@@ -1,11 +1,9 @@
 """A likelihood for the answers themselves, fitted under each explanation of how two constructs are related."""
 
 from lc_core.item_model.answers import MOST_OPTIONS
-from lc_core.item_model.description import Description, Estimate, Styles
+from lc_core.item_model.description import Description, Estimate
 from lc_core.item_model.model import ItemModel, fit_item_model, latent_correlation
 from lc_core.item_model.rivals import RIVALS
-from lc_core.item_model.rivals.bent_scales import NO_DIRECTION
 from lc_core.item_model.rivals.common_cause import COMMON_CAUSE
-from lc_core.item_model.rivals.curved import CURVED
 from lc_core.item_model.rivals.straight import ALL_NORMAL
 from lc_core.item_model.shapes import shaped

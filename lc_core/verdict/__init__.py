@@ -1,5 +1,14 @@
 """From the item model's evidence to findings and the decision; the sentences are in a file of their own."""
 
+from lc_core.verdict.checks import (
+    Check,
+    Status,
+    explanation_phrase,
+    explanation_title,
+    leaning_phrase,
+    shown_explanations,
+    worded_checks,
+)
 from lc_core.verdict.findings import Findings
 from lc_core.verdict.rule import (
     COMPARED,
@@ -8,7 +17,6 @@ from lc_core.verdict.rule import (
     HURDLES,
     LARGEST_N,
     LOOSEST_ALPHA,
-    RULED_OUT,
     Standing,
     Verdict,
 )
@@ -18,15 +26,8 @@ from lc_core.verdict.sentences import (
     COMPARISONS,
     HEADLINES,
     WARNINGS,
-    Check,
-    Status,
-    explanation_phrase,
-    explanation_title,
-    leaning_phrase,
     order_clause,
     rough_chance,
-    shown_explanations,
     styles_sentence,
     suspect_name,
-    worded_checks,
 )
