@@ -93,3 +93,11 @@ def test_the_design_and_the_suspects_take_back_the_ruling_too():
     for before, after in ({}, {"common": 2}), ({"common": 2}, {"common": 0}), ({"common": 2}, {"is_swapped": True}):
         withheld = Verdict(model(**before), 0.05, trials={"idle": model(), "site": model(**after)})
         assert (withheld.removed_by, withheld.direction.sign, directions_out(withheld)) == (["site"], 0, set())
+
+
+@pytest.mark.parametrize(
+    ("gaps", "path"), [((40, 20, 3, 1, 0), 0.5**0.5), ((40, 20, 9, 3, 0), 0.5**0.25), ((40, 9, 2, 1, 0), None)]
+)
+def test_a_close_common_cause_is_bounded_by_the_first_place_that_fits_worse(gaps, path):
+    profile = np.c_[[-1, -0.5, 0, 0.5, 1], gaps]
+    assert Verdict(replace(model(), profile=profile), 0.05).weakest_path == pytest.approx(path)

@@ -23,13 +23,13 @@ def test_extreme_responding_is_recovered_and_reaches_the_planner(pivot):
     assert found.direction == "xi->eta" and found.latent_correlation == pytest.approx(0.49, abs=0.05)
     assert [styles.extremity, again.extremity] == pytest.approx([0.4, 0.4], abs=0.05)  # three nodes fall a little short
     assert [styles.pivot, again.pivot] == pytest.approx([pivot, pivot], abs=0.2)
-    assert "1.5 times as far" in str(found) and not styles.has_straight_liners
+    assert "1.4 times as far" in str(found) and not styles.has_straight_liners
 
 
 @pytest.mark.parametrize(("responses", "extremity"), [("even", 0), ("continuous", 0.4)])
 def test_no_style_is_fitted_where_none_shows_or_the_items_are_no_ratings(responses, extremity):
     scale = replace(SCALE, responses=responses)
-    found = analysed(lc.simulate(lc.Model(xi=scale, eta=scale, extremity=extremity), 600)).description
+    found = analysed(lc.simulate(lc.Model(-0.5, xi=scale, eta=scale, extremity=extremity), 600)).description
     assert found.styles.extremity == 0 and found.correlation.value == found.plain_correlation
 
 

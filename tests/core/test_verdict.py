@@ -50,6 +50,12 @@ def test_a_cause_is_found_through_a_floor_that_reverses_lc(through_a_floor):
     assert found.latent_correlation == pytest.approx(0.49, abs=0.07)
 
 
+def test_a_true_directions_lead_is_a_quarter_of_its_variance(through_a_floor):
+    of, lead = through_a_floor.model.covariances, through_a_floor.checks[0].statistic
+    variance = of["xi->eta", "xi->eta"] + of["eta->xi", "eta->xi"] - 2 * of["xi->eta", "eta->xi"]
+    assert lead == pytest.approx(variance / 4, rel=0.35)
+
+
 def test_neither_statistic_nor_scoring_nor_seed_moves_the_verdict(causal):
     runs = [
         analysed(causal, statistic=statistic, scoring=scoring, seed=seed)
