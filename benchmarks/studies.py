@@ -173,10 +173,11 @@ def judge(case: Case, name: str, seed: int, number: int) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default=",".join(TABLES))
-    parser.add_argument("--data-sets", type=int, default=100)
+    parser.add_argument("--data-sets", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int)
     args = parser.parse_args()
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(args.workers) as pool:
         for table in args.only.split(","):
             for at, (name, case) in enumerate(TABLES[table].items()):
                 found = pd.DataFrame(pool.map(partial(judge, case, name, args.seed), range(args.data_sets)))

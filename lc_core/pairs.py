@@ -28,7 +28,7 @@ from lc_core.base import (
 from lc_core.item_model import Estimate, latent_correlation
 from lc_core.scores import check_present, prepare_items
 from lc_core.suspects import columns_of
-from lc_core.verdict import EXPLANATIONS
+from lc_core.verdict import EXPLANATIONS, rough_chance
 
 FEWEST_CONSTRUCTS, MOST_CONSTRUCTS = 3, 12
 NEGLIGIBLE = 0.1  # a correlation below Cohen's "small"
@@ -99,6 +99,7 @@ class PairMap:
                     "latent_correlation": found.latent_correlation,
                     "lc": found.lc.direction.value,
                     "ruled_out": [name for name in EXPLANATIONS if found.explanations[name].ruled_out],
+                    "chance_of_repeating": found.chance_of_repeating,
                 }
             rows.append(row | {"headline": link.analysis.headline if link else self.left_out[pair]})
         return pd.DataFrame(rows)
@@ -131,10 +132,12 @@ class PairMap:
     def __str__(self) -> str:
         lines = [f"{self.headline}, with the verdict corrected for their number."]
         for (first, second), link in self.links.items():
-            found = link.analysis
+            found, chance = link.analysis, link.analysis.chance_of_repeating
+            again = "" if chance is None else f" (would repeat: {rough_chance(chance)})"
             lines.append(
                 f"  {first} and {second} (n = {found.n:,}, latent r = {fraction(found.latent_correlation)}; "
-                f"published LC: {found.lc.direction.describe(found.names)}): {found.headline}. {link.survival}".rstrip()
+                f"published LC: {found.lc.direction.describe(found.names)}): {found.headline}{again}. "
+                f"{link.survival}".rstrip()
             )
         return for_stdout("\n".join([*lines, *self.warnings]))
 

@@ -23,9 +23,9 @@ _ROW = 52  # pixels
 def explanations_chart(analysis: Analysis) -> go.Figure:
     verdict, names = analysis.verdict, short_names(analysis.names)
     rows = shown_explanations(verdict, names, COMPARED)
-    gaps = [each.gap or 0.0 for _, _, each in rows]
-    labels = [t"<b>{title}</b>: {each} ({decimal(gap)})" for (_, title, each), gap in zip(rows, gaps, strict=True)]
-    colours = [faded(_COLOURS.get(name, GREY), 0.35 if each.ruled_out else 0.9) for name, _, each in rows]
+    gaps = [row.gap for row in rows]
+    labels = [t"<b>{row.title}</b>: {row.standing} ({decimal(row.gap)})" for row in rows]
+    colours = [faded(_COLOURS.get(row.name, GREY), 0.35 if row.gap > verdict.limit else 0.9) for row in rows]
     anchor = "left" if verdict.limit < max(gaps) / 4 else "center"
     title = draw.heading(
         f"ruled out beyond {decimal(verdict.limit, 0)} ▶", x=float(_root(verdict.limit)), xanchor=anchor

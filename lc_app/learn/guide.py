@@ -13,7 +13,8 @@ _APPLIES = """**It can help when**
 
 _REPORT = """**When you report it**
 - Choose the items, the statistic and α before you look at the result.
-- Give the difference with its interval, n, B and the seed, and what is ruled out.
+- Give the difference with its interval, n, B and the seed, what is ruled out as the sole explanation, and the chance
+  that a new sample would repeat that.
 - Write “the data favour”, never “prove”.
 - Report “undecided” as a result. It does not mean that there is no effect.
 - If LC or DDA names a direction and the verdict does not, say both, and claim no direction.

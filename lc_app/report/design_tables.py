@@ -11,7 +11,7 @@ from lc_core.base import DEFAULT_NAMES, Names
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
 from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
-from lc_core.verdict import DIRECTIONS, explanation_phrase, suspect_name
+from lc_core.verdict import DIRECTIONS, explanation_phrase, rough_chance, suspect_name
 
 _WHY_UNDECIDED = frozendict(
     {
@@ -36,7 +36,8 @@ def short_verdict(analysis: Analysis) -> str:
 
 def ruled_out_text(analysis: Analysis) -> str:
     found = (explanation_phrase(name, analysis.names) for name in DIRECTIONS if analysis.explanations[name].ruled_out)
-    return "; ".join(found) or "—"
+    chance = analysis.chance_of_repeating
+    return ("; ".join(found) or "—") + ("" if chance is None else f" (would repeat: {rough_chance(chance)})")
 
 
 def groups_table(groups: GroupAnalysis) -> Table:

@@ -83,16 +83,10 @@ def residuals(analysis: Analysis) -> Chart:
 
 def explanations(analysis: Analysis) -> Chart:
     scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." if analysis.verdict.is_scaled else ""
-    verdict = analysis.verdict
-    doubt = (
-        " Here no direction is ruled out alone, for the reason given above."
-        if verdict.best is not verdict.claim
-        else ""
-    )
     caption = (
         "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
-        "worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect."
-        f"{doubt} {_ROOT_AXIS}{scaled}"
+        "worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect. "
+        f"{_ROOT_AXIS}{scaled}"
     )
     return Chart("explanations", "What the answers rule out", caption, partial(explanations_chart, analysis))
 

@@ -85,8 +85,8 @@ def checks_table(analysis: Analysis) -> Table:
 def explanations_table(analysis: Analysis) -> Table:
     verdict = analysis.verdict
     rows = (
-        (title, each.gap, str(each).capitalize())
-        for _, title, each in shown_explanations(verdict, analysis.names, verdict.gaps)
+        (row.title, row.gap, str(row.standing).capitalize())
+        for row in shown_explanations(verdict, analysis.names, verdict.gaps)
     )
     note = (
         "Gap is the penalised deviance behind the best fit; an explanation is ruled out beyond "

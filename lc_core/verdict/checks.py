@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from lc_core.base import Direction, Names, decimal
 from lc_core.item_model import RIVALS
@@ -37,13 +38,28 @@ def explanation_phrase(name: str, names: Names) -> str:
     return RIVALS[name].phrase if name in RIVALS else Direction(name).describe(names)
 
 
-def shown_explanations(verdict: Verdict, names: Names, wanted: Iterable[str]) -> list[tuple[str, str, Standing]]:
-    """Each one's name, title and standing. Directions whose difference says nothing are shown as one."""
-    rows = [(name, explanation_title(name, names), verdict.standing(name)) for name in wanted]
+class Shown(NamedTuple):
+    name: str
+    title: str
+    gap: float
+    standing: Standing | str
+
+
+def shown_explanations(verdict: Verdict, names: Names, wanted: Iterable[str]) -> list[Shown]:
+    """Directions whose difference says nothing are shown as one, unless the design tells them apart."""
+    rows = [Shown(name, explanation_title(name, names), verdict.gaps[name], verdict.standing(name)) for name in wanted]
     if not verdict.has_no_side:
         return rows
-    either = Standing(verdict.gaps[verdict.leaning], verdict.rules_out(verdict.leaning))
-    return [("either", "A straight effect, either way", either), *(row for row in rows if row[0] in RIVALS)]
+    if verdict.impossible:
+        return [row._replace(standing="not judged") if _is_set_aside(verdict, row.name) else row for row in rows]
+    either = Shown(
+        "either", "A straight effect, either way", verdict.gaps[verdict.leaning], verdict.standing(verdict.leaning)
+    )
+    return [either, *(row for row in rows if row.name in RIVALS)]
+
+
+def _is_set_aside(verdict: Verdict, name: str) -> bool:
+    return verdict.misfits(name) and not verdict.standing(name).ruled_out
 
 
 def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
@@ -72,6 +88,9 @@ def _check_sentence(criterion: Criterion, verdict: Verdict, names: Names) -> str
     rival = explanation_phrase(criterion.rival, names)
     if verdict.has_no_side:
         subject, rival = subject.capitalize(), rival if criterion.rival in RIVALS else "its reverse"
-    needs = f"must lead by {decimal(threshold)}" if threshold > 0 else f"may trail by {decimal(-threshold)}"
-    said = f"{subject} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead))}"
+    places = 2 if round(lead, 1) == round(threshold, 1) else 1
+    needs = (
+        f"must lead by {decimal(threshold, places)}" if threshold > 0 else f"may trail by {decimal(-threshold, places)}"
+    )
+    said = f"{subject} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead), places)}"
     return f"{said}; it {needs if round(threshold, 1) else 'must not trail'}."

@@ -55,11 +55,11 @@ class Findings:
             return Note("neither", better=fitting)
         if verdict.rules_out_one:
             kind = "favoured" if verdict.direction.sign else "one ruled out"
-            left = [name for name in fitting if name in EXPLANATIONS and name != COMMON_CAUSE]
+            left = [name for name in fitting if name != COMMON_CAUSE and (name in EXPLANATIONS or kind != "favoured")]
             return Note(kind, claim=verdict.leaning, path=verdict.weakest_path, left=left)
+        leads = {each.rival: each.lead for each in verdict.criteria.values() if each.lead <= each.floor}
+        rival = min(leads, key=leads.__getitem__)
         if verdict.criteria["reverse"].passes:
-            leads = {each.rival: each.lead for each in verdict.criteria.values() if each.lead <= each.floor}
-            rival = min(leads, key=leads.__getitem__)
             how = "better" if leads[rival] < -verdict.margin else "worse" if leads[rival] > verdict.margin else "alike"
             return Note("rival fits", rival=rival, how=how)
         low, high = self.correlation.interval(verdict.alpha)
@@ -67,6 +67,8 @@ class Findings:
             return Note("unrelated", low=low, high=high, alpha=verdict.alpha)
         if verdict.looks_normal and verdict.model.n >= USUAL_N:
             return Note("normal")
+        if not verdict.looks_normal and leads[rival] < -verdict.margin:
+            return Note("rival fits", rival=rival, how="better")
         return Note("too little", n=verdict.model.n, looks_normal=verdict.looks_normal)
 
     @property
@@ -112,9 +114,9 @@ class Findings:
         facts = {"published": published, "crowding": {"side": side, **scale.crowding} if scale.is_crowded else None}
         if verdict.standing(published).ruled_out:
             return Note("lc ruled out", **facts)
-        if published is not verdict.leaning and not verdict.has_no_side:
-            return Note("lc rivalled", rival=verdict.leaning.value, **facts)
-        failed = (each for each in verdict.criteria.values() if not each.passes)
+        failed = [each for each in verdict.criteria.values() if not each.passes and each.rival != published]
+        if not failed or (published is not verdict.leaning and not verdict.has_no_side):
+            return Note("lc rivalled", rival=published.reversed.value, **facts)
         return Note("lc rivalled", rival=min(failed, key=lambda each: each.lead).rival, **facts)
 
     @property

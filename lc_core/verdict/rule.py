@@ -131,8 +131,8 @@ class Verdict:
 
     @property
     def has_no_side(self) -> bool:
-        """One direction may fit far worse than the other; but neither is the best account, so that says nothing."""
-        return self.misfits(self.leaning.reversed) and not self.rules_out_one
+        """One direction may fit far worse than the other; but nothing is claimed from that."""
+        return self.misfits(self.leaning.reversed) and not self.claim.sign
 
     @property
     def claim(self) -> Direction:

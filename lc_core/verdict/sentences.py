@@ -36,7 +36,7 @@ def styles_sentence(description: Description) -> str:
             f"{fraction(styles.extremity)})."
         )
     if styles.has_straight_liners:
-        found.append(f"About {styles.straight_liners:.0%} give a fixed pattern of answers, such as a straight line.")
+        found.append(f"About {styles.straight_liners:.0%} answer at one level throughout, or in another fixed pattern.")
     if not found:
         return "The answers show neither extreme responding nor straight-lining."
     return (
@@ -84,7 +84,7 @@ def _one_ruled_out(names: Names, claim: Direction, path: float | None, left: lis
 
 
 def _rival_fits(names: Names, rival: str, how: str) -> str:
-    phrase, so = RIVALS[rival].phrase, "So neither direction is named, and neither is ruled out."
+    phrase, so = RIVALS[rival].phrase, "So the answers neither name a direction nor rule one out."
     if how == "worse":
         return (
             f"A true straight effect would lead {phrase} by far more than it does here. Something that the model "

@@ -9,7 +9,7 @@ from scipy.stats import norm
 
 from lc_core import Direction
 from lc_core.item_model import ItemModel
-from lc_core.verdict import EXPLANATIONS, Verdict
+from lc_core.verdict import EXPLANATIONS, Verdict, shown_explanations
 
 FORWARD, BACKWARD = Direction.XI_TO_ETA, Direction.ETA_TO_XI
 LEADS = {"reverse": 40, "common": 30, "bent": 30, "stable": 30, "curved": 0}
@@ -89,10 +89,14 @@ def test_the_chance_of_repeating_allows_for_the_errors_of_both_samples(lead, mar
 
 def test_the_design_and_the_suspects_take_back_the_ruling_too():
     verdict = Verdict(model(), 0.05)
-    assert directions_out(replace(verdict, impossible=FORWARD)) == {FORWARD}
+    against = replace(verdict, impossible=FORWARD)
+    assert directions_out(against) == {FORWARD} and against.has_no_side and not verdict.has_no_side
+    shown = shown_explanations(against, ("A", "B"), EXPLANATIONS[:2])
+    assert [str(row.standing) for row in shown] == ["impossible by design", "not judged"]
     for before, after in ({}, {"common": 2}), ({"common": 2}, {"common": 0}), ({"common": 2}, {"is_swapped": True}):
         withheld = Verdict(model(**before), 0.05, trials={"idle": model(), "site": model(**after)})
         assert (withheld.removed_by, withheld.direction.sign, directions_out(withheld)) == (["site"], 0, set())
+        assert withheld.has_no_side
 
 
 @pytest.mark.parametrize(

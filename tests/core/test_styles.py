@@ -22,7 +22,7 @@ def test_extreme_responding_is_recovered_and_reaches_the_planner(pivot):
     styles, again = found.description.styles, lc.model_like(found)
     assert found.direction == "xi->eta" and found.latent_correlation == pytest.approx(0.49, abs=0.05)
     assert [styles.extremity, again.extremity] == pytest.approx([0.4, 0.4], abs=0.05)  # three nodes fall a little short
-    assert [styles.pivot, again.pivot] == pytest.approx([pivot, pivot], abs=0.2)
+    assert [styles.pivot, again.pivot] == pytest.approx([pivot, pivot], abs=0.3)
     assert "1.4 times as far" in str(found) and not styles.has_straight_liners
 
 

@@ -105,6 +105,23 @@ def test_the_headline_says_how_the_rival_in_the_way_fits(through_a_floor, lead, 
     assert headline in replace(through_a_floor, model=replace(model, deviances=gaps, covariances=covariances)).headline
 
 
+def test_every_mix_of_gaps_has_words_that_do_not_compare_a_direction_with_itself(through_a_floor):
+    rng, model, kinds = np.random.default_rng(0), through_a_floor.model, set()
+
+    def drawn():
+        gaps = rng.choice([0, 1, 4, 9, 15, 40], len(model.deviances)) + rng.random(len(model.deviances))
+        gaps[-1] = max(gaps[-1], gaps[3])  # bent scales include normal constructs
+        return replace(model, deviances=dict(zip(model.deviances, (gaps - gaps.min()).tolist(), strict=True)))
+
+    for _ in range(600):
+        settings = replace(through_a_floor.settings, known_order=[None, None, "xi first", "eta first"][rng.integers(4)])
+        trials = {"site": drawn()} if rng.random() < 0.3 else {}
+        found = replace(through_a_floor, model=drawn(), settings=settings, trials=trials)
+        assert found.headline in str(found) and found.comparison.count("Depression → Sleep") <= 1
+        kinds.add(found.findings.answer.kind)
+    assert kinds >= {"favoured", "rival fits", "neither", "withheld", "against the order"}
+
+
 def test_an_even_common_cause_fits_neither_direction():
     found = analysed(lc.simulate("model0_chi2", 2000))
     assert found.headline == "Neither direction fits: a common cause could explain these data"

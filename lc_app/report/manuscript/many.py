@@ -5,6 +5,7 @@ from lc_app.report.manuscript import method as pair_method
 from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.figures import ManuscriptFigure
 from lc_app.report.manuscript.prose import joined, series, spelled, with_interval
+from lc_app.report.manuscript.results import repetition
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_core.base import confidence, decimal, fraction, number
@@ -106,7 +107,8 @@ def _link(link: Link) -> str:
     lead = decimal(found.verdict.criteria["common_cause"].lead)
     start = (
         f"The link {found.direction.describe(found.names)} (latent r = "
-        f"{with_interval(found.findings.correlation, found)}; deviance {lead} below the common cause's)"
+        f"{with_interval(found.findings.correlation, found)}; deviance {lead} below the common cause's; "
+        f"{repetition(found)})"
     )
     left = {name: each for name, each in link.held.items() if each}
     if link.explained_by:

@@ -82,8 +82,9 @@ def item_model(analysis: Analysis) -> str:
         "deviance: −2 times the log-likelihood with normal priors added. A model was ruled out if its deviance "
         f"exceeded the smallest by more than {limit}; a single direction, only if the other was the best account. That "
         f"required a deviance at least {limit} below the reverse model's, at most {limit} above the curved effect's, "
-        "and below those of the other three models. To be accepted, a direction also had to beat the common cause and "
-        "the model without direction in one-sided likelihood-ratio tests for non-nested models, at "
+        "below the exchangeable model's, and below the other two by a quarter of the lead expected of a true direction "
+        "(for the common cause, a significant lead sufficed). To be accepted, a direction had to beat both of these in "
+        "one-sided likelihood-ratio tests for non-nested models, at "
         f"{alpha_text(min(verdict.alpha, LOOSEST_ALPHA))}{corrected}.",
         verdict.is_scaled and f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}.",
     )

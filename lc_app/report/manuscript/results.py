@@ -26,10 +26,11 @@ _CONCLUSIONS: Wording = frozendict(
         "one ruled out": lambda run, names, claim, **_: (
             f"The linear model {claim.reversed.describe(names)} was thus ruled out as the sole explanation, which does "
             f"not exclude such an effect beside other processes. However, {claim.describe(names)} "
-            f"{_shortfall(run.analysis.verdict, names)}, so we did not accept a direction. {_repeating(run.analysis)}"
+            f"{_shortfall(run.analysis.verdict)}, so we did not accept a direction. {_still_possible(run.analysis)} "
+            f"{_repeating(run.analysis)}"
         ),
         "rival fits": lambda run, names, **_: (
-            f"The better linear effect {_shortfall(run.analysis.verdict, names)}, so we neither accepted a direction "
+            f"The better linear effect {_shortfall(run.analysis.verdict)}, so we neither accepted a direction "
             f"nor ruled one out. {_NO_EVIDENCE}"
         ),
         "withheld": lambda run, names, claim, suspects, is_named: joined(
@@ -143,10 +144,9 @@ def _fits(analysis: Analysis) -> str:
     verdict, names = analysis.verdict, analysis.names
     if not verdict.gaps:
         return ""
-    rows = sorted(shown_explanations(verdict, names, COMPARED), key=lambda row: row[2].gap or 0)
+    rows = sorted(shown_explanations(verdict, names, COMPARED), key=lambda row: row.gap)
     gaps = {
-        model_name(name, names) if name in COMPARED else "the better linear effect": each.gap or 0
-        for name, _, each in rows
+        model_name(row.name, names) if row.name in COMPARED else "the better linear effect": row.gap for row in rows
     }
     best = [name for name, gap in gaps.items() if round(gap, 1) == 0]
     behind = series(f"{decimal(gap)} for {name}" for name, gap in gaps.items() if name not in best)
@@ -158,11 +158,15 @@ def _styles(description: Description) -> str:
     styles = description.styles
     parts = {
         f"extreme responding (SD = {decimal(styles.extremity, 2)})": styles.extremity > 0,
-        f"fixed response patterns ({styles.straight_liners:.0%} of cases)": styles.has_straight_liners,
+        f"uniform or fixed response patterns ({styles.straight_liners:.0%} of cases)": styles.has_straight_liners,
     }
     found = series(part for part, is_found in parts.items() if is_found)
     plain = fraction(description.plain_correlation)
     return found and f" The item model allowed for {found}; without that, the latent correlation was {plain}."
+
+
+def repetition(analysis: Analysis) -> str:
+    return f"estimated probability of repetition in a new sample: {rough_chance(analysis.chance_of_repeating or 0)}"
 
 
 def _repeating(analysis: Analysis) -> str:
@@ -176,13 +180,13 @@ def _by_design(analysis: Analysis) -> str:
     return f", so the data add nothing to the design, which excludes {impossible.describe(analysis.names)}"
 
 
-def _shortfall(verdict: Verdict, names: Names) -> str:
+def _shortfall(verdict: Verdict) -> str:
     """How the better direction fails its criteria."""
     return series(
-        f"fitted worse than {model_name(each.rival, names)} by {decimal(-each.lead)}"
+        f"fitted worse than {_MODELS.get(each.rival, 'its reverse')} by {decimal(-each.lead)}"
         if each.lead < 0
         else (
-            f"fitted better than {model_name(each.rival, names)} by only {decimal(each.lead, 2)} (required: "
+            f"fitted better than {_MODELS.get(each.rival, 'its reverse')} by only {decimal(each.lead, 2)} (required: "
             f"{decimal(each.threshold, 2)})"
         )
         for each in verdict.criteria.values()
@@ -205,7 +209,7 @@ def _given(run: Run, suspect: Suspect, is_named: bool) -> str:
         return f"{start} the model did not converge."
     if after.leaning is not before.leaning:
         return f"{start} {after.leaning.describe(names)} fitted better, by {decimal(after.criteria['reverse'].lead)}."
-    return f"{start} {'it' if is_named else before.leaning.describe(names)} {_shortfall(after, names)}."
+    return f"{start} {'it' if is_named else before.leaning.describe(names)} {_shortfall(after)}."
 
 
 def _suspects(run: Run, suspects: list[Suspect]) -> str:
@@ -307,18 +311,25 @@ def _groups(run: Run) -> list[str]:
 
 def _outcome_in_a_group(run: Run, analysis: Analysis) -> str:
     verdict, names = analysis.verdict, analysis.names
-    ruled_out = f"{verdict.leaning.reversed.describe(names)} was ruled out"
+    reverse, again = verdict.leaning.reversed.describe(names), repetition(analysis)
     match analysis.findings.answer.kind:
         case "favoured":
-            return f"the data favoured {analysis.direction.describe(names)}"
+            return f"the data favoured {analysis.direction.describe(names)} ({again})"
         case "neither":
             return "both linear effects were ruled out"
         case "against the order":
             return "only the impossible direction fitted"
         case "withheld":
-            found = f"{verdict.passing.describe(names)} met every criterion" if verdict.passing.sign else ruled_out
+            found = (
+                f"{verdict.passing.describe(names)} met every criterion"
+                if verdict.passing.sign
+                else f"{reverse} fitted poorly"
+            )
             return f"{found}, but not after controlling for {_suspects(run, verdict.removed_by)}"
         case "one ruled out":
-            return f"no direction was accepted: {ruled_out}, but the other direction {_shortfall(verdict, names)}"
+            return (
+                f"no direction was accepted: {reverse} was ruled out as the sole explanation ({again}), but the other "
+                f"direction {_shortfall(verdict)}"
+            )
         case _:
             return "no direction was accepted"
