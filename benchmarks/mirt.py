@@ -4,6 +4,7 @@ It needs Rscript on the PATH, with the package mirt. R's start and its reading o
 """
 
 import subprocess
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -43,7 +44,7 @@ def main() -> None:
         ["n", "items a side", "mirt, s", "the verdict, s", "times faster", "with LC and DDA, s", "times faster"],
         is_header=True,
     )
-    world = CAUSAL["skewed, mild floor on the effect"]
+    world = replace(CAUSAL["skewed, mild floor on the effect"], extremity=0.35)
     for n, items in ((500, 3), (1000, 7), (5000, 7), (2000, 20)):
         model = with_items(world, (0.75,) * items)
         data = lc.simulate(model, n, seed=11)

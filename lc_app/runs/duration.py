@@ -10,6 +10,7 @@ from lc_core.dda import replicates_for
 from lc_core.scores import prepare_items
 
 _TRIAL_N, _TRIAL_ITEMS, _TRIAL_RESAMPLES = 200, 6, 64
+_COST_OF_STYLES = 1.5
 
 
 def expected_seconds(study: Study) -> float:
@@ -25,7 +26,8 @@ def expected_seconds(study: Study) -> float:
         )
         if study.verdicts or study.rulings:
             # Much of a small fit's time grows neither with the rows nor with the items.
-            seconds += _seconds_per_row(Methods(verdict=True)) * (_TRIAL_N + n / 4) * (1 + items / _TRIAL_ITEMS) / 2
+            fit = _seconds_per_row(Methods(verdict=True)) * (_TRIAL_N + n / 4) * (1 + items / _TRIAL_ITEMS) / 2
+            seconds += fit * (_COST_OF_STYLES if cell.conditions.model.extremity else 1)
     return seconds * study.replications / POOL_SIZE
 
 
