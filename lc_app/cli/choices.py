@@ -32,6 +32,14 @@ def columns(text: str) -> tuple[str, ...]:
     return tuple(filter(None, column_names(text)))
 
 
+def reliabilities(text: str) -> dict[str, float]:
+    named = (each.rpartition("=") for each in columns(text))
+    try:
+        return {name.strip(): float(value) for name, _, value in named}
+    except ValueError:
+        raise argparse.ArgumentTypeError("write each as in total=0.85") from None
+
+
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="the survey")
     for flag, text in (
@@ -39,6 +47,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         ("--categorical", "numeric covariates that are categories; default: those with 3 to 10 values"),
         ("--reverse", "reverse-keyed items"),
         ("--not-reversed", "items that are never to be reversed"),
+        ("--quantities", "single columns in real units, such as age or hours"),
         ("--suspects", "columns to try against a direction, beside the plausible ones that are tried anyway"),
         ("--not-suspects", "columns not to try, since they are consequences or other measures of a construct"),
     ):
@@ -46,6 +55,14 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--construct-covariate", action="append", metavar="NAME=ITEMS", help="a construct to hold constant (repeatable)"
     )
+    parser.add_argument(
+        "--reliability",
+        type=reliabilities,
+        metavar="COLUMN=VALUE,…",
+        help="of columns that are a construct by themselves",
+    )
+    parser.add_argument("--weights", metavar="COLUMN", help="survey weights")
+    parser.add_argument("--strata", metavar="COLUMN", help="the stratum from which each row was sampled")
     clusters = parser.add_mutually_exclusive_group()
     clusters.add_argument("--cluster", metavar="COLUMN", help="the school, person or the like of each row")
     clusters.add_argument("--independent-rows", action="store_true", help="no clusters, although an identifier repeats")

@@ -1,7 +1,7 @@
 """A file's choices, from reading it to the seed, and what a pair and a map both do with them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields, replace
 from itertools import chain
 from typing import Any, ClassVar, Self
@@ -10,7 +10,7 @@ import pandas as pd
 
 from lc_app.runs.design import plausible_suspects, repeating_identifier
 from lc_core import InputError, ReadOptions, RowFilter, Survey
-from lc_core.base import COLUMN_LISTS, Constructs, Note, Runner, Settings, Suspect, quoted
+from lc_core.base import COLUMN_LISTS, SAMPLING_COLUMNS, Constructs, Note, Runner, Settings, Suspect, quoted
 from lc_core.dependence import STATISTICS
 from lc_core.scores import check_present
 from lc_core.survey import EXCLUSIONS, ORDERED_COMPARISONS, READING_NOTES, READING_WARNINGS, Decision
@@ -40,12 +40,18 @@ class Choices:
         return replace(self, settings=replace(self.settings, **changes))
 
     def with_marks_on(self, items: Iterable[str]) -> Self:
-        """No other item is marked as reversed or not, but for those held constant; only a covariate as categories."""
+        """Nothing is said of any other item, but for those held constant; only a covariate is marked as categories."""
         old, kept = self.settings, {*items, *self.settings.held_items}
         return self.with_settings(
             reverse=tuple(name for name in old.reverse if name in kept),
             not_reversed=tuple(name for name in old.not_reversed if name in kept),
             categorical=tuple(name for name in old.categorical if name in old.covariates),
+        ).with_single_columns(kept)
+
+    def with_single_columns(self, names: Collection[str]) -> Self:
+        return self.with_settings(
+            reliability={name: each for name, each in self.settings.reliability.items() if name in names},
+            quantities=tuple(name for name in self.settings.quantities if name in names),
         )
 
     def for_columns(self, new_names: dict[str, str]) -> Self:
@@ -58,8 +64,8 @@ class Choices:
         return replace(self, rows=self.rows.for_columns(new_names), constructs=constructs).with_settings(
             **{role: moved(getattr(old, role)) for role in COLUMN_LISTS},
             construct_covariates={name: own for name, each in old.construct_covariates.items() if (own := moved(each))},
-            group=new_names.get(old.group or ""),
-            cluster=new_names.get(old.cluster or ""),
+            **{role: new_names.get(getattr(old, role)) for role in ("group", *SAMPLING_COLUMNS)},
+            reliability={new_names[name]: each for name, each in old.reliability.items() if name in new_names},
             suspects=tuple(each for each in old.suspects if moved(columns_of(each)) == columns_of(each)),
         )
 
@@ -83,7 +89,8 @@ class Recipe(Choices, ABC):
 
     def narrowed(self) -> Self:
         """Without those of the file's choices that have no part in it."""
-        own = self.with_marks_on(self.items)
+        scales = *self.scales, *self.settings.construct_covariates.values()
+        own = self.with_marks_on(self.items).with_single_columns([each[0] for each in scales if len(each) == 1])
         if not STATISTICS[own.settings.statistic].p_value_of:  # then its control is off the page
             own = own.with_settings(p_threshold=Settings.p_threshold)
         if own.rows.drop_same_answer_on and own.items:
@@ -118,7 +125,7 @@ class Recipe(Choices, ABC):
         numeric = [name for name in self.columns if name in items or survey.is_numeric(name)]
         compared = [each.column for each in self.rows.all_conditions if each.comparison in ORDERED_COMPARISONS]
         questions = survey.open_questions(
-            [name for name in numeric if name != self.settings.cluster] + compared, scales
+            [name for name in numeric if name not in self.settings.sampling_columns] + compared, scales
         )
         return [each.about for each in questions]
 

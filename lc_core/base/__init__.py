@@ -22,6 +22,7 @@ from lc_core.base.parallel import POOL_SIZE, Runner
 from lc_core.base.settings import (
     COLUMN_LISTS,
     KNOWN_ORDERS,
+    SAMPLING_COLUMNS,
     AnalysisOptions,
     BootstrapOptions,
     Constructs,

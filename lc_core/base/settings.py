@@ -10,7 +10,8 @@ from lc_core.base.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.base.errors import InputError
 from lc_core.base.parallel import Runner
 
-COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse", "not_reversed")
+COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse", "not_reversed", "quantities")
+SAMPLING_COLUMNS = ("cluster", "weights", "strata")
 # What a design can say about one construct, and the direction that is then impossible.
 KNOWN_ORDERS = frozendict(
     {
@@ -48,15 +49,24 @@ class Settings:
     known_order: str | None = None
     thirds: bool = False  # of the group column
     n_pairs: int = 1  # that are analysed together, and for which the verdict is corrected
+    weights: str | None = None
+    strata: str | None = None
+    # Of columns that are a construct by themselves.
+    reliability: dict[str, float] = field(default_factory=dict)
+    quantities: tuple[str, ...] = ()
 
     @property
     def held_items(self) -> tuple[str, ...]:
         return tuple(name for items in self.construct_covariates.values() for name in items)
 
     @property
+    def sampling_columns(self) -> list[str]:
+        return [name for role in SAMPLING_COLUMNS if (name := getattr(self, role)) is not None]
+
+    @property
     def columns(self) -> list[str]:
         """Those that every analysed row needs, and the groups'. Suspects may have gaps."""
-        single = [name for name in (self.group, self.cluster) if name is not None]
+        single = [*([] if self.group is None else [self.group]), *self.sampling_columns]
         return list(dict.fromkeys([*self.xi, *self.eta, *self.covariates, *self.held_items, *single]))
 
 
@@ -69,6 +79,10 @@ class ItemOptions(TypedDict, total=False):
     min_answered: float
     construct_covariates: Mapping[str, Sequence[str]]
     cluster: str | None
+    weights: str | None
+    strata: str | None
+    reliability: Mapping[str, float]
+    quantities: Sequence[str]
 
 
 class RunOptions(ItemOptions, total=False):
@@ -111,7 +125,9 @@ def from_keywords(function: str, options: Mapping[str, Any], kind: Any, **named:
     given |= {name: as_columns(given.get(name)) for name in (*COLUMN_LISTS, "suspects")}
     given["suspects"] = tuple(tuple(each) if isinstance(each, list) else each for each in given["suspects"])
     given["construct_covariates"] = as_constructs(given.get("construct_covariates") or {})
-    return Settings(**given), runner
+    if not isinstance(reliability := given.get("reliability") or {}, Mapping):
+        raise InputError('Give each reliability with its column, as in {"total": 0.85}.')
+    return Settings(**given | {"reliability": dict(reliability)}), runner
 
 
 def as_columns(given: Any) -> tuple[Any, ...]:
