@@ -27,6 +27,7 @@ WebSocket.prototype.addEventListener = function (type, handle) {
 def load(page, name, content=None):
     upload(page, name, content or (FILES / name).read_bytes())
     expect(page.get_by_text(f"{name} · ")).to_be_visible()
+    settle(page)
 
 
 def text(page, words):
