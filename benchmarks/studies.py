@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 import lc_core as lc
+from benchmarks.judging import DESIGNS, with_items
 from benchmarks.timing import print_row
-from benchmarks.verdict import DESIGNS, with_items
 from lc_core.base import Floats, random_stream
 from lc_core.simulation.worlds import CAUSAL, TRAPS
 

@@ -15,20 +15,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.judging import FALSE, RIGHT, WRONG, Mapper, judge, percents
+from benchmarks.judging import DESIGNS, FALSE, RIGHT, WRONG, Mapper, judge, percents, with_items
 from benchmarks.real import REAL_TABLES
+from benchmarks.single import single
 from benchmarks.timing import print_row
 from lc_core import Model
 from lc_core.base import random_stream
 from lc_core.simulation.presets import CONFOUNDER_CELLS, PRESETS
 from lc_core.simulation.worlds import CAUSAL, MIMICS, TRAPS, WEAK_SPOTS
 
-DESIGNS = {"short": (500, (0.7, 0.8, 0.9)), "long": (1000, (0.7, 0.75, 0.8, 0.8, 0.85, 0.7, 0.75))}
 _EXTREMITY = 0.4
-
-
-def with_items(model: Model, loadings: tuple[float, ...]) -> Model:
-    return replace(model, xi=replace(model.xi, loadings=loadings), eta=replace(model.eta, loadings=loadings))
 
 
 def scales(preset: str, xi: str, eta: str) -> Model:
@@ -119,7 +115,7 @@ def main() -> None:
     tables: dict[str, Callable[[Mapper, int, int], None]] = {
         name: partial(table, args.real) for name, table in REAL_TABLES.items() if args.real
     }
-    tables |= {"worlds": worlds, "mixed": mixed, "paper": paper}
+    tables |= {"worlds": worlds, "mixed": mixed, "paper": paper, "single": single}
     unconverged: list[bool] = []
     with ProcessPoolExecutor(args.workers) as pool:
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Unpack
 
 import numpy as np
@@ -32,7 +32,7 @@ from lc_core.base import (
     random_stream,
     resamples_needed,
 )
-from lc_core.dependence import STATISTICS, sort_pairs
+from lc_core.dependence import STATISTICS, Pairs, sort_pairs
 from lc_core.scores import (
     Items,
     bootstrap,
@@ -42,6 +42,7 @@ from lc_core.scores import (
     prepare_items,
     regress,
     regress_sample,
+    whole_counts,
 )
 
 _MOST_PAIRS = 10_000
@@ -167,10 +168,15 @@ def bootstrap_differences(
         return {}
 
     def dependence_both_ways(values: Floats, counts: Floats, rng: np.random.Generator) -> Floats:
-        pairs = sort_pairs(*regress(items, values, counts))
-        return np.stack([STATISTICS[name].both_ways(pairs, rng) for name in statistics], axis=1)
+        @cache
+        def pairs(is_rounded: bool) -> Pairs:
+            return sort_pairs(*regress(items, values, whole_counts(counts) if is_rounded else counts))
 
-    sample = dependence_both_ways(items.values[None], np.ones((1, items.n)), random_stream(settings.seed, "sample"))
+        chosen = [STATISTICS[name] for name in statistics]
+        return np.stack([each.both_ways(pairs(each.permutes and has_fractions), rng) for each in chosen], axis=1)
+
+    has_fractions, weights = not items.sampling.is_simple, items.sampling.weights
+    sample = dependence_both_ways(items.values[None], weights[None], random_stream(settings.seed, "sample"))
     resamples = bootstrap(items, dependence_both_ways, settings, runner)
     measured = np.concatenate([sample, resamples]).swapaxes(0, 1)
     return {name: _result(items, name, each, settings) for name, each in zip(statistics, measured, strict=True)}

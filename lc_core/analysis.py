@@ -18,22 +18,22 @@ from lc_core.base import (
     Settings,
     Suspect,
     VerdictOptions,
-    confidence,
     for_stdout,
-    fraction,
     from_keywords,
     listing,
     p_statement,
 )
 from lc_core.dda import TESTS, DDAResult, FullDDA, full_dda, independence_test, replicates_for
 from lc_core.item_model import Description, ItemModel, fit_item_model
+from lc_core.reliability import Reading, plausible_models, vary_reliability
 from lc_core.robustness import Variant, vary_choices
-from lc_core.scores import Items, Measurement, measure, prepare_items, regress_independent_rows
+from lc_core.scores import Items, Measurement, measure, prepare_items, regress_sample
 from lc_core.suspects import check_suspects, try_suspects
 from lc_core.verdict import (
     ADVICE,
     ANSWERS,
     COMPARISONS,
+    DIRECTIONS,
     EXPLANATIONS,
     HEADLINES,
     LOOSEST_ALPHA,
@@ -42,6 +42,7 @@ from lc_core.verdict import (
     Findings,
     Standing,
     Verdict,
+    estimate_text,
     explanation_title,
     styles_sentence,
     worded_checks,
@@ -61,12 +62,14 @@ class Results:
     lc: dict[str, LCResult]
     dda: dict[str, DDAResult]
     model: ItemModel | None
+    doubts: Sequence[ItemModel | None] = ()
+
+    def verdict(self, alpha: float) -> Verdict:
+        return Verdict(self.model, alpha, doubts=self.doubts)
 
     def direction(self, family: str, name: str, alpha: float) -> Direction:
-        if family == "verdict":
-            return Verdict(self.model, alpha).direction
-        if family == "ruling":
-            return Verdict(self.model, alpha).claim
+        if family in ("verdict", "ruling"):
+            return self.verdict(alpha).direction if family == "verdict" else self.verdict(alpha).claim
         return (self.lc if family == "lc" else self.dda)[name].at(alpha).direction
 
 
@@ -77,8 +80,9 @@ class Analysis:
     settings: Settings
     items: Items = field(repr=False)
     measurement: Measurement = field(repr=False)
-    model: ItemModel | None = field(repr=False)  # None if a construct has a single item
+    model: ItemModel | None = field(repr=False)  # None if a construct is a condition, or yes or no
     trials: dict[Suspect, ItemModel | None] = field(default_factory=dict, repr=False)  # with each suspect held constant
+    doubts: Sequence[ItemModel | None] = field(default=(), repr=False)  # at other reliabilities
     # What is computed on demand, shared with every rereading at another α or with other names.
     _extras: dict[str, Any] = field(default_factory=dict, repr=False)
 
@@ -92,12 +96,13 @@ class Analysis:
 
     @cached_property
     def verdict(self) -> Verdict:
-        impossible = KNOWN_ORDERS.get(self.settings.known_order or "")
-        return Verdict(self.model, self.lc.alpha, self.settings.n_pairs, impossible, self.trials)
+        impossible = KNOWN_ORDERS.get(self.settings.order or "")
+        return Verdict(self.model, self.lc.alpha, self.settings.n_pairs, impossible, self.trials, self.doubts)
 
     @cached_property
     def findings(self) -> Findings:
-        return Findings(self.verdict, self.measurement, self.lc.direction, self.settings.known_order)
+        is_randomised = not set(self.settings.assigned).isdisjoint(self.settings.randomised)
+        return Findings(self.verdict, self.measurement, self.lc.direction, self.settings.order, is_randomised)
 
     @property
     def exclusions(self) -> list[Note]:
@@ -111,7 +116,7 @@ class Analysis:
     @property
     def direction(self) -> Direction:
         """The verdict. It rests on the item model, so the statistic, the scoring and the seed do not change it."""
-        return self.verdict.direction
+        return self.findings.direction
 
     @property
     def explanations(self) -> dict[str, Standing]:
@@ -176,20 +181,35 @@ class Analysis:
             self._extras["variants"] = vary_choices(self.items, self.lc, self.settings, runner or Runner())
         return [replace(each, lc=each.lc.at(self.lc.alpha)) for each in self._extras["variants"]]
 
+    def by_reliability(self, runner: Runner | None = None) -> list[Reading]:
+        """The verdict at each of several reliabilities of a single column."""
+        if "readings" not in self._extras:
+            self._extras["readings"] = (
+                vary_reliability(self.items, self.findings, runner or Runner()) if self.model else []
+            )
+        return [
+            replace(each, findings=replace(each.findings, verdict=replace(each.findings.verdict, alpha=self.lc.alpha)))
+            for each in self._extras["readings"]
+        ]
+
     def __str__(self) -> str:
         names, alpha = self.names, self.lc.alpha
-        low, high = map(fraction, self.findings.correlation.interval(alpha))
         lines = [f"{self.headline}.", self.reason, *self.warnings, "", self.lc.summary(names)]
-        lines.append(
-            f"Latent correlation: {fraction(self.latent_correlation)}, {confidence(alpha)} interval [{low}, {high}]"
-        )
+        lines.append(f"Latent correlation: {estimate_text(self.findings.correlation, alpha)}")
+        if self.items.covariates:
+            lines += [
+                f"Standardised slope, if {way.describe(names)}: {estimate_text(self.findings.effect(way), alpha)}"
+                for way in DIRECTIONS
+                if way is not self.verdict.impossible
+            ]
+            lines.append(f"Without the covariates: {estimate_text(self.findings.association.unadjusted, alpha)}")
         if self.description:
             lines.append(styles_sentence(self.description))
             lines.append("Explanations")
             for name, each in self.explanations.items():
                 lines.append(f"  {explanation_title(name, names)}: {each}")
             lines += ["Checks", *(f"  {check.title}: {check.status}. {check.sentence}" for check in self.checks)]
-        lines.append("DDA independence tests")
+        lines.append("DDA independence tests" + ", which cannot use weights" * self.items.sampling.is_weighted)
         lines += [
             f"  {each.label}: {each.direction.describe(names)} "
             f"(forward {p_statement(each.p_forward)}, reverse {p_statement(each.p_reverse)})"
@@ -230,6 +250,12 @@ def analyse(
         Constructs to hold constant, by name, with their items. The verdict allows for their measurement error.
     cluster : str
         A column that names the school, person or the like to which each row belongs.
+    weights, strata : str
+        Columns with each row's survey weight, and with the stratum from which it was sampled.
+    reliability : dict of str to float
+        Of a column that is a construct by itself, such as a total.
+    quantities, randomised : list of str
+        Such columns that are in real units, like age or hours; and those that were assigned at random.
     suspects : list
         Columns, or lists of a scale's items, that might explain a direction. It is withheld if one does.
     known_order : {"xi first", "xi assigned", "xi fixed", "eta first", "eta assigned", "eta fixed"}
@@ -278,18 +304,19 @@ def analyse_pair(data: pd.DataFrame, settings: Settings, runner: Runner) -> Anal
     )
     found, trials = apply_methods(items, methods, settings, runner.part(0, share)), {}
     # At the loosest α, so that the result can be reread at any other.
-    if (verdict := Verdict(found.model, LOOSEST_ALPHA)).rules_out_one and settings.suspects:
+    if (verdict := found.verdict(LOOSEST_ALPHA)).claim.sign and settings.suspects:
         trials = try_suspects(data[items.is_used], items, verdict, settings, runner.part(share, 1))
-    return Analysis(found.lc[statistic], found.dda, settings, items, measure(items), found.model, trials)
+    return Analysis(found.lc[statistic], found.dda, settings, items, measure(items), found.model, trials, found.doubts)
 
 
 def apply_methods(items: Items, methods: Methods, settings: Settings, runner: Runner) -> Results:
     """An analysis runs all of them; a study runs those that it compares."""
-    fitted = regress_independent_rows(items, settings.seed)
+    regress_sample(items)  # refuses scores that leave nothing to test
     for_lc, for_model, for_dda = runner.split(3)
     lc = bootstrap_differences(items, methods.statistics, settings, for_lc)
     if runner.preview and settings.statistic in lc:
         runner.preview(lc[settings.statistic])
     model = fit_item_model(items, for_model, with_description=methods.description) if methods.verdict else None
+    doubts = plausible_models(items, Verdict(model, LOOSEST_ALPHA), for_model.quiet())
     stages = zip(methods.dda_tests, for_dda.split(len(methods.dda_tests)), strict=True)
-    return Results(lc, {test: independence_test(fitted, test, settings, stage) for test, stage in stages}, model)
+    return Results(lc, {test: independence_test(items, test, settings, stage) for test, stage in stages}, model, doubts)

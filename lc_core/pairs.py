@@ -12,6 +12,7 @@ from lc_core.analysis import Analysis, analyse_pair
 from lc_core.base import (
     AnalysisOptions,
     Constructs,
+    Estimate,
     InputError,
     Names,
     Runner,
@@ -25,7 +26,7 @@ from lc_core.base import (
     listed,
     quoted,
 )
-from lc_core.item_model import Estimate, latent_correlation
+from lc_core.item_model import latent_correlation
 from lc_core.scores import check_present, prepare_items
 from lc_core.suspects import columns_of
 from lc_core.verdict import EXPLANATIONS, rough_chance
@@ -148,7 +149,7 @@ class PairMap:
         unbacked = [
             found.names[1 - side]
             for (found, side), sign in zip(own, signs, strict=True)
-            if sign > 0 and not found.direction.sign
+            if sign > 0 and not found.direction.sign and not found.findings.is_randomised
         ]
         return [] if -1 in signs or len(unbacked) < 2 or 2 * len(unbacked) <= len(own) else unbacked
 
@@ -212,7 +213,9 @@ def settings_of_pair(pair: Names, constructs: Constructs, times: Mapping[str, fl
     )
     in_use, mapped = {*xi, *eta, *settings.held_items}, {name for items in constructs.values() for name in items}
     return replace(
-        settings,
+        settings.with_single_columns(
+            [name for name in settings.described_columns if name in in_use or name not in mapped]
+        ),
         xi=xi,
         eta=eta,
         names=pair,
@@ -244,7 +247,10 @@ def analyse_each_pair(
     def left_given(task: tuple[Names, str]) -> Estimate | None:
         own, other = links[task[0]].analysis.settings, task[1]
         # The space keeps the name apart from that of a construct that is held already.
-        wider = replace(own, construct_covariates=own.construct_covariates | {f"{other} ": constructs[other]})
+        said = settings.with_single_columns([*own.columns, *constructs[other]]).reliability
+        wider = replace(
+            own, reliability=said, construct_covariates=own.construct_covariates | {f"{other} ": constructs[other]}
+        )
         try:
             return latent_correlation(prepare_items(data, wider), quiet)
         except InputError:

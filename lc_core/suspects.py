@@ -6,15 +6,7 @@ from scipy.special import chdtrc
 
 from lc_core.base import LARGEST_VALUE, Floats, InputError, Runner, Settings, Suspect
 from lc_core.item_model import ItemModel, fit_item_model
-from lc_core.scores import (
-    MOST_CODES,
-    Items,
-    check_present,
-    covariate_columns,
-    design_effect,
-    keyed_items,
-    numeric_column,
-)
+from lc_core.scores import MOST_CODES, Items, check_present, covariate_columns, keyed_items, numeric_column
 from lc_core.verdict import Verdict
 
 MOST_TRIALS = 10
@@ -47,13 +39,14 @@ def try_suspects(
     """The model with each of the suspects that are most closely tied to the claimed cause. `rows` are those in use."""
     cause = items.values[items.sides[verdict.leaning.sign < 0]].mean(axis=0)
     held = np.vstack([np.ones(items.n), items.values[items.covariate_columns]]).T
-    basis = np.linalg.qr(held)[0]
+    roots = np.sqrt(items.sampling.weights)
+    basis = np.linalg.qr(held * roots[:, None])[0]
     ties = {}
     least = _LEAST_EXPLAINED if verdict.passing.sign else _LEAST_FOR_A_GROUPING
     for suspect in dict.fromkeys(settings.suspects):
         if not verdict.passing.sign and (isinstance(suspect, tuple) or rows[suspect].nunique() > MOST_CODES):
             continue
-        explained, p = _tie(cause, _columns(rows, suspect), basis, items)
+        explained, p = _tie(cause * roots, _columns(rows, suspect) * roots, basis, items)
         if explained >= least and p < _CHANCE_OF_AN_IDLE_TRIAL / len(settings.suspects):
             ties[suspect] = explained
     tried = sorted(ties, key=lambda suspect: -ties[suspect])[:MOST_TRIALS]
@@ -98,5 +91,5 @@ def _tie(cause: Floats, columns: Floats, basis: Floats, items: Items) -> tuple[f
         return 0.0, 1.0
     fitted = rest @ slopes
     explained = float(fitted @ fitted / (cause @ cause))
-    worth = items.n / design_effect(fitted * (cause - fitted), items.clusters)
+    worth = items.n / items.sampling.inflation(fitted * (cause - fitted) / items.sampling.weights).factor
     return explained - int(rank) / worth, float(chdtrc(rank, worth * explained))

@@ -49,10 +49,7 @@ class Choices:
         ).with_single_columns(kept)
 
     def with_single_columns(self, names: Collection[str]) -> Self:
-        return self.with_settings(
-            reliability={name: each for name, each in self.settings.reliability.items() if name in names},
-            quantities=tuple(name for name in self.settings.quantities if name in names),
-        )
+        return replace(self, settings=self.settings.with_single_columns(names))
 
     def for_columns(self, new_names: dict[str, str]) -> Self:
         """With only what concerns these columns, under their new names. The reading stays as it is."""

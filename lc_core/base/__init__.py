@@ -4,6 +4,7 @@ from lc_core.base.blas import single_blas_thread
 from lc_core.base.copies import rating_pattern
 from lc_core.base.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.base.errors import Cancelled, InputError
+from lc_core.base.estimate import Association, Estimate
 from lc_core.base.lanes import (
     TILE,
     WIDTH,

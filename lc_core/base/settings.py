@@ -1,7 +1,7 @@
 """The one settings object that the core passes around, and the keywords from which it is made."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from threading import Event
 from typing import Any, TypedDict
@@ -10,7 +10,7 @@ from lc_core.base.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.base.errors import InputError
 from lc_core.base.parallel import Runner
 
-COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse", "not_reversed", "quantities")
+COLUMN_LISTS = ("xi", "eta", "covariates", "categorical", "reverse", "not_reversed", "quantities", "randomised")
 SAMPLING_COLUMNS = ("cluster", "weights", "strata")
 # What a design can say about one construct, and the direction that is then impossible.
 KNOWN_ORDERS = frozendict(
@@ -54,14 +54,43 @@ class Settings:
     # Of columns that are a construct by themselves.
     reliability: dict[str, float] = field(default_factory=dict)
     quantities: tuple[str, ...] = ()
+    randomised: tuple[str, ...] = ()
 
     @property
     def held_items(self) -> tuple[str, ...]:
         return tuple(name for items in self.construct_covariates.values() for name in items)
 
     @property
+    def sampling(self) -> dict[str, str]:
+        return {role: name for role in SAMPLING_COLUMNS if (name := getattr(self, role)) is not None}
+
+    @property
     def sampling_columns(self) -> list[str]:
-        return [name for role in SAMPLING_COLUMNS if (name := getattr(self, role)) is not None]
+        return list(self.sampling.values())
+
+    @property
+    def described_columns(self) -> list[str]:
+        return list(dict.fromkeys([*self.reliability, *self.quantities, *self.randomised]))
+
+    @property
+    def order(self) -> str | None:
+        """The known order. Nothing can cause a column that was randomised."""
+        sides = [side for side in ("xi", "eta") if not set(getattr(self, side)).isdisjoint(self.randomised)]
+        return f"{sides[0]} assigned" if len(sides) == 1 else self.known_order
+
+    @property
+    def assigned(self) -> tuple[str, ...]:
+        """The items of a construct that was."""
+        return {"xi assigned": self.xi, "eta assigned": self.eta}.get(self.order or "", ())
+
+    def with_single_columns(self, names: Collection[str]) -> Settings:
+        """With what is said of these columns alone."""
+        return replace(
+            self,
+            reliability={name: each for name, each in self.reliability.items() if name in names},
+            quantities=tuple(name for name in self.quantities if name in names),
+            randomised=tuple(name for name in self.randomised if name in names),
+        )
 
     @property
     def columns(self) -> list[str]:
@@ -83,6 +112,7 @@ class ItemOptions(TypedDict, total=False):
     strata: str | None
     reliability: Mapping[str, float]
     quantities: Sequence[str]
+    randomised: Sequence[str]
 
 
 class RunOptions(ItemOptions, total=False):
@@ -127,7 +157,8 @@ def from_keywords(function: str, options: Mapping[str, Any], kind: Any, **named:
     given["construct_covariates"] = as_constructs(given.get("construct_covariates") or {})
     if not isinstance(reliability := given.get("reliability") or {}, Mapping):
         raise InputError('Give each reliability with its column, as in {"total": 0.85}.')
-    return Settings(**given | {"reliability": dict(reliability)}), runner
+    given["reliability"] = dict(reliability)
+    return Settings(**given), runner
 
 
 def as_columns(given: Any) -> tuple[Any, ...]:

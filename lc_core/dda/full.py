@@ -13,12 +13,14 @@ from lc_core.dda.independence import DDAResult
 from lc_core.dda.moments import KEYS, LABELS, moment_differences
 from lc_core.scores import (
     Items,
+    Sampling,
     Shape,
     bootstrap,
     percentile_interval,
     prepare_items,
-    regress_independent_rows,
+    regress_sample,
     shape_of,
+    unweighted,
 )
 
 SHAPES = ("xi", "forward residual", "eta", "reverse residual")
@@ -94,41 +96,44 @@ def dda_indicators(
 
 
 def full_dda(items: Items, settings: Settings, runner: Runner) -> FullDDA:
-    fitted, alpha = regress_independent_rows(items, settings.seed), settings.alpha
-    sample = moment_differences(items, items.values[None], np.ones((1, items.n)))[0]
+    fitted, alpha = regress_sample(items), settings.alpha
+    sample = moment_differences(items, items.values[None], items.sampling.weights[None])[0]
     resamples = bootstrap(items, lambda values, counts, _: moment_differences(items, values, counts), settings, runner)
     indicators = {
         (component, key): Indicator(LABELS[component][key], float(value), replicates[~np.isnan(replicates)], alpha)
         for (component, key), value, replicates in zip(KEYS, sample, resamples.T, strict=True)
     }
-    shapes = dict(zip(SHAPES, map(shape_of, fitted.reshape(4, -1)), strict=True))
-    return FullDDA(indicators, _classical_tests(fitted, alpha), shapes)
+    shapes = {name: shape_of(each, items.sampling) for name, each in zip(SHAPES, fitted.reshape(4, -1), strict=True)}
+    return FullDDA(indicators, _classical_tests(unweighted(items), alpha), shapes)
 
 
-def _classical_tests(fitted: Floats, alpha: float) -> dict[str, ClassicalTest]:
-    n = fitted.shape[-1]
-    predictor, residual = (fitted / fitted.std(axis=-1, keepdims=True)).swapaxes(0, 1)
-    spread = _correlation(predictor, residual**2)
+def _classical_tests(items: Items, alpha: float) -> dict[str, ClassicalTest]:
+    x, e = items.sampling.standardised(regress_sample(items)).swapaxes(0, 1)
+    spread, n = _correlation(x, e**2, items.sampling)
     chi_squares = {
-        "breusch_pagan": ("Breusch–Pagan", n * np.mean(predictor * residual**2, axis=-1) ** 2 / 2),
+        "breusch_pagan": ("Breusch–Pagan", n * np.mean(x * e**2, axis=-1) ** 2 / 2),
         "breusch_pagan_studentized": ("Breusch–Pagan, studentised", n * spread**2),
     }
-    correlations = {
-        "squared_predictor": ("Predictor² with residual", _correlation(predictor**2, residual)),
-        "squared_residual": ("Predictor with residual²", spread),
-        "both_squared": ("Predictor² with residual²", _correlation(predictor**2, residual**2)),
+    tests = {
+        key: ClassicalTest(key, label, alpha, *chdtrc(1, statistic).tolist(), *statistic.tolist())
+        for key, (label, statistic) in chi_squares.items()
     }
-    tests = {}
-    for key, (label, statistic) in (chi_squares | correlations).items():
-        if key in chi_squares:
-            p = chdtrc(1, statistic)
-        else:
-            p = 2 * stdtr(n - 2, -np.abs(statistic) * np.sqrt((n - 2) / (1 - statistic**2).clip(1e-15)))
-        tests[key] = ClassicalTest(key, label, alpha, *p.tolist(), *statistic.tolist())
+    for key, label, first, second in (
+        ("squared_predictor", "Predictor² with residual", x**2, e),
+        ("squared_residual", "Predictor with residual²", x, e**2),
+        ("both_squared", "Predictor² with residual²", x**2, e**2),
+    ):
+        r, n = _correlation(first, second, items.sampling)
+        p = 2 * stdtr(df := (n - 2).clip(1), -np.abs(r) * np.sqrt(df / (1 - r**2).clip(1e-15)))
+        tests[key] = ClassicalTest(key, label, alpha, *p.tolist(), *r.tolist())
     return tests
 
 
-def _correlation(first: Floats, second: Floats) -> Floats:
-    """0 where one side is constant, as is the square of an evenly split yes/no item."""
-    first, second = (each - each.mean(axis=-1, keepdims=True) for each in (first, second))
-    return np.vecdot(first, second) / np.sqrt((np.vecdot(first, first) * np.vecdot(second, second)).clip(1e-12))
+def _correlation(first: Floats, second: Floats, sampling: Sampling) -> tuple[Floats, Floats]:
+    """With the number of independent rows that it rests on.
+
+    It is 0 where one side is constant, as is the square of an evenly split yes/no item.
+    """
+    first, second = sampling.centred(first), sampling.centred(second)
+    r = np.vecdot(first, second) / np.sqrt((np.vecdot(first, first) * np.vecdot(second, second)).clip(1e-12))
+    return r, first.shape[-1] / np.array([sampling.inflation(each).factor for each in first * second])

@@ -21,7 +21,7 @@ from lc_core.base import (
     random_stream,
 )
 from lc_core.dependence import count_as_large, hsic_p, hsic_terms, median_bandwidths, unweighted_pairs
-from lc_core.scores import prepare_items, regress_independent_rows, replicate
+from lc_core.scores import Items, Sampling, prepare_items, regress_sample, replicate, unweighted
 
 _FEWEST_REPLICATES, _REPLICATES_BEYOND_ALPHA = 500, 5
 _PERMUTATIONS_IN_A_TASK = 50
@@ -52,21 +52,21 @@ def replicates_for(alpha: float) -> int:
     return max(_FEWEST_REPLICATES, tasks * _PERMUTATIONS_IN_A_TASK)
 
 
-def _dcor(fitted: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
+def _dcor(fitted: Floats, discounts: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
     pairs = unweighted_pairs(fitted)
 
     def count(task: int) -> Floats:
-        return count_as_large(pairs, random_stream(seed, "dda dcor", task), _PERMUTATIONS_IN_A_TASK)
+        return count_as_large(pairs, random_stream(seed, "dda dcor", task), _PERMUTATIONS_IN_A_TASK, discounts)
 
     counts = runner.map(count, range(replicates // _PERMUTATIONS_IN_A_TASK))
     return (1 + np.sum(counts, axis=0)) / (1 + replicates)
 
 
-def _hsic_gamma(fitted: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
-    return hsic_p(unweighted_pairs(fitted), random_stream(seed, "dda gamma"))
+def _hsic_gamma(fitted: Floats, discounts: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
+    return hsic_p(unweighted_pairs(fitted), random_stream(seed, "dda gamma"), discounts)
 
 
-def _hsic_bootstrap(fitted: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
+def _hsic_bootstrap(fitted: Floats, discounts: Floats, replicates: int, seed: int, runner: Runner) -> Floats:
     """Sen & Sen (2014): draw predictors and residuals apart, refit, and keep the sample's bandwidths."""
     n = fitted.shape[-1]
     pairs = unweighted_pairs(fitted)
@@ -84,10 +84,10 @@ def _hsic_bootstrap(fitted: Floats, replicates: int, seed: int, runner: Runner) 
         return statistics.reshape(2, size).T
 
     null = replicate(under_independence, replicates, n, seed, "dda bootstrap", runner)
-    return (1 + (null >= hsic_terms(pairs, bandwidths)[0]).sum(axis=0)) / (1 + replicates)
+    return (1 + (null >= hsic_terms(pairs, bandwidths)[0] / discounts).sum(axis=0)) / (1 + replicates)
 
 
-TESTS: frozendict[str, tuple[str, Callable[[Floats, int, int, Runner], Floats]]] = frozendict(
+TESTS: frozendict[str, tuple[str, Callable[[Floats, Floats, int, int, Runner], Floats]]] = frozendict(
     {
         "dcor": ("Distance correlation", _dcor),
         "hsic_gamma": ("HSIC, gamma", _hsic_gamma),
@@ -96,11 +96,23 @@ TESTS: frozendict[str, tuple[str, Callable[[Floats, int, int, Runner], Floats]]]
 )
 
 
-def independence_test(fitted: Floats, test: str, settings: Settings, runner: Runner) -> DDAResult:
-    label, p_values = TESTS[test]
-    return DDAResult(
-        test, label, settings.alpha, *p_values(fitted, replicates_for(settings.alpha), settings.seed, runner).tolist()
-    )
+def independence_test(items: Items, test: str, settings: Settings, runner: Runner) -> DDAResult:
+    (label, p_values), plain = TESTS[test], unweighted(items)
+    fitted = regress_sample(plain)
+    discounts = np.array([_design_effect(each, plain.sampling) for each in fitted])
+    found = p_values(fitted, discounts, replicates_for(settings.alpha), settings.seed, runner)
+    return DDAResult(test, label, settings.alpha, *found.tolist())
+
+
+def _design_effect(pair: Floats, sampling: Sampling) -> float:
+    """Clusters inflate a statistic by the mean design effect of its components (Rao & Scott 1981).
+
+    The largest components are the smoothest: products of the low-order functions of predictor and residual.
+    """
+    if sampling.is_simple:
+        return 1.0
+    (x, xx), (y, yy) = (sampling.centred(np.array([np.tanh(z), np.tanh(z) ** 2])) for z in sampling.standardised(pair))
+    return float(np.mean([sampling.inflation(each).factor for each in (x * yy, xx * y, xx * yy)]))
 
 
 def dda_independence(
@@ -135,5 +147,4 @@ def dda_independence(
     check_choice("DDA test", test, TESTS)
     check_alpha(alpha)
     check_seed(seed)
-    items = prepare_items(data, settings)
-    return independence_test(regress_independent_rows(items, seed), test, settings, runner)
+    return independence_test(prepare_items(data, settings), test, settings, runner)

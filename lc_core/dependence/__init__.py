@@ -22,6 +22,7 @@ class Statistic:
     label: str
     explanation: str
     p_value_of: str | None = None
+    permutes: bool = False  # respondents, so it needs whole ones
 
     def both_ways(self, pairs: Pairs, rng: np.random.Generator) -> Floats:
         """(resample, forward or reverse); NaN where a variable is constant."""
@@ -38,7 +39,9 @@ STATISTICS = frozendict(
         "hsic": Statistic(hsic, "HSIC", "Hilbert–Schmidt independence criterion; the best all-round choice."),
         "hsic_p": Statistic(hsic_p, "HSIC p-value", "Compares the p-values of two HSIC tests.", "hsic"),
         "dcor": Statistic(dcor, "Distance correlation", "Any dependence, from 0 to 1; a little less sensitive."),
-        "dcor_p": Statistic(dcor_p, "Distance correlation p-value", "The most cautious, and the slowest.", "dcor"),
+        "dcor_p": Statistic(
+            dcor_p, "Distance correlation p-value", "The most cautious, and the slowest.", "dcor", True
+        ),
         "spearman": Statistic(spearman, "Spearman correlation", "Sees only steadily rising or falling dependence."),
     }
 )

@@ -118,4 +118,5 @@ def _select(values: Floats, mass: Floats, starts: Ints, ends: Ints, size: int, w
             distance = distances[index]
             distances[np.uintp(kept)], weights[np.uintp(kept)] = distance, weights[index]
             kept += side * (distance - pivot) > 0
-        size = kept
+        if not (size := kept):  # fractional weights can miss the position by a rounding error
+            return pivot

@@ -25,10 +25,11 @@ def tree_depth(leaves: int) -> int:
 
 
 @kernel
-def distance_terms(pairs: Pairs) -> tuple[Floats, Floats, Floats]:
-    """Each pair's distance correlation, its cross term, and the row sum at each level."""
+def distance_terms(pairs: Pairs) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each pair's distance correlation, its cross term, the row sum at each level, and n²·dCov²."""
     count = len(pairs.n_rows)
     correlation, cross, row_sums = np.empty(count), np.empty(count), np.empty_like(pairs.mass)
+    covariance = np.empty(count)
     for pair in range(count):
         totals, variances = 1.0, 1.0
         n = pairs.weight[pair, : pairs.n_rows[pair]].sum()
@@ -38,8 +39,9 @@ def distance_terms(pairs: Pairs) -> tuple[Floats, Floats, Floats]:
             totals *= total
             variances *= variance
         cross[pair] = _cross_term(pairs, pair, n, row_sums[pair, 0], row_sums[pair, 1])
-        correlation[pair] = np.sqrt(max(cross[pair] + totals / n**2, 0.0) / np.sqrt(variances))
-    return correlation, cross, row_sums
+        covariance[pair] = max(cross[pair] + totals / n**2, 0.0)
+        correlation[pair] = np.sqrt(covariance[pair] / np.sqrt(variances))
+    return correlation, cross, row_sums, covariance
 
 
 @kernel

@@ -19,9 +19,13 @@ def dcor_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
     return (1 + count_as_large(pairs, rng, PERMUTATIONS_WITHIN_LC)) / (1 + PERMUTATIONS_WITHIN_LC)
 
 
-def count_as_large(pairs: Pairs, rng: np.random.Generator, permutations: int) -> Floats:
-    """How many permutations reach each pair's own distance correlation. Pairs come as forward, reverse."""
-    correlation, cross, row_sums = distance_terms(pairs)
+def count_as_large(pairs: Pairs, rng: np.random.Generator, permutations: int, discounts: Floats | float = 1) -> Floats:
+    """How many permutations reach each pair's squared distance covariance over its discount.
+
+    Pairs come as forward, reverse.
+    """
+    correlation, cross, row_sums, covariance = distance_terms(pairs)
+    cross -= covariance * (1 - 1 / discounts)
     n = round(pairs.weight[0, : pairs.n_rows[0]].sum())
     # The data, not the labels ξ and η, decide which direction goes first, so that a swap mirrors the result.
     turns = np.argsort(correlation.reshape(-1, 2), axis=1) + np.arange(0, len(cross), 2)[:, None]

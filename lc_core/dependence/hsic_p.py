@@ -10,7 +10,7 @@ from lc_core.dependence.hsic import hsic_terms
 from lc_core.dependence.pairs import Pairs
 
 
-def hsic_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
+def hsic_p(pairs: Pairs, rng: np.random.Generator, discounts: Floats | float = 1) -> Floats:
     bandwidths = median_bandwidths(pairs)
     statistic, means, row_squares = hsic_terms(pairs, bandwidths)
     n = pairs.weight[0, : pairs.n_rows[0]].sum()
@@ -20,7 +20,7 @@ def hsic_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
     factor = 2 * (n - 4) * (n - 5) / (n * (n - 1) * (n - 2) * (n - 3))
     variance = factor * (mean_squares - 2 * row_squares + means**2).prod(axis=1)
     with np.errstate(divide="ignore", invalid="ignore"):  # a constant variable, reported as undefined
-        return gammaincc(expected**2 / variance, np.maximum(statistic, 0) * expected / (n * variance))
+        return gammaincc(expected**2 / variance, np.maximum(statistic, 0) / discounts * expected / (n * variance))
 
 
 @kernel

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtri
 
 from lc_core.base import Floats, Ints
 from lc_core.item_model.likelihood import Rows
 from lc_core.item_model.patterns import straight_lines
-from lc_core.scores import Items, design_effect, first_component
+from lc_core.item_model.quantity import even_classes, smooth_cuts
+from lc_core.scores import Items, Sampling, first_component, ordered_classes
 
 # An item with more values is cut into this many classes. Many items make up for coarser ones.
 MOST_OPTIONS, FEWEST_CLASSES, _OPTIONS_IN_ALL = 15, 7, 600
 _MOST_RATINGS = 11
-_OUTERMOST_CUT = 2.0  # as a normal score
+_NEARLY_EXACT = 0.98  # the highest reliability that the finest grid resolves
 _COLLINEAR = 1e-10
 _MOST_ERROR = 0.8  # as a share of a covariate; beyond it the correction would be all noise
 
@@ -30,10 +30,12 @@ class Answers:
     is_swapped: bool  # η comes first
     signs: Floats  # −1 for a construct that runs against its score
     places: Ints  # each respondent's distinct row
-    clusters: Ints | None
+    sampling: Sampling
     # (source, covariate): times the slopes, how far the unmeasured part of the held constructs moves each construct
     unmeasured: Floats
     styled: Ints  # the items on which people differ in style
+    loadings: dict[int, float]  # of the items that are a construct by themselves
+    cuts: dict[int, Floats]  # of those among them that are quantities
 
     @property
     def sides(self) -> tuple[slice, slice]:
@@ -48,16 +50,14 @@ class Answers:
         return replace(self, rows=self.rows._replace(weights=self.rows.weights / factor))
 
     def with_patterns(self, pattern: Ints) -> Answers:
-        return replace(self, rows=self.rows._replace(pattern=pattern))
+        beside = np.where(pattern == self.rows.pattern, self.rows.beside, 0)
+        return replace(self, rows=self.rows._replace(pattern=pattern, beside=beside))
 
     def without_patterns(self) -> Answers:
         return self.with_patterns(np.full_like(self.rows.pattern, -1))
 
     def without_styles(self) -> Answers:
         return replace(self, styled=self.styled[:0])
-
-    def design_effect(self, of_rows: Floats, errors: float = 0) -> float:
-        return design_effect(of_rows[self.places], self.clusters, errors)
 
     def side(self, which: int) -> int:
         """From ξ (0) or η (1) to the first or second construct here, and back."""
@@ -73,7 +73,11 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
     """`held` has, for each held construct, an unbiased measure of it and that measure's error variance."""
     raw = np.where(items.is_mean_filled, np.nan, items.answers)
     most = int(np.clip(_OPTIONS_IN_ALL // len(raw) | 1, FEWEST_CLASSES, MOST_OPTIONS))
-    options = np.array([_options(item, most) for item in raw])
+    singles = {own.start or 0: each for own, each in zip(items.sides, items.singles, strict=True) if each}
+    in_units = [at for at, each in singles.items() if each.kind == "quantity"]
+    options = np.array(
+        [(even_classes if at in in_units else ordered_classes)(item, most) for at, item in enumerate(raw)]
+    )
     standard = np.nan_to_num((options - np.nanmean(options, 1, keepdims=True)) / np.nanstd(options, 1, keepdims=True))
     keys = _keys(standard, items.sides)
     tops = np.nanmax(options, axis=1, keepdims=True)
@@ -85,18 +89,30 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
     sides = sides[:: -1 if is_swapped else 1]
     columns = np.concatenate(sides)
     starts = np.r_[0, np.cumsum(tops[columns, 0] + 1)].astype(np.int64)
-    covariates, unmeasured = _covariates(items.values[items.covariate_columns], held)
-    liner = straight_lines(options, raw)
+    sampling = items.sampling
+    covariates, unmeasured = _covariates(items.values[items.covariate_columns], held, sampling)
+    # A straight line runs down a scale's items. A straight-liner's single column is like anybody's.
+    in_scales = [at for at in range(len(raw)) if at not in singles]
+    liner = straight_lines(options[in_scales], raw[in_scales]) if in_scales else np.full(items.n, -1)
+    beside = (
+        sum(np.log(np.bincount(codes[at] + 1, sampling.weights)[codes[at] + 1] / items.n) for at in singles)
+        + 0.0 * liner
+    )
 
     table = np.ascontiguousarray(np.vstack([codes[columns], liner]).T, np.int8)
-    first, own_rows, weights = np.arange(items.n), np.arange(items.n), np.ones(items.n, int)
+    first = own_rows = np.arange(items.n)
     if not covariates.size:
-        _, first, own_rows, weights = np.unique(table.view(f"V{table.shape[1]}").ravel(), True, True, True)
+        _, first, own_rows = np.unique(table.view(f"V{table.shape[1]}").ravel(), True, True)
     distinct = table[first, :-1]
     places = np.ascontiguousarray(np.where(distinct < 0, starts[-1], distinct + starts[:-1]), np.int32)
-    rows = Rows(places, len(sides[0]), weights.astype(float), liner[first], covariates[first])
+    weights = np.bincount(own_rows, sampling.weights).astype(float)
+    rows = Rows(places, len(sides[0]), weights, liner[first], beside[first], covariates[first])
     signs = np.array([np.copysign(1, standard[own].sum(axis=0) @ items.values[own].sum(axis=0)) for own in sides])
     values = [_option_means(raw[item], codes[item]) for item in columns]
+    is_styled, place = np.array([_is_rating(item) for item in raw]), np.argsort(columns).tolist()
+    # A style shows only across a scale's items. It then stretches a total as it does a rating.
+    for at, each in singles.items():
+        is_styled[at] = is_styled[in_scales].any() and (each.kind == "rating" or (is_styled[at] and at not in in_units))
     return Answers(
         rows,
         starts,
@@ -107,23 +123,12 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
         is_swapped,
         signs,
         own_rows,
-        items.clusters,
+        sampling,
         unmeasured,
-        np.flatnonzero([_is_rating(raw[item]) for item in columns]),
+        np.flatnonzero(is_styled[columns]),
+        {place[at]: min(each.reliability, _NEARLY_EXACT) ** 0.5 for at, each in singles.items()},
+        {place[at]: smooth_cuts(raw[at], codes[at], sampling.weights) for at in in_units},
     )
-
-
-def _options(item: Floats, most: int) -> Floats:
-    """0, 1, … in the order of the answers, and NaN for a gap."""
-    is_given, options = ~np.isnan(item), np.full(len(item), np.nan)
-    _, ranks, counts = np.unique(item[is_given], return_inverse=True, return_counts=True)
-    if len(counts) > most:
-        # Even steps of normal scores keep the tails apart. With an odd `most`, no cut falls on the median.
-        scores = ndtri((counts.cumsum() - counts / 2) / counts.sum())
-        classes = np.searchsorted(np.linspace(-_OUTERMOST_CUT, _OUTERMOST_CUT, most - 1), scores)
-        ranks = np.unique(classes, return_inverse=True)[1][ranks]
-    options[is_given] = ranks
-    return options
 
 
 def _is_rating(item: Floats) -> bool:
@@ -138,7 +143,7 @@ def _keys(standard: Floats, sides: tuple[slice, slice]) -> Floats:
     return keys * np.copysign(1, np.sum((keys @ standard) ** 3))
 
 
-def _covariates(columns: Floats, held: Sequence[tuple[Floats, float]]) -> tuple[Floats, Floats]:
+def _covariates(columns: Floats, held: Sequence[tuple[Floats, float]], sampling: Sampling) -> tuple[Floats, Floats]:
     """The covariates on uncorrelated axes, and `Answers.unmeasured`.
 
     Along an axis of which the share e is error, the true slope is the fitted one over 1 − e, and what the measure
@@ -147,8 +152,8 @@ def _covariates(columns: Floats, held: Sequence[tuple[Floats, float]]) -> tuple[
     columns, errors = columns.copy(), np.zeros(len(columns))
     for at, (measure, error) in enumerate(held, len(columns) - len(held)):
         columns[at], errors[at] = measure, error
-    centred = columns - columns.mean(axis=1, keepdims=True)
-    variances, axes = np.linalg.eigh(centred @ centred.T / centred.shape[1])
+    centred = sampling.centred(columns)
+    variances, axes = np.linalg.eigh(centred * sampling.weights @ centred.T / centred.shape[1])
     kept = variances > _COLLINEAR * variances.max(initial=0)
     axes = axes[:, kept] / np.sqrt(variances[kept])
     shares, directions = np.linalg.eigh(axes.T * errors @ axes)

@@ -17,7 +17,7 @@ FLAT = np.inf  # the deviation of no prior at all
 class Block:
     name: str
     deviations: tuple[float, ...] | Floats  # of the prior; 0 holds a parameter at its mean
-    mean: float = 0.0
+    mean: ArrayLike = 0.0
     start: ArrayLike | None = None  # by default, the mean
 
 

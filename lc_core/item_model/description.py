@@ -7,29 +7,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
-from lc_core.base import Runner
+from lc_core.base import Association, Estimate, Runner
+from lc_core.item_model.answers import Answers
 from lc_core.item_model.explanation import Fit
 from lc_core.item_model.fitting import Fitter
 from lc_core.item_model.grid import grid_points
-from lc_core.item_model.kinds import fit_normal
+from lc_core.item_model.kinds import fit_normal, fit_respondents
 from lc_core.item_model.objective import Objective
+from lc_core.item_model.regression import Curve, regression_curve
 from lc_core.item_model.respondents import mixture
+from lc_core.item_model.rivals.curved import CURVED
+from lc_core.item_model.rivals.rival import Fits
+from lc_core.item_model.rivals.straight import ALL_NORMAL, CAUSE
 
 _LEAST_RISE = 1e-4
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A correlation or a standardised path, with the standard error of its Fisher transform."""
-
-    value: float
-    error: float
-
-    def interval(self, alpha: float) -> tuple[float, float]:
-        low, high = np.tanh(np.arctanh(self.value) + np.array([1, -1]) * ndtri(alpha / 2) * self.error).tolist()
-        return low, high
 
 
 @dataclass(frozen=True)
@@ -69,35 +61,53 @@ class CausalFit:
 class Description:
     """Shapes and curves come from the best fit. Loadings and the correlation assume normal constructs, as SEM does."""
 
-    correlation: Estimate  # given the covariates
-    plain_correlation: float  # the same without allowing for `styles`
+    association: Association
+    curves: tuple[Curve, ...]  # of η on ξ, and of ξ on η
+    plain_correlation: float  # without allowing for `styles`
     styles: Styles
-    effects: tuple[Estimate, ...]  # if ξ is the cause, and if η is
+    effects: tuple[Estimate, ...]  # as partial correlations: if ξ is the cause, and if η is
     constructs: tuple[LatentConstruct, ...]
     causes: tuple[CausalFit, ...]  # as `effects`
 
+    @property
+    def correlation(self) -> Estimate:
+        return self.association.correlation
+
 
 def describe(
-    fitter: Fitter, normal: Fit, best: Fit, causes: list[Fit], names: tuple[str, ...], runner: Runner
+    fitter: Fitter, fits: Fits, best: Fit, unadjusted: Answers | None, names: tuple[str, ...], runner: Runner
 ) -> Description | None:
-    """None if one of its fits does not converge."""
+    """None if one of its fits does not converge. Where there are covariates, `unadjusted` lacks them."""
+    causes, bent = ([fits[name][fitter.objective.answers.side(side)] for side in (0, 1)] for name in (CAUSE, CURVED))
+    normal = fits[ALL_NORMAL][0]
     answers, styles = fitter.objective.answers, _styles(best)
 
-    def correlated(runner: Runner) -> tuple[Fit, Estimate | None]:
+    def correlated(own: Fitter, fit: Fit, runner: Runner) -> tuple[Objective, Fit, Estimate | None]:
         # Beside normal constructs, a class of straight-liners that is not there would stand in for a skew.
-        own, fit = (fitter, normal) if styles.has_straight_liners else fit_normal(answers.without_patterns(), runner)
-        return fit, estimate_link(own, fit, runner)
+        if not styles.has_straight_liners:
+            own, fit = fit_normal(own.objective.answers.without_patterns(), runner)
+        return own.objective, fit, estimate_link(own, fit, runner)
 
+    # What the design costs a slope.
+    inflation = answers.sampling.inflation(np.prod([answers.standard[own].sum(axis=0) for own in answers.sides], 0))
     tasks: list[Callable[[Runner], Any]] = [
-        correlated,
+        lambda runner: unadjusted and correlated(*fit_respondents(unadjusted, runner), runner)[2],
+        partial(correlated, fitter, normal),
         partial(fit_normal, answers.without_patterns().without_styles()),
         *(partial(estimate_link, fitter, fit) for fit in causes),
+        *(
+            lambda _, fit=fit: regression_curve(fitter.objective, fit, inflation.factor / answers.discount)
+            for fit in bent
+        ),  # type: ignore[misc]
     ]
-    (loaded, correlation), (_, plain), *effects = runner.map(lambda task: task(runner), tasks)
-    if not (correlation and plain.has_converged and all(effects)):
+    alone, (objective, loaded, correlation), (_, plain), *rest = runner.map(lambda task: task(runner), tasks)
+    effects, curves = rest[:2], rest[2:]
+    if not (correlation and plain.has_converged and all(effects) and (alone or not unadjusted)):
         return None
+    unexplained = (objective.deviations**2 / objective.variances(loaded.values)).tolist()
     return Description(
-        correlation,
+        Association(correlation, alone or correlation, (unexplained[answers.side(0)], unexplained[answers.side(1)])),
+        tuple(curves),
         plain.link * float(answers.signs.prod()),
         styles,
         tuple(effects),
@@ -128,10 +138,10 @@ def estimate_link(fitter: Fitter, fit: Fit, runner: Runner) -> Estimate | None:
     if not (fit.has_converged and held.has_converged):
         return None
     value, moved = np.array([fit.link, held.link]) * objective.answers.signs.prod()
-    # Clusters cost a correlation more than they cost the shapes, for which the rows were discounted.
-    inflation = objective.answers.design_effect(fit.row_logs - held.row_logs) / objective.answers.discount
-    rise = max(held.deviance - fit.deviance, _LEAST_RISE) / inflation
-    return Estimate(float(value), float(abs(np.arctanh(value) - np.arctanh(moved)) / np.sqrt(rise)))
+    # The design costs a correlation something other than it costs the shapes, for which the rows were discounted.
+    inflation, df = objective.answers.sampling.inflation((fit.row_logs - held.row_logs)[objective.answers.places])
+    rise = max(held.deviance - fit.deviance, _LEAST_RISE) * objective.answers.discount / inflation
+    return Estimate(float(value), float(abs(np.arctanh(value) - np.arctanh(moved)) / np.sqrt(rise)), df)
 
 
 def _construct(objective: Objective, best: Fit, loaded: Fit, side: int, names: tuple[str, ...]) -> LatentConstruct:

@@ -20,9 +20,13 @@ _LARGEST_ROW_GRADIENT = 10.0  # an odd row would otherwise make every step tiny
 
 
 class Fitter:
-    """The information is estimated once, as the outer product of some rows' gradients at the starting values."""
+    """The information is estimated once, as the outer product of some rows' gradients at the starting values.
 
-    def __init__(self, objective: Objective) -> None:
+    With a fit, it is estimated around that.
+    """
+
+    def __init__(self, objective: Objective, around: Fit | None = None) -> None:
+        self._around = around
         self.objective, rows, shared = objective, objective.answers.rows, objective.shared
         n, size, discount = len(objective.answers.places), len(shared.start), objective.answers.discount
         count = min(n, max(_INFORMATION_ROWS, 2 * size))
@@ -31,13 +35,17 @@ class Fitter:
         )
         own = Layout(NORMAL.blocks)
         values = shared.named(shared.start) | own.named(self._start(NORMAL, own))
-        on_shared, self._on_joint = objective.row_gradients(rows.take(picked), NORMAL, values)
+        on_shared, self._on_joint = objective.row_gradients(
+            rows.take(picked), *((around.explanation, around.values) if around else (NORMAL, values))
+        )
         self._row_scales = np.sqrt(repeats * n / count / discount)[:, None]
         on_shared = on_shared.clip(-_LARGEST_ROW_GRADIENT, _LARGEST_ROW_GRADIENT) * self._row_scales
         information = on_shared.T @ on_shared
         # With few rows for each parameter, the outer product has gaps that the true information has not.
         ridge = min(size / count, 1) ** 2 * information.diagonal() + shared.precisions + 1
-        self._shared_axes = _whitening(information + np.diag(ridge))
+        free = shared.is_free
+        self._shared_axes = np.zeros((size, free.sum()))
+        self._shared_axes[free] = _whitening((information + np.diag(ridge))[free][:, free])
         self._on_shared_axes = on_shared @ self._shared_axes
 
     def fit(self, explanation: Explanation, runner: Runner, start: Fit | None = None, link: float | None = None) -> Fit:
@@ -48,7 +56,7 @@ class Fitter:
         if link is not None:
             first_own[own.places["link"]], is_free[own.places["link"]] = np.arctanh(link), False
         overlap, own_axes = self._own_axes(explanation, own, is_free)
-        weights, size = objective.answers.rows.weights, len(first_shared)
+        weights, size = objective.answers.rows.weights, self._shared_axes.shape[1]
         latest: list[Any] = []
 
         def loss(position: Floats) -> tuple[float, Floats]:
@@ -78,6 +86,13 @@ class Fitter:
                 loss(position)
         return Fit(explanation, 2 * float(found.fun) + explanation.surcharge, has_converged, *latest[1:])
 
+    def covariance(self) -> Floats:
+        """Of the own parameters of the fit around which this was made, with the measurement unknown."""
+        assert self._around is not None
+        own = Layout(self._around.explanation.blocks)
+        axes = self._own_axes(self._around.explanation, own, own.is_free)[1]
+        return axes @ axes.T
+
     def _start(self, explanation: Explanation, own: Layout, neighbour: Fit | None = None) -> Floats:
         """A block starts where the neighbour's block of that name ended, and the link keeps the correlation."""
         known: Values = neighbour.values if neighbour else {}
@@ -89,7 +104,7 @@ class Fitter:
 
     def _own_axes(self, explanation: Explanation, own: Layout, is_free: np.ndarray) -> tuple[Floats, Floats]:
         """How far each free parameter acts like the shared axes, and axes for what is left of them."""
-        plain = self._start(explanation, own)
+        plain = own.flat(self._around.values) if self._around else self._start(explanation, own)
         before, *after = (
             self.objective.joint(explanation, own.named(plain + nudge))
             for nudge in (0, *_NUDGE * np.eye(len(plain))[is_free])

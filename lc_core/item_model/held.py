@@ -22,7 +22,7 @@ def measure_held(items: Items, held: HeldConstruct, runner: Runner) -> tuple[Flo
     by the construct's own items alone.
     """
     if len(held.items) == 1:
-        return held.score, 0.0, True
+        return held.score, (1 - held.reliability) * _variance(held.score, items), True
     # The partner is chosen by the data, so that swapping ξ and η changes nothing.
     answers = code_answers(items.held_beside(held, code_answers(items).side(0)))
     (fitter, normal), own = fit_respondents(answers, runner), answers.side(0)
@@ -36,7 +36,11 @@ def measure_held(items: Items, held: HeldConstruct, runner: Runner) -> tuple[Flo
     posterior = np.exp(logs - logs.max(axis=(0, 2), keepdims=True)).sum(axis=0)
     posterior /= posterior.sum(axis=1, keepdims=True)
     means, squares = (posterior @ points)[answers.places], (posterior @ points**2)[answers.places]
-    missed = float(np.mean(squares - means**2))
+    missed = float(items.sampling.mean(squares - means**2))
     # A posterior mean is shrunk by its reliability. Undoing that leaves an error that is unrelated to the construct.
-    reliability = max(means.var() / (means.var() + missed), _LEAST_RELIABILITY)
+    reliability = max(1 / (1 + missed / _variance(means, items)), _LEAST_RELIABILITY)
     return means / reliability, missed / reliability, fit.has_converged
+
+
+def _variance(values: Floats, items: Items) -> float:
+    return float(items.sampling.mean(items.sampling.centred(values) ** 2))

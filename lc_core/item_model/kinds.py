@@ -18,7 +18,8 @@ def fit_respondents(answers: Answers, runner: Runner) -> tuple[Fitter, Fit]:
     objective, rows = Objective(answers), answers.rows
     first = objective.shared.named(objective.shared.start) | {"link": np.arctanh([objective.first_link])}
     chances = np.exp(objective.evaluate(NORMAL, first)[0])
-    answers = answers.with_patterns(with_repeated(rows.pattern, rows.options, rows.weights, chances))
+    counts = np.bincount(answers.places) / answers.discount  # a heavy weight repeats nobody
+    answers = answers.with_patterns(with_repeated(rows.pattern, rows.options, counts, chances))
     candidates = [answers.without_styles(), answers][: 1 + bool(len(answers.styled))]
     alike, *styled = runner.quiet().map(lambda each: fit_normal(each, runner), candidates)
     return next((each for each in styled if each[1].deviance < alike[1].deviance - _LEAST_GAIN), alike)

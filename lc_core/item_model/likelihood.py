@@ -26,10 +26,11 @@ class Rows(NamedTuple):
     split: int  # the number of items of the first construct
     weights: Floats  # respondents
     pattern: Ints  # the fixed pattern that the row is, or −1
+    beside: Floats  # the log-chance of those of its answers that are no part of that pattern
     covariates: Floats  # (row, column)
 
     def take(self, rows: Ints) -> Rows:
-        return Rows(self.options[rows], self.split, self.weights[rows], self.pattern[rows], self.covariates[rows])
+        return Rows(self.options[rows], self.split, *(each[rows] for each in self[2:]))
 
 
 class Mixture(NamedTuple):
@@ -162,8 +163,9 @@ def _mix(
         weight, pattern = rows.weights[row], rows.pattern[row]
         logs[row] += math.log(answered)
         if pattern >= 0:
-            with_pattern = np.logaddexp(logs[row], math.log(shares[styles + pattern]))
-            kinds[styles + pattern] += weight * shares[styles + pattern] * math.exp(-with_pattern)
+            as_pattern = math.log(shares[styles + pattern]) + rows.beside[row]
+            with_pattern = np.logaddexp(logs[row], as_pattern)
+            kinds[styles + pattern] += weight * math.exp(as_pattern - with_pattern)
             weight, logs[row] = weight * math.exp(logs[row] - with_pattern), with_pattern
         for each in own:
             kinds[each - own.start] += weight / answered * factors[each]
@@ -210,7 +212,7 @@ def _sweep_each(rows: Rows, mixture: Mixture, joint: Floats, shifts: Floats, out
     logs = np.empty(len(rows.weights))
     for row in range(len(logs)):
         at = slice(row, row + 1)
-        one = Rows(rows.options[at], rows.split, np.ones(1), rows.pattern[at], rows.covariates[at])
+        one = Rows(rows.options[at], rows.split, np.ones(1), rows.pattern[at], rows.beside[at], rows.covariates[at])
         own = Gradients(out.lines, out.kinds, out.joint, np.zeros((2, 1)))
         logs[row] = _sweep(one, mixture, joint, shifts[:, at].copy(), own, row)[0]
         out.shifts[0, row], out.shifts[1, row] = own.shifts[0, 0], own.shifts[1, 0]

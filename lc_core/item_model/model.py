@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from lc_core.base import Direction, Floats, Runner, single_blas_thread
+from lc_core.base import Direction, Estimate, Floats, Runner, single_blas_thread
 from lc_core.item_model.answers import Answers, code_answers
-from lc_core.item_model.description import Description, Estimate, describe, estimate_link
+from lc_core.item_model.description import Description, describe, estimate_link
 from lc_core.item_model.explanation import Fit
 from lc_core.item_model.fitting import Fitter
 from lc_core.item_model.held import measure_held
@@ -20,7 +20,7 @@ from lc_core.item_model.rivals.rival import Fits
 from lc_core.item_model.rivals.straight import ALL_NORMAL, CAUSE
 from lc_core.item_model.search import fit_explanations
 from lc_core.item_model.shapes import has_two_peaks
-from lc_core.scores import Items
+from lc_core.scores import Items, measure
 
 _DIRECTIONS = Direction.XI_TO_ETA.value, Direction.ETA_TO_XI.value
 _TO_BE_LED = tuple(rival for rival in RIVALS.values() if rival.hurdle and rival.hurdle.demand == "lead")
@@ -30,7 +30,7 @@ _TO_BE_LED = tuple(rival for rival in RIVALS.values() if rival.hurdle and rival.
 class ItemModel:
     """Deviances are −2 × the penalised log-likelihood, counted from that of the best fit."""
 
-    n: int  # in clustered data, the number of independent respondents that the rows are worth
+    n: int  # with weights or clusters, the number of independent respondents that the rows are worth
     has_converged: bool
     has_two_states: bool  # the cause of the better-fitting direction
     deviances: dict[str, float]  # of "xi->eta", "eta->xi", and each of the RIVALS
@@ -46,15 +46,15 @@ class ItemModel:
 
 @single_blas_thread()
 def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> ItemModel | None:
-    """None if a construct has a single item, whose error cannot be told from the construct."""
-    if min(len(items.xi), len(items.eta)) < 2:
+    """None if a construct is a condition, or yes or no: neither has a shape that could show a direction."""
+    if not _has_shapes(items):
         return None
     answers, has_converged = _coded(items, runner)
-    first_pass = 0.0 if items.clusters is None else 0.4
-    if first_pass:
-        fits = _fit_all(answers, runner.part(0, first_pass))[1]
-        answers, has_converged = _discounted_for_clusters(answers, fits), has_converged and _have_converged(fits)
-    fitter, fits = _fit_all(answers, runner.part(first_pass, 0.8))
+    first_pass = 0.8 if items.sampling.is_simple else 0.4
+    fitter, fits = _fit_all(answers, runner.part(0, first_pass))
+    if (discount := _discount(answers, fits)) > 1:
+        answers, has_converged = answers.discounted(discount), has_converged and _have_converged(fits)
+        fitter, fits = _fit_all(answers, runner.part(first_pass, 0.8))
     ranked = sorted((*each for each in fits.values()), key=lambda fit: fit.deviance)
     causes, likelier = [fits[CAUSE][answers.side(side)] for side in (0, 1)], _best(fits[CAUSE])
     named = dict(zip(_DIRECTIONS, causes, strict=True)) | {
@@ -71,7 +71,8 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
     }
     has_converged, description = has_converged and _have_converged(fits), None
     if with_description and has_converged:
-        description = describe(fitter, named[ALL_NORMAL], ranked[0], causes, items.xi + items.eta, runner.part(0.8, 1))
+        unadjusted = code_answers(items.without_covariates()) if items.covariates else None
+        description = describe(fitter, fits, ranked[0], unadjusted, items.xi + items.eta, runner.part(0.8, 1))
         has_converged = description is not None
     strength = strength_of(named[ALL_NORMAL])
     return ItemModel(
@@ -90,8 +91,14 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
 @single_blas_thread()
 def latent_correlation(items: Items, runner: Runner) -> Estimate | None:
     """Given the covariates, without the explanations. None if a fit does not converge."""
+    if not _has_shapes(items):
+        return measure(items).corrected.correlation
     answers, has_converged = _coded(items, runner)
     return estimate_link(*fit_respondents(answers, runner), runner) if has_converged else None
+
+
+def _has_shapes(items: Items) -> bool:
+    return all(each.has_shape for each in items.singles if each)
 
 
 def _coded(items: Items, runner: Runner) -> tuple[Answers, bool]:
@@ -120,12 +127,11 @@ def _covariances(answers: Answers, named: dict[str, Fit]) -> dict[tuple[str, str
     return dict(zip(product(named, named), table.ravel().tolist(), strict=True))
 
 
-def _discounted_for_clusters(answers: Answers, fits: Fits) -> Answers:
-    """By the largest design effect among the log-likelihood ratios of the better direction to its rivals.
+def _discount(answers: Answers, fits: Fits) -> float:
+    """The largest design effect among the log-likelihood ratios of the better direction to its rivals.
 
-    Each is taken one standard error high, since it rests on the few clusters that carry the shapes.
-    The rows are weighted and fitted again, because dividing the deviances would shrink the priors with them.
+    The rows are weighted by its inverse and fitted again, because dividing the deviances would shrink the priors with them.
     """
     cause, reverse = sorted(fits[CAUSE], key=lambda fit: fit.deviance)
     rivals = [reverse, *(_best(fits[rival.name]) for rival in _TO_BE_LED)]
-    return answers.discounted(max(answers.design_effect(cause.row_logs - fit.row_logs, errors=1) for fit in rivals))
+    return max(answers.sampling.discount((cause.row_logs - fit.row_logs)[answers.places]) for fit in rivals)

@@ -21,14 +21,14 @@ _NO_OFFSETS = np.zeros(2)
 class Objective:
     def __init__(self, answers: Answers) -> None:
         self.answers = answers
-        scores, loadings, errors = zip(*(_first_guess(answers.standard[own]) for own in answers.sides), strict=True)
-        slopes = np.array(scores) @ answers.covariates / len(answers.covariates)
+        scores, loadings, errors = zip(*(_first_guess(answers, own) for own in answers.sides), strict=True)
+        slopes = np.array(scores) * answers.sampling.weights @ answers.covariates / len(answers.covariates)
         rest = np.array(scores) - slopes @ answers.covariates.T
         reliabilities = 1 - np.array(errors) ** 2
         hidden = slopes @ answers.unmeasured.T
         explained = (slopes**2).sum(axis=1) + (hidden**2).sum(axis=1)
         self.deviations = np.sqrt((1 - explained / reliabilities).clip(_LEAST_DEVIATION**2))
-        left = np.mean(rest[0] * rest[1]) - hidden[0] @ hidden[1]
+        left = answers.sampling.mean(rest[0] * rest[1]) - hidden[0] @ hidden[1]
         correlation = left / np.prod(self.deviations * np.sqrt(reliabilities))
         self.first_link = float(np.clip(correlation, -LARGEST_FIRST_LINK, LARGEST_FIRST_LINK))
         self._nodes, self._node_weights = _cubature(answers.unmeasured)
@@ -113,9 +113,11 @@ def _cubature(sources: Floats) -> tuple[Floats, Floats]:
     return nodes[weights > 0], weights[weights > 0]
 
 
-def _first_guess(standard: Floats) -> tuple[Floats, Floats, float]:
+def _first_guess(answers: Answers, own: slice) -> tuple[Floats, Floats, float]:
     """One construct's standardised score, its items' loadings, and the score's error."""
-    loadings = factor_loadings(np.asarray(np.corrcoef(standard))).clip(-_LARGEST_FIRST_LOADING, _LARGEST_FIRST_LOADING)
+    standard, sampling = answers.standard[own], answers.sampling
+    loadings = factor_loadings(sampling.correlations(standard)).clip(-_LARGEST_FIRST_LOADING, _LARGEST_FIRST_LOADING)
+    if len(standard) == 1:
+        loadings = np.array([answers.loadings[own.start or 0]])
     weights = loadings / (1 - loadings**2)
-    score = weights @ standard
-    return score / score.std(), loadings, float((1 + max(weights @ loadings, 0.25)) ** -0.5)
+    return sampling.standardised(weights @ standard), loadings, float((1 + max(weights @ loadings, 0.25)) ** -0.5)

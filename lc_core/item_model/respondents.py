@@ -16,18 +16,33 @@ from lc_core.item_model.likelihood import Gradients, Mixture
 from lc_core.item_model.styles import NODES, SHARES, style_gradients, styled_lines
 
 _SLOPE_PRIOR = 3.0  # a loading of .95; keeps the slope of a nearly error-free item finite
+_UNIT_PRIOR = 1.0
 _LINER_LOGIT, _LINER_PRIOR = -7.0, 2.0
 _STYLE_PRIOR, _FIRST_STYLE = (1.0, 1.0), (0.35, 0.5)
 _ONE_STYLE = np.zeros(1), np.ones(1)
 
 
 def respondent_blocks(answers: Answers, loadings: Floats) -> list[Block]:
-    items = np.concatenate([_first_item(loading, answers.counts(item)) for item, loading in enumerate(loadings)])
+    items = np.concatenate([_first_item(loading, answers, item) for item, loading in enumerate(loadings)])
     deviations = np.full(len(items), FLAT)
     deviations[answers.starts[:-1]] = _SLOPE_PRIOR
+    deviations[answers.starts[list(answers.loadings)]] = deviations[_steps(answers).any(axis=0)] = 0
     liners = np.full(answers.rows.pattern.max() + 1, _LINER_PRIOR)
     style = Block("style", _STYLE_PRIOR, start=_FIRST_STYLE if len(answers.styled) else None)
-    return [Block("items", deviations, start=items), Block("liners", liners, mean=_LINER_LOGIT), style]
+    return [
+        Block("items", deviations, mean=items * (deviations == 0), start=items),
+        Block("units", (_UNIT_PRIOR,) * len(answers.cuts)),
+        Block("liners", liners, mean=_LINER_LOGIT),
+        style,
+    ]
+
+
+def _steps(answers: Answers) -> Floats:
+    """(quantity, parameter): 1 at the steps between its thresholds, which grow together with its log "unit"."""
+    found = np.zeros((len(answers.cuts), answers.starts[-1]))
+    for row, item in zip(found, answers.cuts, strict=True):
+        row[answers.starts[item] + 2 : answers.starts[item + 1]] = 1
+    return found
 
 
 def mixture(values: Values, answers: Answers, size: int) -> tuple[Mixture, Callable[[Gradients], Values]]:
@@ -35,12 +50,16 @@ def mixture(values: Values, answers: Answers, size: int) -> tuple[Mixture, Calla
     starts, odds = answers.starts, np.exp(values["liners"].clip(-30, 30))
     nodes, weights = (NODES, SHARES) if len(answers.styled) else _ONE_STYLE
     shares = np.concatenate([weights, odds]) / (1 + odds.sum())
-    styling = item_lines(values["items"], starts), starts, answers.styled, nodes, values["style"]
+    steps = _steps(answers)
+    items = values["items"] + values["units"] @ steps
+    styling = item_lines(items, starts), starts, answers.styled, nodes, values["style"]
 
     def back(found: Gradients) -> Values:
         on_lines, on_style = style_gradients(*styling, found.lines)
+        on_items = parameter_gradients(items, starts, on_lines)
         return {
-            "items": parameter_gradients(values["items"], starts, on_lines),
+            "items": on_items,
+            "units": on_items @ steps.T,
             "liners": found.kinds[:, len(nodes) :] - shares[len(nodes) :] * found.kinds.sum(axis=1, keepdims=True),
             "style": on_style,
         }
@@ -48,7 +67,7 @@ def mixture(values: Values, answers: Answers, size: int) -> tuple[Mixture, Calla
     return Mixture(starts, *item_curves(styled_lines(*styling), starts, size), shares), back
 
 
-def _first_item(loading: float, counts: Floats) -> Floats:
-    stretch = (1 - loading**2) ** -0.5
-    thresholds = stretch * ndtri(counts.cumsum()[:-1] / counts.sum())
+def _first_item(loading: float, answers: Answers, item: int) -> Floats:
+    stretch, counts = (1 - loading**2) ** -0.5, answers.counts(item)
+    thresholds = stretch * answers.cuts.get(item, ndtri((counts.cumsum()[:-1] / counts.sum()).clip(max=1 - 1e-15)))
     return np.r_[stretch * loading, thresholds[0], np.log(np.diff(thresholds))]

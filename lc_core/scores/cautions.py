@@ -1,6 +1,6 @@
 """The sentence for each kind of caution about the data. Each takes the constructs' names, then the note's facts."""
 
-from lc_core.base import Wording, counted, fraction, p_statement, quoted
+from lc_core.base import Wording, counted, fraction, listed, p_statement, quoted, shorten
 
 CAUTIONS: Wording = frozendict(
     {
@@ -18,9 +18,23 @@ CAUTIONS: Wording = frozendict(
         "small sample": lambda names, n: (
             f"With {n} respondents a direction is rarely detectable; it usually takes 500 or more."
         ),
+        "only curved": lambda names, r, p: (
+            f"{names[0]} and {names[1]} are related by a curve, although not by a straight line (r = {fraction(r)})."
+        ),
+        "no weight": lambda names, count, column: (
+            f"{counted(count, 'row')} with a zero or missing weight in “{column}” {'is' if count == 1 else 'are'} "
+            "left out."
+        ),
         "single item": lambda names, side: (
-            f"{names[side]} has one item, so its measurement error is unknown. LC and DDA will run, but a verdict on "
-            "the direction needs at least two items for each construct."
+            f"{names[side]} is one column, and its error is unknown. Until you say what it is, a result must hold at "
+            "every plausible reliability."
+        ),
+        "overlap": lambda names, pairs: (
+            f"{names[0]} and {names[1]} may overlap in content. Their constructs leave a correlation of "
+            + listed(
+                f"{fraction(each.size)} between “{shorten(each.first)}” and “{shorten(each.second)}”" for each in pairs
+            )
+            + " unexplained. Try the analysis without one item of such a pair."
         ),
         "crowded": lambda names, side, share, end: (
             f"{share:.0%} of answers on {names[side]} are at the {end} option. "
@@ -30,9 +44,10 @@ CAUTIONS: Wording = frozendict(
             f"Missing answers on {quoted(items, 3)} seem to have been replaced by the mean. That can mislead LC and "
             "DDA; the verdict treats them as missing. Use the file from before the gaps were filled."
         ),
-        "dimensions": lambda names, side, misfit: (
-            f"The items of {names[side]} seem to measure more than one thing (one factor leaves "
-            f"correlations of about {fraction(misfit)} unexplained). Consider splitting them."
+        "dimensions": lambda names, side, found: (
+            f"The items of {names[side]} seem to measure more than one thing: parallel analysis finds "
+            f"{counted(found.factors, 'factor')}, and one factor fits with SRMR = {fraction(found.srmr, 3)}. "
+            "Consider analysing its facets apart."
         ),
         "opposed items": lambda names, side, items: (
             f"As you keyed {names[side]}, its other items run against {quoted(items)}, which cancels part of its "

@@ -11,6 +11,7 @@ from lc_core.base import LARGEST_VALUE, UNSETTLED, Floats, InputError, Settings,
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
 MOST_CODES = 10  # up to so many different numbers may be codes for categories
+_SAMPLING_ROLES = frozendict(cluster="name the clusters", weights="hold the weights", strata="name the strata")
 
 
 def check_roles(data: pd.DataFrame, settings: Settings) -> None:
@@ -29,9 +30,10 @@ def check_roles(data: pd.DataFrame, settings: Settings) -> None:
     chosen = Counter([*xi, *eta, *covariates])
     if repeated := [name for name, count in chosen.items() if count > 1]:
         raise InputError(f"{quoted(repeated)} is listed twice. List each column once.")
-    if settings.cluster in (*xi, *eta, *settings.held_items):
-        raise InputError(f"“{settings.cluster}” is one of the items, so it cannot also name the clusters.")
-    check_present(data, [*chosen, *([] if settings.cluster is None else [settings.cluster])])
+    for role, name in settings.sampling.items():
+        if name in (*xi, *eta, *settings.held_items):
+            raise InputError(f"“{name}” is one of the items, so it cannot also {_SAMPLING_ROLES[role]}.")
+    check_present(data, [*chosen, *settings.sampling_columns])
 
 
 def check_present(data: pd.DataFrame, names: Sequence[str]) -> None:

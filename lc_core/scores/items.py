@@ -1,5 +1,6 @@
 """Prepared items: the validated, standardised and equally keyed numbers that every method starts from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -9,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lc_core.base import MAX_ROWS, Floats, InputError, Ints, Note, Settings, check_choice, check_number, quoted
-from lc_core.scores.clusters import number_clusters
 from lc_core.scores.columns import (
     MAX_ITEMS,
     check_no_copy,
@@ -19,7 +19,9 @@ from lc_core.scores.columns import (
     numeric_column,
 )
 from lc_core.scores.missing import fill_with_own_mean, usable_rows
+from lc_core.scores.sampling import Sampling, known_rows, sampling_of
 from lc_core.scores.scoring import SCORINGS, factor_loadings, first_component, omega
+from lc_core.scores.single import SingleColumn, check_single_columns, single_column
 
 _NEAR_THE_MEAN = 0.25  # standard deviations
 _SMALLEST_SHARE = 1 / MAX_ITEMS
@@ -34,7 +36,7 @@ class HeldConstruct:
     answers: Floats
     reversed: tuple[str, ...]
     score: Floats
-    reliability: float  # of the score; 1 for a single item, whose error is unknown
+    reliability: float  # of the score; for a single column, as stated or else 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +53,9 @@ class Items:
     is_used: NDArray[np.bool_]  # of each row of the data
     exclusions: list[Note]  # those rows, by the construct or covariate that they first lack
     missing: dict[str, int]  # missing answers in each column that has any
+    sampling: Sampling
     held: tuple[HeldConstruct, ...] = ()
-    clusters: Ints | None = None  # each row's, from 0
+    singles: tuple[SingleColumn | None, ...] = (None, None)  # of each side
     is_opposed: tuple[bool, ...] = (False, False)  # of each side: whether the user keyed an item against the others
 
     @property
@@ -93,8 +96,17 @@ class Items:
             eta=(self.xi, self.eta)[side],
             values=np.vstack([held.values, self.values[own]]),
             answers=np.vstack([held.answers, self.answers[own]]),
+            singles=(None, self.singles[side]),
             is_opposed=(False, self.is_opposed[side]),
         )
+
+    def with_reliabilities(self, by_side: Mapping[int, float]) -> Items:
+        """As if these had been stated."""
+        singles = list(self.singles)
+        for side, reliability in by_side.items():
+            kind = "quantity" if (own := singles[side]) and own.kind == "quantity" else "rating"
+            singles[side] = SingleColumn(kind, reliability)  # type: ignore[arg-type]
+        return replace(self, singles=tuple(singles))
 
     @cached_property
     def distinct_rows(self) -> tuple[Floats, Ints]:
@@ -120,15 +132,15 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     check_item_options(settings)
     check_roles(data, settings)
     _check_marks(settings)
+    check_single_columns(settings)
     constructs = (settings.xi, settings.eta, *settings.construct_covariates.values())
     answers = [np.array([numeric_column(data[name]) for name in names]) for names in constructs]
     covariates = {name: covariate_columns(data[name], name in settings.categorical) for name in settings.covariates}
-    cluster = [] if settings.cluster is None else [settings.cluster]
 
     blocks = [(~np.isnan(each), settings.min_answered) for each in answers]
     blocks += [(~np.isnan(each[:1]), 1.0) for each in covariates.values()]
-    blocks += [(data[name].notna().to_numpy()[None], 1.0) for name in cluster]
-    names = [*chain(*constructs), *covariates, *cluster]
+    blocks += [(each[None], 1.0) for each in known_rows(data, settings)]
+    names = [*chain(*constructs), *covariates, *settings.sampling_columns]
     keep, exclusions = usable_rows(blocks, names)
     answers, held = [each[:, keep] for each in answers], [each[:, keep] for each in covariates.values()]
     check_varies(names, (*np.vstack(answers)[:, None], *held))
@@ -139,7 +151,10 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
     keyed, units, keys = zip(
         *(keyed_items(*each, settings) for each in zip(answers, constructs, strict=True)), strict=True
     )
-    latent = tuple(map(_held_construct, constructs[2:], keyed[2:], answers[2:], keys[2:], strict=False))
+    sampling = sampling_of(data, settings, keep)
+    latent = tuple(
+        _held_construct(*each, sampling, settings) for each in [*zip(constructs, keyed, answers, keys, strict=True)][2:]
+    )
     held += [each.score[None] for each in latent]
     values = np.vstack([*keyed[:2], *(z_scores(columns[np.ptp(columns, axis=1) > 0])[0] for columns in held)])
     gaps = zip(names, np.concatenate([(~answered).sum(axis=1) for answered, _ in blocks]).tolist(), strict=True)
@@ -155,10 +170,16 @@ def prepare_items(data: pd.DataFrame, settings: Settings) -> Items:
         reversed=_reversed(settings.xi + settings.eta, np.concatenate(keys[:2])),
         rows=data.index[keep],
         is_used=keep,
-        exclusions=exclusions,
+        exclusions=[
+            Note("no weight", count=each.facts["count"], column=settings.weights)
+            if each.facts["columns"] == [settings.weights]
+            else each
+            for each in exclusions
+        ],
         missing={name: count for name, count in gaps if count},
+        sampling=sampling,
         held=latent,
-        clusters=number_clusters(data[cluster[0]][keep]) if cluster else None,
+        singles=tuple(single_column(constructs[side], answers[side], settings) for side in (0, 1)),
         is_opposed=tuple(
             bool(np.ptp(own * _agreement(z_scores(each)[0]))) for own, each in zip(keys[:2], answers, strict=False)
         ),
@@ -172,8 +193,11 @@ def keyed_items(answers: Floats, names: tuple[str, ...], settings: Settings) -> 
     return fill_with_own_mean(values * keys[:, None]), units, keys
 
 
-def _held_construct(names: tuple[str, ...], values: Floats, answers: Floats, keys: Floats) -> HeldConstruct:
-    reliability = omega(factor_loadings(np.asarray(np.corrcoef(values)))) if len(names) > 1 else 1.0
+def _held_construct(
+    names: tuple[str, ...], values: Floats, answers: Floats, keys: Floats, sampling: Sampling, settings: Settings
+) -> HeldConstruct:
+    single = single_column(names, answers, settings)
+    reliability = single.reliability if single else omega(factor_loadings(sampling.correlations(values)))
     return HeldConstruct(names, values, answers, _reversed(names, keys), values.mean(axis=0), reliability)
 
 

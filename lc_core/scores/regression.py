@@ -1,9 +1,10 @@
 """Score both constructs and regress each on the other, for a batch of resamples."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from lc_core.base import Floats, InputError, Ints, kernel, random_stream, summing_kernel
-from lc_core.scores.clusters import one_row_each
+from lc_core.base import Floats, InputError, Ints, kernel, summing_kernel
 from lc_core.scores.items import Items
 from lc_core.scores.scoring import SCORINGS
 
@@ -17,7 +18,7 @@ _RIDGE = 1e-11
 
 def regress_sample(items: Items) -> Floats:
     """The sample's own pairs, in row order: (forward or reverse, predictor or residual, respondent)."""
-    fitted = regress(items, items.values[None], np.ones((1, items.n)))[0]
+    fitted = regress(items, items.values[None], items.sampling.weights[None])[0]
     (xi_score, eta_residual), (eta_score, _) = fitted.std(axis=-1)
     if min(xi_score, eta_score) < _VANISHING_SCORE:
         raise InputError("The covariates explain one of the scores completely. Remove a covariate.")
@@ -30,14 +31,9 @@ def regress_sample(items: Items) -> Floats:
     return fitted
 
 
-def regress_independent_rows(items: Items, seed: int) -> Floats:
-    """As `regress_sample`, for tests that need independent rows: of each cluster, one drawn at random."""
-    fitted = regress_sample(items)  # refuses scores that leave nothing to test
-    if items.clusters is None:
-        return fitted
-    counts = np.zeros((1, items.n))
-    counts[0, one_row_each(items.clusters, random_stream(seed, "one row each"))] = 1
-    return regress(items, items.values[None], counts)[0]
+def unweighted(items: Items) -> Items:
+    """For the tests that cannot use weights."""
+    return replace(items, sampling=items.sampling.clusters_only())
 
 
 def regress(items: Items, values: Floats, counts: Floats) -> tuple[Floats, Floats, Ints]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from lc_core.base import Floats, Ints, Runner, Settings, kernel, random_stream, single_blas_thread
-from lc_core.scores.clusters import tally_clusters
 from lc_core.scores.items import Items
 
 _ROWS_IN_A_BATCH = 200_000
@@ -30,15 +29,10 @@ def bootstrap(
 ) -> Floats:
     """Apply work(values, counts, rng) to batches of resamples. One seed gives every caller the same ones."""
     values, pattern = items.distinct_rows
-    if items.clusters is not None:
-        pattern, starts = (
-            pattern[np.argsort(items.clusters, kind="stable")],
-            np.r_[0, np.bincount(items.clusters).cumsum()],
-        )
 
     def batch(rng: np.random.Generator, size: int) -> Floats:
-        if items.clusters is not None:
-            return work(values[None], tally_clusters(rng, size, pattern, starts, values.shape[1]), rng)
+        if not items.sampling.is_simple:
+            return work(values[None], items.sampling.resamples(rng, size, pattern, values.shape[1]), rng)
         drawn = rng.integers(items.n, size=(size, items.n), dtype=np.uint32)
         return work(values[None], _tally(drawn, pattern, values.shape[1]), rng)
 

@@ -66,6 +66,16 @@ def factor_loadings(correlation: Floats) -> Floats:
     return loadings
 
 
+def completed(correlation: Floats) -> Floats:
+    """Items that nobody answered together, as on two forms of a test, get the correlation that one factor implies."""
+    is_gap = np.isnan(correlation)
+    whole = np.where(is_gap, 0, correlation)
+    for _ in range(20 * is_gap.any()):
+        loadings = factor_loadings(whole)
+        whole = np.where(is_gap, np.outer(loadings, loadings), correlation)
+    return whole
+
+
 def omega(loadings: Floats) -> float:
     """McDonald's reliability of the sum of the standardised items."""
     return float(loadings.sum() ** 2 / (loadings.sum() ** 2 + (1 - loadings**2).sum()))

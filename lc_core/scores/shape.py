@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy import stats  # half a second that the dashboard's start does not need
 
-from lc_core.base import Floats, Ints
-from lc_core.scores.clusters import design_effect
+from lc_core.base import Floats
+from lc_core.scores.sampling import Sampling
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,12 @@ class Shape:
         return float(np.exp(-(self.skewness_z**2 + self.kurtosis_z**2) / 2))
 
 
-def shape_of(values: Floats, clusters: Ints | None = None) -> Shape:
-    z = stats.zscore(values)
+def shape_of(values: Floats, sampling: Sampling) -> Shape:
+    z = sampling.standardised(values)
+    moments = sampling.mean(z**3), sampling.mean(z**4) - 3
+    tests = np.array([stats.skewtest(values).statistic, stats.kurtosistest(values).statistic])
+    if sampling.is_weighted:  # those two tests take no weights, so their large-sample forms stand in
+        tests = np.array(moments) * np.sqrt(len(z) / np.array([6, 24]))
     # Each row's part in the two statistics, if the variable is normal.
-    skewness_z = stats.skewtest(values).statistic / np.sqrt(design_effect(z**3 - 3 * z, clusters))
-    kurtosis_z = stats.kurtosistest(values).statistic / np.sqrt(design_effect(z**4 - 6 * z**2, clusters))
-    skewness_p, kurtosis_p = 2 * stats.norm.sf(np.abs([skewness_z, kurtosis_z]))
-    numbers = stats.skew(values), skewness_z, skewness_p, stats.kurtosis(values), kurtosis_z, kurtosis_p
-    return Shape(*map(float, numbers))
+    tests /= np.sqrt([sampling.inflation(each).factor for each in (z**3 - 3 * z, z**4 - 6 * z**2)])
+    return Shape(*np.c_[moments, tests, 2 * stats.norm.sf(np.abs(tests))].ravel().tolist())

@@ -10,6 +10,7 @@ from lc_core.verdict.checks import (
     worded_checks,
 )
 from lc_core.verdict.findings import Findings
+from lc_core.verdict.relation import curve_sentence, estimate_text
 from lc_core.verdict.rule import (
     COMPARED,
     DIRECTIONS,

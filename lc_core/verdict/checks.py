@@ -48,6 +48,8 @@ class Shown(NamedTuple):
 def shown_explanations(verdict: Verdict, names: Names, wanted: Iterable[str]) -> list[Shown]:
     """Directions whose difference says nothing are shown as one, unless the design tells them apart."""
     rows = [Shown(name, explanation_title(name, names), verdict.gaps[name], verdict.standing(name)) for name in wanted]
+    if verdict.doubts:
+        rows = [row._replace(standing="not judged") if _is_set_aside(verdict, row.name) else row for row in rows]
     if not verdict.has_no_side:
         return rows
     if verdict.impossible:

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lc_core.base import Direction, Note
-from lc_core.item_model import COMMON_CAUSE, Estimate
+from lc_core.base import Association, Direction, Estimate, Note
+from lc_core.item_model import COMMON_CAUSE, Curve
 from lc_core.scores import WEAK_LOADING, Measurement
-from lc_core.verdict.rule import EXPLANATIONS, HURDLES, LARGEST_N, Verdict
+from lc_core.verdict.rule import DIRECTIONS, EXPLANATIONS, HURDLES, LARGEST_N, Verdict
 
 ONE_THING = 0.85  # the usual limit for discriminant validity
 USUAL_N = 500  # below it, even a clearly skewed construct often passes for normal
 _ROOM_FOR_BETTER_ITEMS = 0.85  # ω
 _SMALL_CORRELATION = 0.3
 # The item model allows for floors, and the answer itself speaks of the others where they matter.
-_SETTLED_BY_THE_ANSWER = ("crowded", "normal scores", "uncorrelated", "single item", "small sample")
+_SETTLED_BY_THE_ANSWER = ("crowded", "normal scores", "uncorrelated", "only curved", "single item", "small sample")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,34 +23,69 @@ class Findings:
     measurement: Measurement
     published: Direction
     known_order: str | None = None
+    is_randomised: bool = False  # the construct that was assigned
+
+    @property
+    def association(self) -> Association:
+        """Of the constructs. Without the item model: that of the scores, corrected for their unreliability."""
+        model = self.verdict.model
+        return model.description.association if model and model.description else self.measurement.corrected
 
     @property
     def correlation(self) -> Estimate:
-        """Of the constructs. Without the item model: that of the scores, corrected for their unreliability."""
-        if (model := self.verdict.model) and model.description:
-            return model.description.correlation
-        shrinkage = np.sqrt(np.nanprod([scale.omega for scale in self.measurement.scales]).clip(0.1, 1))
-        error = np.sqrt(self.measurement.design_effect / (self.measurement.n - 3)) / shrinkage
-        return Estimate(self.measurement.corrected_correlation, float(error))
+        return self.association.correlation
+
+    def effect(self, direction: Direction) -> Estimate:
+        """The standardised slope. A direction that is named has it from its own fit, which allows for the shapes."""
+        model, link = self.verdict.model, self.correlation
+        if model and model.description and direction is self.verdict.direction:
+            link = model.description.effects[direction.sign < 0]
+        return self.association.standardised(link, direction)
+
+    @property
+    def direction(self) -> Direction:
+        """The verdict's; or the design's, where a randomised column has a clear effect."""
+        verdict = self.verdict
+        if verdict.model is None and verdict.impossible and self.is_randomised and self.answer.facts["is_clear"]:
+            return verdict.impossible.reversed
+        return verdict.direction
+
+    @property
+    def curves(self) -> tuple[Curve, ...]:
+        model = self.verdict.model
+        return model.description.curves if model and model.description else ()
+
+    @property
+    def shape(self) -> Note | None:
+        """The regression that says most, where no straight effect was named."""
+        if not self.curves or self.answer.kind in ("favoured", "unrelated"):
+            return None
+        sides = [int(self.verdict.impossible.sign > 0)] if self.verdict.impossible else [0, 1]
+        side = max(sides, key=lambda at: ("U" in (curve := self.curves[at]).form, curve.is_bent, curve.widening != 1))
+        return Note("shape", side=side, curve=self.curves[side])
 
     @property
     def answer(self) -> Note:
         verdict = self.verdict
         if verdict.model is None:
-            return Note(
-                "single item", sides=[side for side, each in enumerate(self.measurement.scales) if len(each.items) == 1]
-            )
+            return self._effect_without_shapes()
         if not verdict.gaps:
             return Note("not converged")
         # A curve can imitate the others, so it comes last whatever its gap.
         ranked = sorted(HURDLES, key=lambda name: (name not in EXPLANATIONS, verdict.gaps[name]))
         fitting = [name for name in ranked if not verdict.misfits(name)]
+        if verdict.hangs_on_reliability:
+            return Note("reliability", sides=self._single_sides("unstated"))
         if verdict.rules_out_one and verdict.leaning is verdict.impossible:
             return Note("against the order", claim=verdict.leaning, order=self.known_order)
         if verdict.removed_by:
             return Note(
                 "withheld", claim=verdict.leaning, suspects=verdict.removed_by, is_named=bool(verdict.passing.sign)
             )
+        low, high = self.correlation.interval(verdict.alpha)
+        is_level = not (verdict.rules_out_one or any(each.is_bent or each.widening != 1 for each in self.curves))
+        if is_level and -_SMALL_CORRELATION < low < 0 < high < _SMALL_CORRELATION:
+            return Note("unrelated", low=low, high=high, alpha=verdict.alpha)
         if verdict.misfits(verdict.leaning):
             return Note("neither", better=fitting)
         if verdict.rules_out_one:
@@ -62,9 +97,6 @@ class Findings:
         if verdict.criteria["reverse"].passes:
             how = "better" if leads[rival] < -verdict.margin else "worse" if leads[rival] > verdict.margin else "alike"
             return Note("rival fits", rival=rival, how=how)
-        low, high = self.correlation.interval(verdict.alpha)
-        if -_SMALL_CORRELATION < low < 0 < high < _SMALL_CORRELATION:
-            return Note("unrelated", low=low, high=high, alpha=verdict.alpha)
         if verdict.looks_normal and verdict.model.n >= USUAL_N:
             return Note("normal")
         if not verdict.looks_normal and leads[rival] < -verdict.margin:
@@ -88,19 +120,27 @@ class Findings:
             found.insert(0, Note("alone", claim=verdict.leaning, pairs=verdict.n_pairs))
         if (chance := verdict.chance_of_repeating) is not None:
             found.insert(0, Note("repeat", chance=chance))
+        if self.shape:
+            found.insert(int(chance is not None), self.shape)
+        if (
+            verdict.gaps
+            and kind not in ("favoured", "unrelated")
+            and (sides := self._single_sides("rating", "unstated"))
+        ):
+            found.append(Note("only totals", sides=sides))
         if kind == "favoured" and verdict.trials:
             found.append(Note("survived", suspects=list(verdict.trials)))
-        if verdict.impossible and kind != "against the order":
+        if verdict.impossible and kind != "against the order" and not self.is_randomised:
             found.append(Note("known order", order=self.known_order))
         if verdict.model and verdict.model.n < self.measurement.n:
-            found.append(Note("clusters", rows=self.measurement.n, worth=verdict.model.n))
+            found.append(Note("sampling", rows=self.measurement.n, worth=verdict.model.n))
         return found
 
     @property
     def comparison(self) -> Note | None:
         """Why published LC says something else, if it does."""
         verdict, published = self.verdict, self.published
-        if published is verdict.direction:
+        if published is self.direction or not (published.sign or verdict.model):
             return None
         if not published.sign:
             return Note("lc misses")
@@ -136,6 +176,23 @@ class Findings:
             found.insert(0, Note("one thing", r=r))
         return found
 
+    def _single_sides(self, *kinds: str) -> list[int]:
+        return [side for side, each in enumerate(self.measurement.scales) if each.single and each.single.kind in kinds]
+
+    def _effect_without_shapes(self) -> Note:
+        verdict, yes_no, order = self.verdict, self._single_sides("yes or no"), self.known_order or ""
+        side = int(order.startswith("eta")) if order.endswith("assigned") or len(yes_no) != 1 else yes_no[0]
+        effect = (yes_no == [side] and self.measurement.difference) or self.effect(DIRECTIONS[side])
+        return Note(
+            "effect",
+            side=side,
+            effect=effect,
+            alpha=verdict.alpha,
+            is_clear=effect.is_clear(verdict.alpha / verdict.n_pairs),
+            is_random=self.is_randomised,
+            is_yes_no=side in yes_no,
+        )
+
     def _sample_size(self) -> list[Note]:
         verdict = self.verdict
         if verdict.looks_normal:
@@ -146,5 +203,7 @@ class Findings:
             # That speaks against a straight effect, which would be unfair to one that just fell short of its marks.
             is_beaten = any(each.lead < 0 and not each.passes for each in verdict.criteria.values())
             return [Note("large enough")] if is_beaten else []
+        assert verdict.model is not None
+        needed *= self.measurement.n / verdict.model.n  # in rows that are sampled as these were
         step = 100 if needed < 2000 else 500
         return [Note("larger sample", n=int(np.ceil(needed / step)) * step)]

@@ -1,6 +1,6 @@
 """The rule that names a direction and rules explanations out. docs/formulas.md gives the reasons for its levels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -52,12 +52,14 @@ class Criterion:
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    model: ItemModel | None  # None with a single item
+    model: ItemModel | None  # None where a construct has no shape
     alpha: float
     n_pairs: int = 1
     impossible: Direction | None = None
     # The model again, with each suspect held constant.
     trials: Mapping[Suspect, ItemModel | None] = field(default_factory=dict)
+    # And again, at each plausible reliability of a column for which none was stated.
+    doubts: Sequence[ItemModel | None] = ()
 
     @property
     def margin(self) -> float:
@@ -89,8 +91,18 @@ class Verdict:
     def rules_out(self, name: str) -> bool:
         """The answers do. A direction goes with the other one, or else only where that is claimed to be the best."""
         if name in DIRECTIONS:
-            return self.misfits(self.leaning) or name == self.claim.reversed
-        return self.misfits(name)
+            return (self.misfits(self.leaning) or name == self.claim.reversed) and not self.hangs_on_reliability
+        return all(each.misfits(name) for each in self._readings)
+
+    @cached_property
+    def hangs_on_reliability(self) -> bool:
+        """Something would be said of the directions, but not at every plausible reliability."""
+        own, *others = ((each.passing, each.best, each.misfits(each.leaning)) for each in self._readings)
+        return (self.rules_out_one or own[2]) and any(each != own for each in others)
+
+    @cached_property
+    def _readings(self) -> list[Verdict]:
+        return [self, *(replace(self, model=each, doubts=()) for each in self.doubts)]
 
     @property
     def leaning(self) -> Direction:
@@ -111,7 +123,7 @@ class Verdict:
         return self.leaning if all(each.passes for each in self.criteria.values()) else Direction.UNDECIDED
 
     def given(self, suspect: Suspect) -> Verdict:
-        return replace(self, model=self.trials[suspect], trials={})
+        return replace(self, model=self.trials[suspect], trials={}, doubts=())
 
     @cached_property
     def removed_by(self) -> list[Suspect]:
@@ -137,11 +149,15 @@ class Verdict:
     @property
     def claim(self) -> Direction:
         """The direction whose reverse is ruled out, once the design and the suspects are heard."""
-        return Direction.UNDECIDED if self.best is self.impossible or self.removed_by else self.best
+        return Direction.UNDECIDED if self.best is self.impossible or self.is_withheld else self.best
 
     @property
     def direction(self) -> Direction:
-        return Direction.UNDECIDED if self.passing is self.impossible or self.removed_by else self.passing
+        return Direction.UNDECIDED if self.passing is self.impossible or self.is_withheld else self.passing
+
+    @property
+    def is_withheld(self) -> bool:
+        return bool(self.removed_by) or self.hangs_on_reliability
 
     @property
     def looks_normal(self) -> bool:

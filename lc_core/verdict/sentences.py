@@ -19,6 +19,7 @@ from lc_core.base import (
 from lc_core.item_model import RIVALS, Description
 from lc_core.scores import CAUTIONS
 from lc_core.verdict.checks import explanation_phrase
+from lc_core.verdict.relation import curve_sentence, effect_answer, effect_headline
 
 
 def rough_chance(chance: float) -> str:
@@ -125,14 +126,6 @@ def _known_order(names: Names, order: str) -> str:
     return said
 
 
-def _single_item(names: Names, sides: list[int]) -> str:
-    return (
-        "One item cannot tell a construct from the error in measuring it, and such error looks just like a common "
-        f"cause. So nothing can be ruled out. If {listed((names[side] for side in sides), joint='or')} is a trait or a "
-        "state, measure it with three or more items. If it is a condition or an age, your design gives the order."
-    )
-
-
 HEADLINES: Wording = frozendict(
     {
         "favoured": lambda names, claim, **_: f"The data favour {claim.describe(names)}",
@@ -156,9 +149,9 @@ HEADLINES: Wording = frozendict(
         "too little": lambda names, **_: "Undecided: too little information",
         "normal": lambda names: "Undecided: both constructs look normal",
         "unrelated": lambda names, **_: f"Undecided: {names[0]} and {names[1]} are not detectably related",
-        "single item": lambda names, sides: (
-            f"Undecided: {listed(names[side] for side in sides)} {'has' if len(sides) == 1 else 'each have'} a single "
-            "item"
+        "effect": effect_headline,
+        "reliability": lambda names, sides: (
+            f"Undecided: it depends on the reliability of {listed(names[side] for side in sides)}"
         ),
         "not converged": lambda names: "Undecided: the item model did not converge",
     }
@@ -192,7 +185,12 @@ ANSWERS: Wording = frozendict(
             f"Their latent correlation lies between {fraction(low)} and {fraction(high)} ({confidence(alpha)} "
             "interval). Without a relation there is no direction to find."
         ),
-        "single item": _single_item,
+        "effect": effect_answer,
+        "reliability": lambda names, sides: (
+            "The error in a single column looks just like a common cause, and what these answers rule out changes with "
+            f"it. So nothing is said of the direction. Say what {listed(names[side] for side in sides)} "
+            f"{'is' if len(sides) == 1 else 'are'}: a rating or total with its reliability, or a quantity in real units."
+        ),
         "not converged": lambda names: (
             "Its fits cannot be compared, so no direction is named and nothing is ruled out. Look for items that are "
             "copies of each other, that almost everybody answers alike, or that do not belong to their construct."
@@ -227,8 +225,14 @@ ADVICE: Wording = frozendict(
             f"The direction remains when {listed(map(suspect_name, suspects), joint='or')} is held constant."
         ),
         "known order": _known_order,
-        "clusters": lambda names, rows, worth: (
-            f"Because of their clusters, the {rows:,} rows count as about {worth:,} respondents."
+        "sampling": lambda names, rows, worth: (
+            f"Because of how they were sampled, the {rows:,} rows count as about {worth:,} respondents."
+        ),
+        "shape": curve_sentence,
+        "only totals": lambda names, sides: (
+            "With only one rating or total for each construct, little can be decided: their items would help."
+            if len(sides) > 1
+            else f"One rating or total can seldom be shown to be a cause: the items of {names[sides[0]]} would help."
         ),
     }
 )

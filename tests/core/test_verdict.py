@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import lc_core as lc
-from benchmarks.verdict import DESIGNS, with_items
+from benchmarks.judging import DESIGNS, with_items
 from lc_core.simulation.presets import PRESETS
 from lc_core.simulation.worlds import CAUSAL, TRAPS
 

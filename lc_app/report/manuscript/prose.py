@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from lc_core import Analysis
-from lc_core.base import confidence, fraction, listed
-from lc_core.item_model import Estimate
+from lc_core.base import Estimate, confidence, fraction, listed
 from lc_core.survey import own_part
 
 _SYMBOLS = re.compile(r"(\b[NnrpB]\b(?= [=<>]))")

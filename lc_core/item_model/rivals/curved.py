@@ -17,25 +17,25 @@ _KNEE = 2.0  # where the U and the S straighten out, so that extreme respondents
 _U_MEAN, _S_SLOPE = 2.22, 0.775  # what a normal source would add to the mean and to the link
 
 
-def _curves(values: Values, source: Floats) -> tuple[Floats, Floats, Callable[[Floats, Floats], tuple[Values, Floats]]]:
+def curves(values: Values, source: Floats) -> tuple[Floats, Floats, Callable[[Floats, Floats], tuple[Values, Floats]]]:
     (u_bend, s_bend), (trend,) = values["bends"], values["spread"]
     hyperbola = np.hypot(_KNEE, source)
     capped = _KNEE * source / hyperbola
-    curves = _KNEE * np.array([hyperbola - _U_MEAN, capped - _S_SLOPE * source])
+    terms = _KNEE * np.array([hyperbola - _U_MEAN, capped - _S_SLOPE * source])
 
     def back(on_means: Floats, on_log_spreads: Floats) -> tuple[Values, Floats]:
         capped_slope = (_KNEE / hyperbola) ** 3
         slopes = u_bend * capped + s_bend * _KNEE * (capped_slope - _S_SLOPE)
-        on_blocks = {"bends": curves @ on_means, "spread": np.array([on_log_spreads @ capped])}
+        on_blocks = {"bends": terms @ on_means, "spread": np.array([on_log_spreads @ capped])}
         return on_blocks, on_means * slopes + on_log_spreads * trend * capped_slope
 
-    return values["bends"] @ curves, trend * capped, back
+    return values["bends"] @ terms, trend * capped, back
 
 
 CURVED_EFFECT = Rival(
     Explanation(
         CURVED,
-        partial(from_source, departure=_curves),
+        partial(from_source, departure=curves),
         (*CAUSE_BLOCKS, Block("bends", (0.3, 0.3)), Block("spread", (0.3,))),
     ),
     start=CAUSE,

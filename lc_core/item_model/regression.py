@@ -1,0 +1,98 @@
+"""The regression of each construct on the other, free of floors and styles, and whatever the direction."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import ndtri
+
+from lc_core.base import Floats
+from lc_core.item_model.blocks import Layout
+from lc_core.item_model.explanation import Fit
+from lc_core.item_model.fitting import Fitter
+from lc_core.item_model.objective import Objective
+from lc_core.item_model.rivals.curved import curves
+from lc_core.item_model.shapes import normal_nodes, shaped
+
+_POINTS, _NUDGE = 41, 1e-4
+_SHOWN, _JUDGED = ndtri(0.99), ndtri(0.95)  # how far out among the respondents, as normal scores
+# A bend or a trend in the spread is spoken of at p < .001, and if it is large enough to see.
+_BEND_TEST, _SPREAD_TEST, _LEAST_BEND, _LEAST_WIDENING = 13.8, 10.8, 0.1, 1.2
+_CLEAR_SLOPE = 2.0  # standard errors
+type Form = Literal["flat", "straight", "U", "inverted U", "low", "middle", "high"]  # the last three: steepest there
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Both constructs are standardised, after the covariates are taken out."""
+
+    predictor: Floats  # from the 1st to the 99th percentile
+    mean: Floats
+    error: Floats  # of the mean
+    form: Form
+    rises: bool
+    widening: float  # the residual deviation at the 95th percentile over that at the 5th; 1 where no change shows
+
+    @property
+    def is_bent(self) -> bool:
+        return self.form not in ("flat", "straight")
+
+    def band(self, alpha: float) -> tuple[Floats, Floats]:
+        return self.mean + ndtri(alpha / 2) * self.error, self.mean - ndtri(alpha / 2) * self.error
+
+
+def regression_curve(objective: Objective, fit: Fit, inflation: float) -> Curve:
+    """From the fit of a curved effect, by the delta method."""
+    own, near, signs = Layout(fit.explanation.blocks), fit.explanation.near, objective.answers.signs
+    found, covariance = own.flat(fit.values), Fitter(objective, fit).covariance() * inflation
+
+    def places(normal: Floats) -> Floats:
+        return signs[near] * shaped(signs[near] * normal, *fit.values["source"])
+
+    shown, judged = np.linspace(*places(np.array([-_SHOWN, _SHOWN])), _POINTS), places(np.array([-_JUDGED, 0, _JUDGED]))
+    points, (nodes, weights) = signs[near] * np.r_[shown, judged, judged + _NUDGE], normal_nodes(81)
+
+    def means(parameters: Floats) -> Floats:
+        """At the points shown; then the slopes at the points judged."""
+        values = own.named(parameters)
+        link, source = np.tanh(values["link"][0]), np.r_[shaped(nodes, *values["source"]), points]
+        bends, log_spreads, _ = curves(values, source)
+        line = link * source + bends
+        line -= weights @ line[: len(nodes)]
+        variance = weights @ (line**2 + (1 - link**2) * np.exp(2 * log_spreads))[: len(nodes)]
+        line = signs[1 - near] * line[len(nodes) :] / np.sqrt(variance)
+        return np.r_[line[:_POINTS], (line[-3:] - line[-6:-3]) / _NUDGE]
+
+    centre = means(found)
+    slopes = np.array([means(found + nudge) - centre for nudge in _NUDGE * np.eye(len(found))]) / _NUDGE
+    errors = np.sqrt(np.einsum("ip,ij,jp->p", slopes, covariance, slopes))
+
+    def wald(block: str) -> float:
+        place = own.places[block]
+        return float(found[place] @ np.linalg.solve(covariance[place, place], found[place]))
+
+    inner = (judged[0] <= shown) & (shown <= judged[2])
+    line = np.polynomial.Polynomial.fit(shown[inner], centre[:_POINTS][inner], 1)
+    is_bent = wald("bends") > _BEND_TEST and np.abs(line(shown) - centre[:_POINTS])[inner].max() > _LEAST_BEND
+    low, _, high = curves(fit.values, signs[near] * judged)[1]
+    is_uneven = wald("spread") > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
+    rise = centre[:_POINTS][inner][-1] - centre[:_POINTS][inner][0]
+    form = (
+        _form(centre[_POINTS:], errors[_POINTS:])
+        if is_bent
+        else "straight"
+        if wald("link") > _CLEAR_SLOPE**2
+        else "flat"
+    )
+    return Curve(
+        shown, centre[:_POINTS], errors[:_POINTS], form, bool(rise > 0), float(np.exp((high - low) * is_uneven))
+    )
+
+
+def _form(slopes: Floats, errors: Floats) -> Form:
+    """Of a bent curve, from its slopes at the low end, the median and the high end."""
+    low, _, high = np.sign(slopes) * (np.abs(slopes) > _CLEAR_SLOPE * errors)
+    if low * high < 0:
+        return "U" if high > 0 else "inverted U"
+    forms: tuple[Form, ...] = "low", "middle", "high"
+    return forms[np.abs(slopes).argmax()]
