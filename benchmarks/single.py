@@ -1,5 +1,6 @@
 """The table of `benchmarks.verdict` for constructs that are one column, in the long design."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -34,7 +35,7 @@ def _hours(
 
 
 # What the column is, and the construct that it stands for.
-CASES = {
+CASES: dict[str, tuple[Callable[..., Column], int]] = {
     "a total as η": (_total, 1),
     "the same, stated .1 too low": (partial(_total, off=-0.1), 1),
     "the same, stated .1 too high": (partial(_total, off=0.1), 1),
@@ -56,7 +57,7 @@ def _judge_column(seed: int, case: tuple[str, str, Model, int]) -> dict[str, Any
     data, columns = model.draw_answers(*constructs, rng), list(model.columns)
     data["one"], options = make(constructs[side], data[columns[side]], rng)
     columns[side] = ["one"]
-    return {"world": name, **judge(data, *columns, **options)}
+    return {"world": name, **judge(data, columns[0], columns[1], **options)}
 
 
 def single(each: Mapper, count: int, seed: int) -> None:

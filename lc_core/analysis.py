@@ -43,6 +43,7 @@ from lc_core.verdict import (
     Standing,
     Verdict,
     estimate_text,
+    curve_sentence,
     explanation_title,
     styles_sentence,
     worded_checks,
@@ -148,13 +149,18 @@ class Analysis:
         return " ".join([self.findings.answer.worded(ANSWERS, self.names), *advice, *held])
 
     @property
+    def relation(self) -> str:
+        """Its shape, where no direction is claimed; otherwise empty."""
+        return curve_sentence(self.names, **note.facts) if (note := self.findings.shape) else ""
+
+    @property
     def comparison(self) -> str:
         """Why published LC says something else; empty if it does not."""
         return note.worded(COMPARISONS, self.names) if (note := self.findings.comparison) else ""
 
     @property
     def reason(self) -> str:
-        return f"{self.answer} {self.comparison}".strip()
+        return " ".join(filter(None, (self.answer, self.relation, self.comparison)))
 
     @property
     def warnings(self) -> list[str]:

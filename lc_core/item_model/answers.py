@@ -8,7 +8,7 @@ import numpy as np
 from lc_core.base import Floats, Ints
 from lc_core.item_model.likelihood import Rows
 from lc_core.item_model.patterns import straight_lines
-from lc_core.item_model.quantity import even_classes, smooth_cuts
+from lc_core.item_model.quantity import even_classes, smooth_cuts, with_open_ends
 from lc_core.scores import Items, Sampling, first_component, ordered_classes
 
 # An item with more values is cut into this many classes. Many items make up for coarser ones.
@@ -75,6 +75,8 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
     most = int(np.clip(_OPTIONS_IN_ALL // len(raw) | 1, FEWEST_CLASSES, MOST_OPTIONS))
     singles = {own.start or 0: each for own, each in zip(items.sides, items.singles, strict=True) if each}
     in_units = [at for at, each in singles.items() if each.kind == "quantity"]
+    for at in in_units:
+        raw[at] = with_open_ends(raw[at])
     options = np.array(
         [(even_classes if at in in_units else ordered_classes)(item, most) for at, item in enumerate(raw)]
     )

@@ -98,7 +98,7 @@ def describe(
         *(
             lambda _, fit=fit: regression_curve(fitter.objective, fit, inflation.factor / answers.discount)
             for fit in bent
-        ),  # type: ignore[misc]
+        ),
     ]
     alone, (objective, loaded, correlation), (_, plain), *rest = runner.map(lambda task: task(runner), tasks)
     effects, curves = rest[:2], rest[2:]

@@ -130,7 +130,7 @@ def _covariances(answers: Answers, named: dict[str, Fit]) -> dict[tuple[str, str
 def _discount(answers: Answers, fits: Fits) -> float:
     """The largest design effect among the log-likelihood ratios of the better direction to its rivals.
 
-    The rows are weighted by its inverse and fitted again, because dividing the deviances would shrink the priors with them.
+    The rows are weighted down and fitted again, since dividing the deviances would shrink the priors with them.
     """
     cause, reverse = sorted(fits[CAUSE], key=lambda fit: fit.deviance)
     rivals = [reverse, *(_best(fits[rival.name]) for rival in _TO_BE_LED)]

@@ -8,26 +8,26 @@ lazy from scipy.optimize import least_squares
 
 from lc_core.base import Floats, Ints
 from lc_core.item_model.shapes import shaped
-from lc_core.scores import OUTERMOST_CUT
+from lc_core.scores import OUTERMOST_CUT, is_far_out
 
-_FENCE = 3  # times the distance from the median to the outer decile: a lognormal tail stays within it
 _PULL_TO_NORMAL = 0.02  # only settles the shape where there are too few cuts to
 
 
+def with_open_ends(column: Floats) -> Floats:
+    """Beyond the outer cuts, only the side counts. A value that is far out counts as a gap."""
+    column = np.where(is_far_out(column), np.nan, column)
+    low, high = np.nanquantile(column, ndtr([-OUTERMOST_CUT, OUTERMOST_CUT]))
+    clipped = column.clip(low, high)
+    return clipped if len(np.unique(clipped[~np.isnan(clipped)])) > 2 else column
+
+
 def even_classes(column: Floats, most: int) -> Floats:
-    """0, 1, … and NaN for a gap. They are equally wide; the two outer ones are open, and take in any outlier."""
-    given = column[~np.isnan(column)]
-    low, lower, median, upper, high = np.quantile(given, [ndtr(-OUTERMOST_CUT), 0.1, 0.5, 0.9, ndtr(OUTERMOST_CUT)])
-    reach = _FENCE * max(median - lower, upper - median) or np.inf
-    low, high = max(low, lower - reach), min(high, upper + reach)
-    if low == high:
-        low, high = given.min(), given.max()
-    options = np.full(len(column), np.nan)
-    # The small shift keeps whole numbers off the cuts, where rounding would decide their class.
-    classes = np.round((given - (low + high) / 2) / (high - low) * (most - 1) * (1 - 1e-9)).clip(
-        -(most // 2), most // 2
-    )
-    options[~np.isnan(column)] = np.unique(classes, return_inverse=True)[1]
+    """0, 1, … for classes of equal width, and NaN for a gap."""
+    is_given, options = ~np.isnan(column), np.full(len(column), np.nan)
+    given = column[is_given]
+    # The small factor keeps whole numbers off the cuts, where rounding would decide their class.
+    classes = np.round(((given - given.min()) / np.ptp(given) - 0.5) * (most - 1) * (1 - 1e-9))
+    options[is_given] = np.unique(classes, return_inverse=True)[1]
     return options
 
 

@@ -32,6 +32,7 @@ class Curve:
     form: Form
     rises: bool
     widening: float  # the residual deviation at the 95th percentile over that at the 5th; 1 where no change shows
+    deviance: float
 
     @property
     def is_bent(self) -> bool:
@@ -49,7 +50,8 @@ def regression_curve(objective: Objective, fit: Fit, inflation: float) -> Curve:
     def places(normal: Floats) -> Floats:
         return signs[near] * shaped(signs[near] * normal, *fit.values["source"])
 
-    shown, judged = np.linspace(*places(np.array([-_SHOWN, _SHOWN])), _POINTS), places(np.array([-_JUDGED, 0, _JUDGED]))
+    (first, last), judged = places(np.array([-_SHOWN, _SHOWN])), places(np.array([-_JUDGED, 0, _JUDGED]))
+    shown = np.linspace(first, last, _POINTS)
     points, (nodes, weights) = signs[near] * np.r_[shown, judged, judged + _NUDGE], normal_nodes(81)
 
     def means(parameters: Floats) -> Floats:
@@ -84,9 +86,8 @@ def regression_curve(objective: Objective, fit: Fit, inflation: float) -> Curve:
         if wald("link") > _CLEAR_SLOPE**2
         else "flat"
     )
-    return Curve(
-        shown, centre[:_POINTS], errors[:_POINTS], form, bool(rise > 0), float(np.exp((high - low) * is_uneven))
-    )
+    widening = float(np.exp((high - low) * is_uneven))
+    return Curve(shown, centre[:_POINTS], errors[:_POINTS], form, bool(rise > 0), widening, fit.deviance)
 
 
 def _form(slopes: Floats, errors: Floats) -> Form:

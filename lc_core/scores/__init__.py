@@ -13,4 +13,4 @@ from lc_core.scores.sampling import MIN_CLUSTERS, Sampling, whole_counts
 from lc_core.scores.scale import WEAK_LOADING, Scale, describe_scale
 from lc_core.scores.scoring import SCORINGS, factor_loadings, first_component, omega
 from lc_core.scores.shape import Shape, shape_of
-from lc_core.scores.single import LOWEST_RELIABILITY, SingleColumn
+from lc_core.scores.single import LOWEST_RELIABILITY, SingleColumn, is_far_out

@@ -29,6 +29,10 @@ CAUTIONS: Wording = frozendict(
             f"{names[side]} is one column, and its error is unknown. Until you say what it is, a result must hold at "
             "every plausible reliability."
         ),
+        "far out": lambda names, side, count: (
+            f"{names[side]} has {counted(count, 'value')} far outside its usual range. LC and DDA use them, and the "
+            "verdict treats them as missing."
+        ),
         "overlap": lambda names, pairs: (
             f"{names[0]} and {names[1]} may overlap in content. Their constructs leave a correlation of "
             + listed(

@@ -102,10 +102,7 @@ class Items:
 
     def with_reliabilities(self, by_side: Mapping[int, float]) -> Items:
         """As if these had been stated."""
-        singles = list(self.singles)
-        for side, reliability in by_side.items():
-            kind = "quantity" if (own := singles[side]) and own.kind == "quantity" else "rating"
-            singles[side] = SingleColumn(kind, reliability)  # type: ignore[arg-type]
+        singles = (each and each.stated(by_side[side]) if side in by_side else each for side, each in enumerate(self.singles))
         return replace(self, singles=tuple(singles))
 
     @cached_property

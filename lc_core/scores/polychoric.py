@@ -62,7 +62,7 @@ def _correlations(classes: Ints, weights: Floats, shares: Floats, cuts: Floats, 
 
 @kernel
 def _best_correlation(table: Floats, row_shares: Floats, column_shares: Floats, rows: Floats, columns: Floats) -> float:
-    """By scoring, on the correlation's arcsine. What it adds to the joint distribution is an integral over that angle."""
+    """By scoring, on the correlation's arcsine. What it adds to the distribution is an integral over that angle."""
     height, width = table.shape
     added, slopes, angle = np.zeros((height + 1, width + 1)), np.zeros((height + 1, width + 1)), 0.0
     for _ in range(_MOST_STEPS):

@@ -179,7 +179,7 @@ def _number_clusters(column: pd.Series, strata: Ints | None) -> Ints:
 
 
 def _without_lone_units(of_units: Ints) -> Ints:
-    """A new number for each stratum. One unit shows no variance, so such strata are pooled, which errs on the wide side."""
+    """A new number for each stratum. One unit shows no variance, so such strata are pooled, which errs high."""
     sizes = np.bincount(of_units)
     pooled = np.argsort(sizes, kind="stable")[: max((sizes == 1).sum(), 2) if 1 in sizes else 0]
     numbers = np.arange(len(sizes))

@@ -72,6 +72,8 @@ class Scale:
             yield Note("single item", side=side)
         elif self.is_crowded and not (self.single and self.single.kind != "rating"):
             yield Note("crowded", side=side, **self.crowding)
+        if self.single and self.single.outliers:
+            yield Note("far out", side=side, count=self.single.outliers)
         if len(filled := items.index[items["mean filled"]]):
             yield Note("mean filled", items=list(filled))
         if not self.is_one_dimensional:

@@ -57,11 +57,11 @@ class Findings:
 
     @property
     def shape(self) -> Note | None:
-        """The regression that says most, where no straight effect was named."""
-        if not self.curves or self.answer.kind in ("favoured", "unrelated"):
+        """The regression that fits better, or that the design allows. A claim has said that it is straight."""
+        if not self.curves or self.verdict.claim.sign or self.answer.kind == "unrelated":
             return None
         sides = [int(self.verdict.impossible.sign > 0)] if self.verdict.impossible else [0, 1]
-        side = max(sides, key=lambda at: ("U" in (curve := self.curves[at]).form, curve.is_bent, curve.widening != 1))
+        side = min(sides, key=lambda at: self.curves[at].deviance)
         return Note("shape", side=side, curve=self.curves[side])
 
     @property
@@ -75,7 +75,8 @@ class Findings:
         ranked = sorted(HURDLES, key=lambda name: (name not in EXPLANATIONS, verdict.gaps[name]))
         fitting = [name for name in ranked if not verdict.misfits(name)]
         if verdict.hangs_on_reliability:
-            return Note("reliability", sides=self._single_sides("unstated"))
+            unstated = self._single_sides("unstated")
+            return Note("reliability", sides=unstated or [int(verdict.leaning.sign < 0)], is_stated=not unstated)
         if verdict.rules_out_one and verdict.leaning is verdict.impossible:
             return Note("against the order", claim=verdict.leaning, order=self.known_order)
         if verdict.removed_by:
@@ -120,8 +121,6 @@ class Findings:
             found.insert(0, Note("alone", claim=verdict.leaning, pairs=verdict.n_pairs))
         if (chance := verdict.chance_of_repeating) is not None:
             found.insert(0, Note("repeat", chance=chance))
-        if self.shape:
-            found.insert(int(chance is not None), self.shape)
         if (
             verdict.gaps
             and kind not in ("favoured", "unrelated")

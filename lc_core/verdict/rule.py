@@ -58,7 +58,7 @@ class Verdict:
     impossible: Direction | None = None
     # The model again, with each suspect held constant.
     trials: Mapping[Suspect, ItemModel | None] = field(default_factory=dict)
-    # And again, at each plausible reliability of a column for which none was stated.
+    # And again, at the other plausible reliabilities of a single column.
     doubts: Sequence[ItemModel | None] = ()
 
     @property

@@ -19,7 +19,7 @@ from lc_core.base import (
 from lc_core.item_model import RIVALS, Description
 from lc_core.scores import CAUTIONS
 from lc_core.verdict.checks import explanation_phrase
-from lc_core.verdict.relation import curve_sentence, effect_answer, effect_headline
+from lc_core.verdict.relation import effect_answer, effect_headline
 
 
 def rough_chance(chance: float) -> str:
@@ -126,6 +126,16 @@ def _known_order(names: Names, order: str) -> str:
     return said
 
 
+def _reliability(names: Names, sides: list[int], is_stated: bool) -> str:
+    columns, start = listed(names[side] for side in sides), "The error in a single column looks like a common cause."
+    if is_stated:
+        return f"{start} Were {columns} only .1 more reliable than stated, the result would change; so it is withheld."
+    return (
+        f"{start} What these answers rule out changes with that error, so nothing is said of the direction. Say what "
+        f"{columns} {'is' if len(sides) == 1 else 'are'}: a rating or total with its reliability, or a quantity."
+    )
+
+
 HEADLINES: Wording = frozendict(
     {
         "favoured": lambda names, claim, **_: f"The data favour {claim.describe(names)}",
@@ -150,7 +160,7 @@ HEADLINES: Wording = frozendict(
         "normal": lambda names: "Undecided: both constructs look normal",
         "unrelated": lambda names, **_: f"Undecided: {names[0]} and {names[1]} are not detectably related",
         "effect": effect_headline,
-        "reliability": lambda names, sides: (
+        "reliability": lambda names, sides, **_: (
             f"Undecided: it depends on the reliability of {listed(names[side] for side in sides)}"
         ),
         "not converged": lambda names: "Undecided: the item model did not converge",
@@ -186,11 +196,7 @@ ANSWERS: Wording = frozendict(
             "interval). Without a relation there is no direction to find."
         ),
         "effect": effect_answer,
-        "reliability": lambda names, sides: (
-            "The error in a single column looks just like a common cause, and what these answers rule out changes with "
-            f"it. So nothing is said of the direction. Say what {listed(names[side] for side in sides)} "
-            f"{'is' if len(sides) == 1 else 'are'}: a rating or total with its reliability, or a quantity in real units."
-        ),
+        "reliability": _reliability,
         "not converged": lambda names: (
             "Its fits cannot be compared, so no direction is named and nothing is ruled out. Look for items that are "
             "copies of each other, that almost everybody answers alike, or that do not belong to their construct."
@@ -228,7 +234,6 @@ ADVICE: Wording = frozendict(
         "sampling": lambda names, rows, worth: (
             f"Because of how they were sampled, the {rows:,} rows count as about {worth:,} respondents."
         ),
-        "shape": curve_sentence,
         "only totals": lambda names, sides: (
             "With only one rating or total for each construct, little can be decided: their items would help."
             if len(sides) > 1
