@@ -8,7 +8,16 @@ from lc_core.groups import analyse_groups
 from lc_core.pairs import PairMap, analyse_pairs
 from lc_core.scores import describe_items
 from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
-from lc_core.survey import Condition, ReadOptions, RowFilter, Survey, fingerprint, read_survey
+from lc_core.survey import (
+    Condition,
+    ReadOptions,
+    RowFilter,
+    Survey,
+    fingerprint,
+    join_surveys,
+    match_surveys,
+    read_survey,
+)
 
 __version__ = "0.2.0"
 __all__ = [
@@ -35,7 +44,9 @@ __all__ = [
     "dda_indicators",
     "describe_items",
     "fingerprint",
+    "join_surveys",
     "latent_causation",
+    "match_surveys",
     "model_like",
     "read_survey",
     "run_study",

@@ -13,7 +13,7 @@ st.markdown(
 st.header("1. Data", anchor=False)
 if work := data.section(Pair):
     recipe = work.recipe(Pair)
-    is_asking = questions.about_clusters(work, recipe)
+    is_asking = questions.about_rows(work, recipe)
     st.header("2. Constructs", anchor=False)
     is_ready = constructs.section(work, recipe)
     st.header("3. Settings", anchor=False)

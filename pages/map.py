@@ -12,7 +12,7 @@ st.markdown(
 st.header("1. Data", anchor=False)
 if work := data.section(Map):
     recipe = work.recipe(Map)
-    is_asking = questions.about_clusters(work, recipe)
+    is_asking = questions.about_rows(work, recipe)
     st.header("2. Constructs", anchor=False)
     is_ready = many.section(work, recipe)
     st.header("3. Settings", anchor=False)

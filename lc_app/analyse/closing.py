@@ -21,14 +21,14 @@ def close_data() -> None:
 
 
 def _files_of(tab: Visit) -> set[bytes]:
-    return tab.pilots | {work.digest for work in tab.store.get("analyse", Desk()).held}
+    return tab.pilots | tab.store.get("analyse", Desk()).digests
 
 
 def _close(tab: Visit, files: set[bytes], notice: str) -> None:
     left = []
     for work in tab.store.pop("analyse", Desk()).works:
         is_from_the_pilot = tab.pilots & files and work.example and work.example not in EXAMPLES
-        if work.digest in files or is_from_the_pilot:
+        if work.digests & files or is_from_the_pilot:
             tab.forget_all((work.job, TAB_JOBS))
         else:
             left.append(work)

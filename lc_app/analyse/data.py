@@ -1,5 +1,6 @@
 """Upload or example, a saved analysis, the preview, and how the file was read."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -7,6 +8,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lc_app.analyse.closing import close_data
+from lc_app.analyse.combine import combine_panel
 from lc_app.analyse.desk import Desk, desk, used_desk
 from lc_app.analyse.work import Work
 from lc_app.examples import EXAMPLES
@@ -14,12 +16,13 @@ from lc_app.report.spreadsheets import to_csv
 from lc_app.runs.pair import Pair
 from lc_app.runs.recipe import Recipe
 from lc_app.server import handover, visit
+from lc_app.text.markup import markdown
 from lc_app.widgets import say
-from lc_app.widgets.common import download, panel
+from lc_app.widgets.common import download, kept, panel
 from lc_app.widgets.reading import encoding_offer, reading_panel
 from lc_app.widgets.rows import row_filter_panel
 from lc_core import ReadOptions
-from lc_core.base import counted, shorten
+from lc_core.base import counted, quoted, shorten
 from lc_core.survey import ENCODINGS, MAX_HEADER_LINES, READING_NOTES, READING_WARNINGS, SEPARATORS
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 20, 250
@@ -48,11 +51,34 @@ def section(kind: type[Recipe]) -> Work | None:
         _summary(files, work)
         with st.container(gap="xxsmall"):
             _panels(work, work.recipe(kind))
+            combine_panel(files)
     return work
 
 
 def reread(options: ReadOptions) -> None:
     desk().reread(options)
+
+
+def weight_choice(work: Work) -> None:
+    """Between the files' own weights and none."""
+
+    def use(column: str) -> None:
+        if not column:
+            reread(replace(work.choices.reading, unweighted=True))
+        work.choose(weights=column or None)
+
+    chosen, own = work.choices.settings.weights, work.survey.own_weights
+    kept(
+        st.radio,
+        "The file's weight",
+        f"{work.key}-own-weight",
+        chosen or (None if any(each.is_open for each in own) else ""),
+        use,
+        options=list(dict.fromkeys([*(each.note.facts["column"] for each in own), *filter(None, [chosen]), ""])),
+        index=None,
+        format_func=lambda name: markdown(f"Weight by {shorten(name)}" if name else "Go on unweighted"),
+        horizontal=True,
+    )
 
 
 def _uploader(label: str, kind: str) -> None:
@@ -87,7 +113,7 @@ def _messages(files: Desk, kind: type[Recipe]) -> None:
         where = "" if type(files.loaded) is kind else f" on the {files.loaded.page} page"
         say.success(f"The saved analysis is loaded, and these are its data. Press Run{where} to repeat it.")
     if files.saved:
-        waiting = f"The saved analysis is loaded. Now upload its data, “{files.saved.file_name}”."
+        waiting = f"The saved analysis is loaded. Now upload its data, {quoted(dict.fromkeys(files.awaited))}."
         say.offer(waiting, "Forget it", lambda: desk().forget_saved())
 
 
@@ -131,6 +157,8 @@ def _panels(work: Work, recipe: Recipe) -> None:
     if reading := panel("How your file was read", "reading"):
         with reading:
             reading_panel(work.survey, work.choices.reading, reread, recipe.open_decisions(work.survey), work.key)
+            if work.survey.own_weights and not recipe.unsettled_weights(work.survey):
+                weight_choice(work)
     if choosing := panel("Choose rows", "choose_rows"):
         with choosing:
             row_filter_panel(

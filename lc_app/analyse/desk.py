@@ -1,10 +1,13 @@
 """The files that a tab has open: the current one, the few before it, and a saved analysis that waits for its data."""
 
 import codecs
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from lc_app.analyse.work import TAB_JOBS, Work
+from lc_app.analyse.work import SIDES, TAB_JOBS, Work, digest
 from lc_app.examples import EXAMPLES, Example
+from lc_app.runs.files import Files, same_columns
 from lc_app.runs.pair import Pair
 from lc_app.runs.recipe import Choices, Recipe
 from lc_app.runs.saved import SavedAnalysis
@@ -19,6 +22,7 @@ _MOST_FILES = 4
 class Desk:
     works: list[Work] = field(default_factory=list)  # the current one first
     saved: SavedAnalysis | None = None
+    gathered: dict[int, tuple[str, bytes]] = field(default_factory=dict)  # of its files, by their place
     fifth: Work | None = None  # waits until the user lets an earlier file go
     # What became of the last action.
     error: str = ""
@@ -33,7 +37,21 @@ class Desk:
 
     @property
     def nbytes(self) -> int:
-        return sum(work.nbytes for work in self.held) + len(self.unread[1] if self.unread else b"")
+        return sum(work.nbytes for work in self.held) + sum(map(len, self._loose_contents))
+
+    @property
+    def digests(self) -> set[bytes]:
+        return {*work.digests for work in self.held} | set(map(digest, self._loose_contents))
+
+    @property
+    def _loose_contents(self) -> list[bytes]:
+        return [content for _, content in filter(None, [self.unread, *self.gathered.values()])]
+
+    @property
+    def awaited(self) -> list[str]:
+        """The files that the saved analysis still needs."""
+        names = [each.file_name for each in self.saved.recipe.files] or [self.saved.file_name] if self.saved else []
+        return [name for at, name in enumerate(names) if at not in self.gathered]
 
     @property
     def held(self) -> list[Work]:
@@ -47,9 +65,10 @@ class Desk:
     @property
     def twin(self) -> Work | None:
         """While nothing is chosen yet: an earlier file with the same questions, whose choices would apply."""
-        if self.current is None or self.current.has_choices:
+        if self.current is None or self.current.has_choices or self.current.choices.files:
             return None
-        return next((work for work in self.works[1:] if work.has_choices and work.asks_the_same_as(self.current)), None)
+        earlier = (work for work in self.works[1:] if work.has_choices and not work.choices.files)
+        return next((work for work in earlier if work.asks_the_same_as(self.current)), None)
 
     def receive(self, name: str, content: bytes, options: ReadOptions | None = None) -> None:
         """An upload: data, or a saved analysis."""
@@ -108,19 +127,56 @@ class Desk:
             self.dismiss_error()
 
     def forget_saved(self) -> None:
-        self.saved, self.warning = None, ""
+        self.saved, self.gathered, self.warning = None, {}, ""
 
     def go_back(self, position: int) -> None:
         self._clear_messages()
         self.show(self.works[position])
 
-    def reread(self, options: ReadOptions) -> None:
+    def reread(self, options: ReadOptions, work: Work | None = None) -> None:
+        work = work or self.works[0]
+        self._change(work, partial(work.reread, options))
+
+    def combine(self, work: Work, files: Files, contents: tuple[bytes, ...], other: Work | None) -> None:
+        """The other's choices come along. It stays open if it has a result, or a pair that would be overwritten."""
+        if not self._change(work, partial(work.recombine, files, contents, range(len(work.files)))):
+            return
+        work.change(are_rows_independent=False)  # that was said of other rows
+        if other:
+            place = max(at for at, content in enumerate(contents) if content is other.contents[0])
+            brought = other.choices.for_columns(same_columns(other.survey, work.survey, [place]))
+            work.choices = work.choices.with_rows_of(brought)
+            sides = ((getattr(each.settings, side) for each in (work.choices, brought)) for side in SIDES)
+            if not any(own and its and own != its for own, its in sides):
+                work.choices = work.choices.filled_from(brought)
+                if not any(part.run for part in other.parts.values()):
+                    visit.current().forget_all(other.job)
+                    self.works.remove(other)
+        self.show(work)
+
+    def take_out(self, at: int) -> None:
+        """Of the files in front. It is open by itself afterwards, with the choices that concern it."""
+        work = self.works[0]
+        files, contents, places = work.files, work.contents, range(len(work.files))
+        alone = Work.of_files((files[at],), (contents[at],))
+        alone.take_choices(
+            work, same_columns(work.survey, alone.survey, [0 if each == at else None for each in places])
+        )
+        left = [None if each == at else each - (each > at) for each in places]
+        if self._change(
+            work, partial(work.recombine, files[:at] + files[at + 1 :], contents[:at] + contents[at + 1 :], left)
+        ):
+            self.show(alone)
+            self.show(work)
+
+    def _change(self, work: Work, change: Callable[[], list[str]]) -> bool:
         self._clear_messages()
         try:
-            if gone := self.works[0].reread(options):
-                self.warning = f"The file no longer has {quoted(gone)}, so your choices about that were dropped."
+            if gone := change():
+                self.warning = f"The data no longer have {quoted(gone)}, so your choices about that were dropped."
         except InputError as error:
-            self._fail(f"{self.works[0].name}: {error}")
+            self._fail(f"{work.name}: {error}")
+        return not self.error
 
     def apply_twin(self) -> None:
         if twin := self.twin:
@@ -133,7 +189,7 @@ class Desk:
             self.works[0].take_choices(twin, {name: name for name in self.works[0].survey.data.columns})
 
     def _open(self, name: str, content: bytes, options: ReadOptions | None) -> None:
-        if same := next((work for work in self.works if work.content == content and not work.example), None):
+        if same := next((work for work in self.works if work.contents == (content,) and not work.example), None):
             same.name = name
             self.show(same)
             return
@@ -146,19 +202,48 @@ class Desk:
         self.show(work)
 
     def _load(self, saved: SavedAnalysis) -> None:
-        self.saved = saved
-        own = [work for work in self.works if work.name == saved.file_name]
-        if not own and (example := next((each for each in EXAMPLES if each.file_name == saved.file_name), None)):
+        self.saved, self.gathered = saved, {}
+        opened = [
+            (file.file_name, content, work.example)
+            for work in self.works
+            for file, content in zip(work.files, work.contents, strict=True)
+        ]
+        own = [each for each in opened if each[0] in self.awaited]
+        if saved.recipe.files:
+            for each in own:
+                if each[0] in self.awaited:
+                    self._repeat_saved(*each)
+        elif not own and (example := next((each for each in EXAMPLES if each.file_name == saved.file_name), None)):
             self._repeat_saved(example.file_name, example.content(), example)
-        elif work := next(iter(own), self.current):
-            self._repeat_saved(work.name, work.content, work.example)
+        elif opened:
+            self._repeat_saved(*(own or opened)[0])
+
+    def _gather(self, files: Files, name: str, content: bytes) -> Work | None:
+        """Under a name that is not awaited, it is the next file. A workbook comes once for all of its sheets."""
+        missing = [at for at in range(len(files)) if at not in self.gathered]
+        first = next((at for at in missing if files[at].file_name == name), missing[0])
+        for at in missing:
+            is_other_sheet = files[at].reading.sheet != files[first].reading.sheet
+            if at == first or (is_other_sheet and files[at].file_name == files[first].file_name):
+                self.gathered[at] = name, content
+        if self.awaited:
+            return None
+        names, contents = zip(*(self.gathered[at] for at in range(len(files))), strict=True)
+        # Should these not fit, any that came under another name may be the wrong one.
+        self.gathered = {at: each for at, each in self.gathered.items() if each[0] == files[at].file_name != name}
+        return Work.of_files(
+            tuple(replace(file, file_name=own) for file, own in zip(files, names, strict=True)), contents
+        )
 
     def _repeat_saved(self, name: str, content: bytes, example: Example | None) -> bool:
         """Open these data with the waiting saved analysis. If it does not fit them, it goes on waiting."""
-        if self.saved is None:
+        if self.saved is None or (example and self.saved.recipe.files):
             return False
+        files, reading = self.saved.recipe.files, self.saved.recipe.reading
         try:
-            work = Work.of(name, content, self.saved.recipe.reading, example)
+            work = self._gather(files, name, content) if files else Work.of(name, content, reading, example)
+            if work is None:
+                return True
             warnings = self.saved.warnings(work.survey)
         except InputError as error:
             self.warning = f"The saved analysis does not fit {name}, and was not used. {error}"
@@ -166,9 +251,10 @@ class Desk:
         work.follow(self.saved.recipe)
         if self.saved.verdict_rule == 1:  # from before there were clusters
             work.change(are_rows_independent=True)
-        self.works = [each for each in self.works if each.has_choices or each.content != content]
+        self.works = [each for each in self.works if each.has_choices or not set(each.contents) <= set(work.contents)]
         self.show(work)
-        self.warning, self.loaded, self.saved = " ".join(warnings), work.recipe(type(self.saved.recipe)), None
+        self.loaded = work.recipe(type(self.saved.recipe))
+        self.warning, self.saved, self.gathered = " ".join(warnings), None, {}
         return True
 
     def _fail(self, message: str) -> None:

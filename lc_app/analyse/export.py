@@ -47,7 +47,7 @@ def section(run: Run | MapRun) -> None:
                 "lavaan syntax and data", "lavaan.zip", partial(lavaan_files, run), help="The measurement model, for R"
             )
         if isinstance(run, Run) and run.analysis.description and st.button("Plan a study from these data"):
-            visit.current().pilots.add(desk().works[0].digest)
+            visit.current().pilots.update(desk().works[0].digests)
             handover.send("simulate", (model_like(run.analysis), run.analysis.n, run.analysis.names))
     for heading, texts in document.paragraphs.items():
         say.text(t"**{heading}**")

@@ -1,11 +1,11 @@
-"""What only the user can say: about a repeating identifier, and a column that removes a direction."""
+"""What only the user can say: about a file's weight, a repeating identifier, and a column that removes a direction."""
 
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from lc_app.analyse.data import reread
+from lc_app.analyse.data import reread, weight_choice
 from lc_app.analyse.run import ask_for_run
 from lc_app.analyse.work import Part, Work
 from lc_app.runs.pair import Run
@@ -14,15 +14,23 @@ from lc_app.server import visit
 from lc_app.widgets import say
 from lc_core import InputError, Survey
 from lc_core.base import Suspect, shorten
-from lc_core.survey import MOST_WAVES
+from lc_core.survey import MOST_WAVES, READING_NOTES
 from lc_core.suspects import columns_of
 from lc_core.verdict import suspect_name
 
 _MOST_TIME_COLUMNS = 3
 
 
-def about_clusters(work: Work, recipe: Recipe) -> bool:
-    """True while the question is open."""
+def about_rows(work: Work, recipe: Recipe) -> bool:
+    """True while a question is open."""
+    if weights := recipe.unsettled_weights(work.survey):
+        with st.container(border=True):
+            say.cautions([note.worded(READING_NOTES) for note in weights])
+            weight_choice(work)
+    return _about_clusters(work, recipe) or bool(weights)
+
+
+def _about_clusters(work: Work, recipe: Recipe) -> bool:
     subject = work.identity, recipe.rows, recipe.columns, recipe.are_rows_independent
     name, times = visit.current().remember("identifier", subject, partial(_repeating, work.survey, recipe))
     if name is None:
@@ -52,7 +60,7 @@ def _repeating(survey: Survey, recipe: Recipe) -> tuple[str | None, list[str]]:
         name = recipe.unsettled_identifier(survey)
     except InputError:  # the choice of rows, which says so itself
         return None, []
-    if name is None or name != survey.respondents.id_column or recipe.reading.long_format:
+    if name is None or name != survey.respondents.id_column or recipe.reading.long_format or recipe.files:
         return name, []
     most = survey.data[name].value_counts().max()
     sizes = {other: len(values) for other, values in survey.categories.items() if most <= len(values) <= MOST_WAVES}

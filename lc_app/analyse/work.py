@@ -1,14 +1,16 @@
-"""One open file with everything that belongs to it: how it is read, the choices, and the results."""
+"""One open file, or several as one, with all that belongs to it: how it is read, the choices, and the results."""
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from lc_app.examples import Example
 from lc_app.runs.design import likely_codes
+from lc_app.runs.files import DataFile, Files, corrected, read_files, same_columns, title_of
 from lc_app.runs.map import Map
 from lc_app.runs.pair import Pair
 from lc_app.runs.recipe import Choices, Recipe
@@ -18,6 +20,10 @@ from lc_core.scores import MIN_ROWS
 
 SIDES = ("xi", "eta")
 TAB_JOBS = "analysis: tab"  # starts the key of each job that serves a tab of the result on show
+
+
+def digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
 
 
 @dataclass(eq=False)
@@ -32,7 +38,7 @@ class Part:
 @dataclass(eq=False)
 class Work:
     name: str
-    content: bytes = field(repr=False)
+    contents: tuple[bytes, ...] = field(repr=False)
     example: Example | None
     survey: Survey
     choices: Choices
@@ -48,18 +54,28 @@ class Work:
     def of(cls, name: str, content: bytes, options: ReadOptions, example: Example | None = None) -> Work:
         survey = read_survey(content, name=name, options=options)
         survey.labels.update(example.labels() if example else {})
-        return cls(name, content, example, survey, Choices(reading=options))
+        return cls(name, (content,), example, survey, Choices(reading=options))
 
-    @cached_property
-    def digest(self) -> bytes:
-        """The same in every tab that has this file open."""
-        return hashlib.sha256(self.content).digest()
+    @classmethod
+    def of_files(cls, files: Files, contents: tuple[bytes, ...]) -> Work:
+        if len(files) == 1:
+            return cls.of(files[0].file_name, contents[0], files[0].reading)
+        return cls(title_of(files), contents, None, read_files(files, contents), Choices(files=files))
+
+    @property
+    def files(self) -> Files:
+        return self.choices.files or (DataFile(self.name, self.choices.reading, self.survey.name or self.name),)
+
+    @property
+    def digests(self) -> set[bytes]:
+        """The same in every tab that has one of these files open."""
+        return set(map(digest, self.contents))
 
     @property
     def nbytes(self) -> int:
         """Roughly: the table is held as read and as recoded."""
         runs = (part.run for part in self.parts.values() if part.run)
-        return len(self.content) + 16 * self.survey.data.size + sum(run.nbytes for run in runs)
+        return sum(map(len, self.contents)) + 16 * self.survey.data.size + sum(run.nbytes for run in runs)
 
     @property
     def has_choices(self) -> bool:
@@ -121,15 +137,14 @@ class Work:
 
     def follow(self, recipe: Recipe) -> None:
         """Take over all of its choices but the reading."""
-        self.choices = Choices.taken_from(
-            recipe, reading=self.choices.reading, rows=self.survey.in_answers(recipe.rows)
-        )
+        own, rows = self.choices, self.survey.in_answers(recipe.rows)
+        self.choices = Choices.taken_from(recipe, reading=own.reading, files=own.files, rows=rows)
         self.parts[type(recipe)].not_suspects = recipe.not_suspects
 
     def take_choices(self, other: Work, new_names: dict[str, str]) -> None:
         """Those that concern these columns of the other, but for the reading."""
         earlier = other.choices
-        self.choices = replace(earlier.for_columns(new_names), reading=self.choices.reading)
+        self.choices = replace(earlier.for_columns(new_names), reading=self.choices.reading, files=self.choices.files)
         for side, role in enumerate(SIDES):
             if getattr(earlier.settings, role) and not getattr(self.choices.settings, role):
                 self.name_side(side, "")
@@ -142,9 +157,9 @@ class Work:
 
         Returns the chosen columns that are gone. Raises InputError.
         """
-        old, layout = self.choices, options.for_columns({})
-        is_same_layout = layout == old.reading.for_columns({})
-        if is_same_layout:
+        if files := self.choices.files:
+            return self.recombine(corrected(files, self.survey, options), self.contents, range(len(files)))
+        if (layout := options.for_columns({})) == self.choices.reading.for_columns({}):
             new_names, new = {name: name for name in self.survey.data.columns}, self._read_with(options)
         else:
             bare = self._read_with(layout)
@@ -152,26 +167,41 @@ class Work:
             widened = {name: wave.stem for name, wave in bare.survey.waves.items() if options.long_format}
             options = options.copied_to(widened | {after: before for before, after in new_names.items()})
             new = bare if options == layout else self._read_with(options)
+        gone = self._become(new, new_names)
+        if options.long_format and self.choices.settings.cluster == options.long_format[0]:
+            self.choose(cluster=None)  # now a row each
+        return gone
+
+    def recombine(self, files: Files, contents: tuple[bytes, ...], places: Iterable[int | None]) -> list[str]:
+        """As `reread`, with other files. `places` says which of them each of the present ones is."""
+        new = Work.of_files(files, contents)
+        return self._become(new, same_columns(self.survey, new.survey, list(places)))
+
+    def _become(self, new: Work, new_names: dict[str, str]) -> list[str]:
         if new.why_too_small and not self.why_too_small:
             raise InputError(f"Read that way, the file cannot be analysed, so nothing was changed. {new.why_too_small}")
+        old, columns = self.choices, self.survey.data.columns
         in_use = [*old.settings.columns, *old.mapped_items, *(each.column for each in old.rows.all_conditions)]
-        self.choices = replace(old, reading=options, rows=self.survey.in_answers(old.rows, new.survey))
-        self.survey, self.identity = new.survey, new.identity
-        if not is_same_layout:
+        rows = self.survey.in_answers(old.rows, new.survey)
+        self.choices = replace(old, reading=new.choices.reading, files=new.choices.files, rows=rows)
+        if (new.contents, new.survey.layout) != (self.contents, self.survey.layout) or not columns.equals(
+            new.survey.data.columns
+        ):
             self.key = new.key
+        self.name, self.contents, self.survey, self.identity = new.name, new.contents, new.survey, new.identity
+        if any(new_names.get(name) != name for name in columns):
             self.take_choices(self, new_names)
-            if options.long_format and self.choices.settings.cluster == options.long_format[0]:  # now a row each
-                self.choose(cluster=None)
         return [name for name in dict.fromkeys(in_use) if name not in new_names]
 
     def _read_with(self, options: ReadOptions) -> Work:
-        return Work.of(self.name, self.content, options, self.example)
+        return Work.of(self.name, self.contents[0], options, self.example)
 
     def _new_names(self, new: Work) -> dict[str, str]:
         """What this reading's columns are called in another. Another encoding or header renames them in place."""
         before, after = list(self.survey.data.columns), list(new.survey.data.columns)
         was, now = self.choices.reading, new.choices.reading
-        if (now.sheet, now.long_format, len(after)) == (was.sheet, was.long_format, len(before)):
+        shaping = attrgetter("sheet", "long_format", "answer_rows", "keep_long")
+        if (shaping(now), len(after)) == (shaping(was), len(before)):
             return dict(zip(before, after, strict=True))
         return {name: name for name in before if name in after}
 

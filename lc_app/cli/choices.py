@@ -6,15 +6,18 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from lc_app.cli.files import check_replaceable, is_sealed, sealed, write_whole
+from lc_app.cli.joining import add_joining_arguments, given_files, open_files
 from lc_app.cli.reading import (
     add_reading_arguments,
     column_names,
     how_to_settle,
+    over,
     read_options,
     row_filter,
     split_assignment,
 )
 from lc_app.runs.design import likely_codes
+from lc_app.runs.files import DataFile, read_files
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_app.runs.recipe import Recipe
@@ -79,6 +82,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--report", type=Path, metavar="OUT.html", help="write the report; OUT.docx for Word")
     output.add_argument("--save", type=Path, metavar="SAVED.json", help="save every choice, but no data")
     output.add_argument("--force", action="store_true", help="replace a file that is not this program's own output")
+    add_joining_arguments(parser)
     add_reading_arguments(parser)
 
 
@@ -90,7 +94,6 @@ def constructs(texts: list[str], flag: str) -> Constructs:
 
 
 def load(args: argparse.Namespace) -> SavedAnalysis | None:
-    _check_outputs(args)
     return SavedAnalysis.from_json(args.load.read_bytes()) if args.load else None
 
 
@@ -101,21 +104,30 @@ def open_survey[Kind: Recipe](args: argparse.Namespace, base: Kind) -> tuple[Kin
         given["construct_covariates"] = constructs(args.construct_covariate, "--construct-covariate")
     if args.independent_rows:
         given["cluster"] = None
-    asked = {name: value for name, value in vars(read_options(args)).items() if value != getattr(ReadOptions(), name)}
+    if args.unweighted:
+        given.setdefault("weights", None)
     recipe = replace(
         base.with_settings(**given),
-        reading=replace(base.reading, **asked),
         not_suspects=base.not_suspects if args.not_suspects is None else args.not_suspects,
         are_rows_independent=base.are_rows_independent or args.independent_rows,
     )
     rows = row_filter(args, base.rows, recipe.screened_items)
-    survey = read_survey(args.file, options=recipe.reading)
+    files, paths = given_files(args, earlier := base.files or (DataFile(args.file.name, base.reading),))
+    _check_outputs(args, *paths)
+    if len(files) > 1:
+        files, survey = open_files(args, files, paths)
+        recipe = replace(recipe, files=files, reading=ReadOptions())
+    else:
+        recipe = replace(recipe, reading=over(base.reading, read_options(args)))
+        survey = read_survey(args.file, options=recipe.reading)
     if base.rows.all_conditions and args.order and not args.where:  # saved under another numbering
-        rows = read_survey(args.file, options=base.reading).in_answers(rows, survey)
+        rows = read_files(earlier, paths).in_answers(rows, survey)
     recipe = replace(recipe, rows=survey.in_answers(rows))
     check_present(survey.data, [*recipe.columns, *recipe.not_suspects])
     if unsettled := recipe.open_decisions(survey):
         raise InputError(" ".join(f"{each.note.worded(READING_NOTES)} {how_to_settle(each)}" for each in unsettled))
+    for weight in recipe.unsettled_weights(survey):
+        raise InputError(f'{weight.worded(READING_NOTES)} Pass --weights "{weight.facts["column"]}", or --unweighted.')
     # Nobody can be asked here. A saved analysis is repeated as it was.
     found = survey.respondents.id_column, survey.respondents.cluster_column
     if not args.load and (cluster := recipe.unsettled_identifier(survey)) and cluster in found:
@@ -125,9 +137,9 @@ def open_survey[Kind: Recipe](args: argparse.Namespace, base: Kind) -> tuple[Kin
         )
         recipe = recipe.with_settings(cluster=cluster)
     if args.covariates and args.categorical is None:
-        earlier = [name for name in base.settings.categorical if name in args.covariates]
+        kept = [name for name in base.settings.categorical if name in args.covariates]
         added = [name for name in args.covariates if name not in base.settings.covariates]
-        recipe = recipe.with_settings(categorical=(*earlier, *likely_codes(survey, added)))
+        recipe = recipe.with_settings(categorical=(*kept, *likely_codes(survey, added)))
     return recipe, survey
 
 
@@ -142,12 +154,12 @@ def write_outputs(args: argparse.Namespace, run: Run | MapRun, warnings: list[st
         print(warning, file=sys.stderr)
 
 
-def _check_outputs(args: argparse.Namespace) -> None:
+def _check_outputs(args: argparse.Namespace, *added: Path) -> None:
     if args.report and args.report.suffix.lower() not in (".html", ".htm", ".docx"):
         raise InputError("The report's name must end in .html or .docx. For a PDF, print the HTML file.")
     if args.report and args.save and args.report.resolve() == args.save.resolve():
         raise InputError("--report and --save need different names.")
     for target in filter(None, (args.report, args.save)):
-        if target.exists() and args.file.exists() and target.samefile(args.file):
+        if target.exists() and any(path.exists() and target.samefile(path) for path in (args.file, *added)):
             raise InputError(f"“{target}” is the data file. Choose another name for the output.")
         check_replaceable(target, is_sealed, force=args.force)

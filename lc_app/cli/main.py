@@ -9,7 +9,12 @@ from typing import NoReturn
 
 lazy from lc_core import InputError, __version__
 
-_COMMANDS = frozendict(run="analyse a file", map="analyse many constructs", study="run a simulation study from a file")
+_COMMANDS = frozendict(
+    run="analyse a file",
+    map="analyse many constructs",
+    match="see who would match in a join",
+    study="run a simulation study from a file",
+)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -8,6 +8,7 @@ from typing import Any
 from lc_app.cli import choices
 from lc_app.cli.numbers import run_json
 from lc_app.cli.reading import parse_number, split_assignment
+from lc_app.runs.files import title_of
 from lc_app.runs.map import Map, MapRun
 from lc_core import InputError
 from lc_core.pairs import check_constructs
@@ -35,7 +36,7 @@ def execute(args: argparse.Namespace) -> None:
         raise InputError("Name each construct with --construct Stress=s1,s2,s3, or give a saved map with --load.")
     check_constructs(base.constructs, base.times)
     recipe, survey = choices.open_survey(args, base)
-    run = recipe.run(survey, args.file.name)
+    run = recipe.run(survey, title_of(recipe.files) or args.file.name)
     warnings = (saved.warnings(survey) if saved else []) + run.data_warnings
     choices.write_outputs(args, run, warnings)
     if args.json:

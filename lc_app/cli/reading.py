@@ -26,6 +26,12 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "--long", metavar="PERSON,TIME", help="put each person's rows side by side, as q1_t1, q1_t2, …"
     )
+    reading.add_argument(
+        "--answer-rows", metavar="PERSON,QUESTION,ANSWER", help="the columns of a file with a row for each answer"
+    )
+    reading.add_argument(
+        "--keep-long", action="store_true", help="keep a row for each answer, or for each repeated REDCap instrument"
+    )
     reading.add_argument("--unweighted", action="store_true", help="go on without the file's own weight")
     rows = parser.add_argument_group("choosing rows")
     rows.add_argument(
@@ -70,7 +76,12 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     long_format = tuple(column_names(args.long)) if args.long else None
     if long_format and len(long_format) != 2:
         raise InputError("--long needs two columns, the person and the time, as in --long id,wave.")
+    answer_rows = tuple(column_names(args.answer_rows)) if args.answer_rows else None
+    if answer_rows and len(answer_rows) != 3:
+        raise InputError("--answer-rows needs three columns, as in --answer-rows id,question,answer.")
     options = ReadOptions(
+        answer_rows=answer_rows,  # type: ignore[arg-type]
+        keep_long=args.keep_long,
         long_format=long_format,  # type: ignore[arg-type]
         sheet=args.sheet,
         encoding=args.encoding,
@@ -96,6 +107,10 @@ def read_options(args: argparse.Namespace) -> ReadOptions:
     return options
 
 
+def over(base: ReadOptions, given: ReadOptions) -> ReadOptions:
+    return replace(base, **{name: each for name, each in vars(given).items() if each != getattr(ReadOptions(), name)})
+
+
 def row_filter(args: argparse.Namespace, base: RowFilter, items: tuple[str, ...]) -> RowFilter:
     """`base`, with what the flags add. Conditions that are given replace all of its own."""
     wanted = base.with_conditions(map(_condition, args.where)) if args.where else base
@@ -113,10 +128,8 @@ def how_to_settle(question: Decision) -> str:
     """The flags that answer it."""
     names = ",".join(re.sub(r"[,=]", r"\\\g<0>", name) for name in question.columns)
     match question:
-        case OwnSetting(option="own_filter"):
-            return "Pass --own-filter to leave them out, or --no-own-filter to keep them."
         case OwnSetting():
-            return "To go on, pass --unweighted."
+            return "Pass --own-filter to leave them out, or --no-own-filter to keep them."
         case MissingCode():
             codes = f"{names}={','.join(map(number_text, question.codes))}"
             return f'Pass --missing "{codes}", or --not-missing for real answers.'

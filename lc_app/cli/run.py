@@ -5,6 +5,7 @@ import json
 
 from lc_app.cli import choices
 from lc_app.cli.numbers import cautions, run_json, variant_json
+from lc_app.runs.files import title_of
 from lc_app.runs.pair import Pair, Run
 from lc_core import InputError
 from lc_core.base import KNOWN_ORDERS, number
@@ -37,7 +38,7 @@ def execute(args: argparse.Namespace) -> None:
     recipe, survey = choices.open_survey(args, base)
     if args.thirds and recipe.settings.group is None:
         raise InputError("--thirds needs --group, with the column to split.")
-    run = recipe.run(survey, args.file.name)
+    run = recipe.run(survey, title_of(recipe.files) or args.file.name)
     warnings = (saved.warnings(survey) if saved else []) + run.data_warnings
     choices.write_outputs(args, run, warnings)
     variants = run.analysis.robustness() if args.robustness else []

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lc_app.runs.files import DataFile
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_core import ReadOptions, RowFilter
@@ -13,7 +14,11 @@ _ALWAYS_SHOWN = ("statistic", "alpha", "n_boot", "seed")
 def python_script(run: Run | MapRun) -> str:
     recipe = run.recipe
     chosen = vars(recipe.settings) | {"suspects": run.suspects, "group": None, "thirds": False}
-    reading, rows = _changed(recipe.reading, ReadOptions()), _changed(recipe.rows, RowFilter())
+    files, rows = recipe.files or (DataFile(run.file_name, recipe.reading),), _changed(recipe.rows, RowFilter())
+    opening = f"survey = {_reading(files[0])}\n"
+    for at, file in enumerate(files[1:], 1):
+        how = ", ".join(f"{name}={value!r}" for name, value in file.keywords(files[:at]).items())
+        opening += f"added = {_reading(file)}\nsurvey = lc.join_surveys(survey, added, {how})\n"
     settings = "".join(
         f"    {name}={value!r},\n"
         for name, value in chosen.items()
@@ -22,8 +27,8 @@ def python_script(run: Run | MapRun) -> str:
     imports = "from lc_core import Condition\n" if recipe.rows.conditions else ""
     script = f'''"""Repeats an analysis from the Latent Causation dashboard.
 
-Put this script beside the data file. Install Latent Causation once, with `pip install .` in its folder. Then open a
-terminal in the data file's folder, and type:
+Put this script beside the data. Install Latent Causation once, with `pip install .` in its folder. Then open a
+terminal in the data's folder, and type:
 
     python {recipe.noun}.py
 """
@@ -34,8 +39,7 @@ import lc_core as lc
 {imports}
 sys.stdout.reconfigure(encoding="utf-8")
 
-survey = lc.read_survey({run.file_name!r}, options=lc.ReadOptions({reading}))
-rows = lc.RowFilter({rows})
+{opening}rows = lc.RowFilter({rows})
 data, notes = survey.select_rows(rows)
 if lc.fingerprint(data[{recipe.columns_with(run.suspects)!r}]) != {run.fingerprint!r}:
     print("These are not the data that the analysis was made with, so the numbers may differ.", file=sys.stderr)
@@ -55,6 +59,10 @@ for name, result in (found.groups | found.left_out).items():
     print(f"\\n{{name}}: {{result}}")
 """
     return script
+
+
+def _reading(file: DataFile) -> str:
+    return f"lc.read_survey({file.file_name!r}, options=lc.ReadOptions({_changed(file.reading, ReadOptions())}))"
 
 
 def _changed(chosen: Any, default: Any) -> str:

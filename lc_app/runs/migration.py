@@ -10,7 +10,7 @@ from lc_core.survey import ORDERED_COMPARISONS, as_number
 
 
 def from_version_2[Kind: Recipe](recipe: Kind) -> Kind:
-    """Until then a condition named answers by the numbers that they had been given, and pasted rows were analysed.
+    """Until then a condition named answers by the numbers that they had been given, and pasted and long rows stayed.
 
     Words that were numbered unasked need the file: `Survey.in_answers` names them once it is open.
     """
@@ -19,7 +19,8 @@ def from_version_2[Kind: Recipe](recipe: Kind) -> Kind:
         _in_answers(each, reading.answer_codes.get(each.column, {}), reading.missing_codes.get(each.column, ()))
         for each in recipe.rows.all_conditions
     )
-    return replace(recipe, rows=replace(recipe.rows.with_conditions(conditions), keep_copies=True))
+    rows = replace(recipe.rows.with_conditions(conditions), keep_copies=True)
+    return replace(recipe, rows=rows, reading=replace(reading, keep_long=True))
 
 
 def _in_answers(condition: Condition, codes: dict[str, float | None], missing: tuple[float, ...]) -> Condition:

@@ -9,11 +9,12 @@ from typing import Any, ClassVar, Self
 import pandas as pd
 
 from lc_app.runs.design import plausible_suspects, repeating_identifier
+from lc_app.runs.files import Files
 from lc_core import InputError, ReadOptions, RowFilter, Survey
 from lc_core.base import COLUMN_LISTS, SAMPLING_COLUMNS, Constructs, Note, Runner, Settings, Suspect, quoted
 from lc_core.dependence import STATISTICS
 from lc_core.scores import check_present
-from lc_core.survey import EXCLUSIONS, ORDERED_COMPARISONS, READING_NOTES, READING_WARNINGS, Decision
+from lc_core.survey import ARRANGEMENTS, EXCLUSIONS, ORDERED_COMPARISONS, READING_NOTES, READING_WARNINGS, Decision
 from lc_core.suspects import columns_of
 
 
@@ -27,6 +28,7 @@ class Choices:
     constructs: Constructs = field(default_factory=dict)  # a map analyses them all; a pair can pick from them
     times: dict[str, float] = field(default_factory=dict)
     are_rows_independent: bool = False  # by the user's word, although an identifier repeats
+    files: Files = ()  # if there are several; each then has its own reading, and `reading` says nothing
 
     @classmethod
     def taken_from(cls, other: Choices, **more: Any) -> Self:
@@ -58,7 +60,7 @@ class Choices:
         """With only what concerns these columns, under their new names. The reading stays as it is."""
 
         def moved(names: Iterable[str]) -> tuple[str, ...]:
-            return tuple(new_names[name] for name in names if name in new_names)
+            return tuple(dict.fromkeys(new_names[name] for name in names if name in new_names))
 
         old, constructs = self.settings, {name: moved(items) for name, items in self.constructs.items()}
         return replace(self, rows=self.rows.for_columns(new_names), constructs=constructs).with_settings(
@@ -67,6 +69,26 @@ class Choices:
             **{role: new_names.get(getattr(old, role)) for role in ("group", *SAMPLING_COLUMNS)},
             reliability={new_names[name]: each for name, each in old.reliability.items() if name in new_names},
             suspects=tuple(each for each in old.suspects if moved(columns_of(each)) == columns_of(each)),
+        )
+
+    def with_rows_of(self, other: Choices) -> Self:
+        """Whoever either of the two leaves out stays out."""
+        marks = {name: True for name in ("drop_unfinished", "drop_repeats") if getattr(other.rows, name)}
+        rows = self.rows.with_conditions(dict.fromkeys(self.rows.all_conditions + other.rows.all_conditions))
+        lined = rows.drop_same_answer_on or other.rows.drop_same_answer_on
+        return replace(self, rows=replace(rows, drop_same_answer_on=lined, **marks))  # type: ignore[arg-type]
+
+    def filled_from(self, other: Choices) -> Self:
+        """With the other's settings wherever none has been made here, and with its constructs."""
+        own, more, usual = self.settings, other.settings, Settings()
+        names = [(own if getattr(own, side) else more).names[at] for at, side in enumerate(("xi", "eta"))]
+        filled = {name: each for name, each in vars(more).items() if getattr(own, name) == getattr(usual, name)}
+        filled |= {name: (*dict.fromkeys(getattr(own, name) + getattr(more, name)),) for name in COLUMN_LISTS}
+        constructs = self.constructs | {
+            name: (*dict.fromkeys(self.constructs.get(name, ()) + items),) for name, items in other.constructs.items()
+        }
+        return replace(self, constructs=constructs, times=other.times | self.times).with_settings(
+            **filled | {"names": tuple(names), "reliability": more.reliability | own.reliability}
         )
 
 
@@ -127,7 +149,11 @@ class Recipe(Choices, ABC):
         questions = survey.open_questions(
             [name for name in numeric if name not in self.settings.sampling_columns] + compared, scales
         )
-        return [each.about for each in questions]
+        return [each.about for each in questions if each.about not in survey.own_weights]
+
+    def unsettled_weights(self, survey: Survey) -> list[Note]:
+        """The files' own, while the user has chosen neither a weight nor to do without."""
+        return [each.note for each in survey.own_weights if each.is_open and self.settings.weights is None]
 
     def unsettled_identifier(self, survey: Survey) -> str | None:
         """One that repeats in the chosen rows, about which the user has said nothing."""
@@ -146,7 +172,10 @@ class Recipe(Choices, ABC):
                 if parts := [name for name in survey.totals.get(total, ()) if name in items]:
                     raise InputError(f"“{total}” is a total that includes {quoted(parts)}. Remove it from the items.")
         data, said = survey.select_rows(self.rows)
-        notes = [each.about for each in said]
+        data.attrs = {}  # the file's weight is asked about before a run, and need not stop a description
+        notes, weights = [each.about for each in said], self.settings.weights
+        if any(each.note.facts["are_counts"] for each in survey.own_weights if each.note.facts["column"] == weights):
+            notes.append(Note("frequency weights", column=weights))
         if (cluster := self.settings.cluster) is not None:
             notes = [note for note in notes if note.kind != "repeats kept"]
             notes.append(Note("clustered", column=cluster, count=data[cluster].nunique()))
@@ -157,10 +186,10 @@ class Recipe(Choices, ABC):
         of_file = [
             note
             for note in survey.handling
-            if note.kind in (*READING_WARNINGS, "widened") and note.kind not in EXCLUSIONS
+            if note.kind in (*READING_WARNINGS, *ARRANGEMENTS) and note.kind not in EXCLUSIONS
         ]
         found = [each.note for each in survey.decisions if not each.is_open and set(each.columns) & set(columns)]
-        return data, of_file + found + notes
+        return data, of_file + [note for note in found if note.kind != "unweighted" or weights is None] + notes
 
     def with_suspects(self, survey: Survey) -> Settings:
         """The settings, with the file's other plausible columns among the suspects."""

@@ -8,7 +8,7 @@ from pydantic import Discriminator, Tag
 from lc_app.runs.map import Map, MapRun
 from lc_app.runs.migration import from_version_2
 from lc_app.runs.pair import Pair, Run
-from lc_core import Survey, fingerprint
+from lc_core import InputError, Survey, fingerprint
 from lc_core.algorithm import check_settings
 from lc_core.base import Suspect, dump_stored, load_stored, quoted
 from lc_core.scores import check_present
@@ -38,6 +38,8 @@ class SavedAnalysis:
 
     def __post_init__(self) -> None:
         check_settings(self.recipe.settings)
+        if len(self.recipe.files) == 1:
+            raise InputError("It lists one file to combine, but that takes two.")
 
     @classmethod
     def of(cls, run: Run | MapRun) -> SavedAnalysis:

@@ -14,7 +14,7 @@ from lc_app.widgets.reading_controls import (
     decimal_choice,
     layout_choices,
     own_code_form,
-    own_setting_choice,
+    own_filter_choice,
 )
 from lc_core import ReadOptions, Survey
 from lc_core.base import counted, listing, number_text, shorten
@@ -28,17 +28,22 @@ def reading_panel(survey: Survey, options: ReadOptions, reread: Reread, question
     """List what was done to the file, and offer to correct it. `questions` have their own forms elsewhere."""
     with st.container(height=280 if len(survey.notes) > _NOTES_WITHOUT_SCROLLING else "content", border=False):
         say.text(bullets(survey.notes))
-    for found in survey.decisions:
-        if isinstance(found, OwnSetting):
-            own_setting_choice(found, options, reread, key)
-    codes, words, layout, waves = st.tabs(["Missing codes", "Answers in words", "File layout", "Waves"])
+    for found in () if survey.sources else survey.decisions:
+        if isinstance(found, OwnSetting) and found.option == "own_filter":
+            own_filter_choice(found, options, reread, key)
+    codes, words, layout, waves = st.tabs(["Missing codes", "Answers in words", "File layout", "Several rows a person"])
     with codes:
         _missing_codes_tab(survey, options, reread, f"{key}-codes")
     with words:
         _answers_tab(survey, options, reread, questions, f"{key}-answers")
+    if survey.sources:
+        for tab in (layout, waves):
+            tab.caption("To change this for one of the files, first take it out under **Join or stack files**.")
+        return
     with layout:
         layout_choices(survey.layout, options, reread, f"{key}-layout")
     with waves:
+        _answer_rows(survey, options, reread, f"{key}-answer-rows")
         _waves_tab(survey, options, reread, f"{key}-waves")
     if options != ReadOptions():
         st.button("Undo all my corrections", key=f"{key}-undo", on_click=reread, args=(ReadOptions(),))
@@ -54,7 +59,7 @@ def question_panel(survey: Survey, options: ReadOptions, reread: Reread, questio
             elif isinstance(question, MissingCode):
                 code_choice(question, options, reread, own_key)
             elif isinstance(question, OwnSetting):
-                own_setting_choice(question, options, reread, own_key)
+                own_filter_choice(question, options, reread, own_key)
             else:
                 decimal_choice(None, options, reread, own_key)
     if waiting := questions[_QUESTIONS_AT_ONCE:]:
@@ -91,6 +96,21 @@ def _missing_codes_tab(survey: Survey, options: ReadOptions, reread: Reread, key
     else:
         st.caption("No number in this file looks like a code for a missing answer.")
     own_code_form(survey, options, reread, f"{key}-own")
+
+
+def _answer_rows(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:
+    if any(note.kind in ("answers gathered", "instances gathered") for note in survey.handling):
+        as_in_file = replace(options, answer_rows=None, long_format=None, keep_long=True)
+        st.button("Go back to the file's own rows", key=f"{key}-undo", on_click=reread, args=(as_in_file,))
+    elif not options.long_format:
+        st.caption("If each person has a row for each question, give each question a column.")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            chosen = [
+                st.selectbox(f"Column with the {part}", list(survey.data.columns), None, key=f"{key}-{part}")
+                for part in ("person", "question", "answer")
+            ]
+            wide = replace(options, answer_rows=tuple(chosen)) if all(chosen) else None  # type: ignore[arg-type]
+            st.button("Make the columns", key=f"{key}-go", disabled=wide is None, on_click=reread, args=(wide,))
 
 
 def _waves_tab(survey: Survey, options: ReadOptions, reread: Reread, key: str) -> None:

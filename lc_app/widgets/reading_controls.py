@@ -55,16 +55,11 @@ def code_choice(found: MissingCode, options: ReadOptions, reread: Reread, key: s
                 ask(code)
 
 
-def own_setting_choice(found: OwnSetting, options: ReadOptions, reread: Reread, key: str) -> None:
-    key = f"{key}-{found.option}"
-    if found.option == "unweighted":
-        label = "I want an unweighted analysis"
-        kept(st.checkbox, label, key, options.unweighted, lambda chosen: reread(replace(options, unweighted=chosen)))
-        return
+def own_filter_choice(found: OwnSetting, options: ReadOptions, reread: Reread, key: str) -> None:
     kept(
         st.radio,
         "Rows that the file itself filters out or hides",
-        key,
+        f"{key}-own_filter",
         found.choice,
         lambda chosen: reread(replace(options, own_filter=chosen)),
         options=[True, False],

@@ -75,7 +75,7 @@ class Wave:
     time: float | None  # only its order means something
 
 
-@dataclass
+@dataclass(eq=False)
 class Column:
     name: str
     #: Text that has not been looked at yet is an Arrow array.
@@ -103,6 +103,14 @@ class Column:
     def counts(self) -> np.ndarray:
         """Of each distinct value."""
         return self.cells.counts if isinstance(self.cells, Words) else self.cells.tally[1]
+
+    @property
+    def categories(self) -> dict[str | float, int]:
+        """Value → number of rows, if the values are few enough to list."""
+        if len(self.counts) > MAX_LISTED_VALUES:
+            return {}
+        values = self.cells.answers if isinstance(self.cells, Words) else self.cells.tally[0].tolist()
+        return dict(sorted(zip(values, self.counts.tolist(), strict=True)))
 
     @property
     def is_age(self) -> bool:
@@ -148,6 +156,22 @@ def as_pandas(column: Column) -> np.ndarray | pd.Series:
     if isinstance(column.cells, Words):
         return pd.Series(column.cells.to_text(), dtype="str")
     return column.cells.values
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    """Whole numbers without a point or an exponent."""
+    if cells.dtype.kind not in "if":
+        return cells.astype("str")
+    given = cells.dropna()
+    are_whole = ((given % 1 == 0) & (given.abs() < 2**63)).all()
+    return pd.Series(pa.array(cells).cast(pa.int64() if are_whole else pa.float64()).cast(pa.string()), dtype="str")
+
+
+def column_of(name: str, cells: pd.Series) -> Column:
+    if cells.dtype.kind in "if":
+        return Column(name, Numbers(cells.to_numpy()))
+    positions, distinct = cells.astype("str").factorize()
+    return Column(name, Words(positions, pa.array(distinct.tolist(), pa.string())))
 
 
 def text_cells(cells: Iterable[str]) -> pa.ChunkedArray:

@@ -1,6 +1,6 @@
 """Choices about what cells mean. Each is told to the user, and an open one is asked before a run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lc_core.base import Note
@@ -91,5 +91,17 @@ class OwnSetting:
     def is_open(self) -> bool:
         return self.choice is None
 
+    def before(self, step: str) -> OwnSetting:
+        """Once rows have become people, those that a filter left out have no place in the table of exclusions."""
+        is_applied = self.note.kind == "own filter"
+        return replace(self, note=Note("own filter before", step=step, **self.note.facts)) if is_applied else self
+
 
 Decision = AnswerBlock | MissingCode | UnclearDecimal | OwnSetting
+
+
+def notes_on(decisions: list[Decision]) -> list[Note]:
+    """Gender and country have no order either, so such columns get one note between them."""
+    unsaid = [each for each in decisions if isinstance(each, AnswerBlock) and each.is_open and not each.doubt]
+    unordered = [Note("unordered words", columns=[name for block in unsaid for name in block.columns])]
+    return [each.note for each in decisions if each not in unsaid] + (unordered if unsaid else [])

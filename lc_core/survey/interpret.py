@@ -11,13 +11,14 @@ from lc_core.survey.answers.missing_codes import remove_missing_codes
 from lc_core.survey.answers.numbering import code_answers, renumber_codes
 from lc_core.survey.answers.offered_scales import find_copies, offer_scales
 from lc_core.survey.answers.own_order import codes_out_of_order
-from lc_core.survey.columns import MAX_LISTED_VALUES, Column, Numbers, RawTable, Words, as_pandas
-from lc_core.survey.decisions import Decision
+from lc_core.survey.columns import Column, Numbers, RawTable, as_pandas
+from lc_core.survey.decisions import Decision, notes_on
 from lc_core.survey.options import ReadOptions
 from lc_core.survey.rows.respondents import find_respondents
 from lc_core.survey.rows.roles import Role, find_roles, holds_groups
 from lc_core.survey.survey import Survey
 from lc_core.survey.table.cells import parse_cells
+from lc_core.survey.table.long_files import gather_people
 from lc_core.survey.table.own_settings import mark_unsettled, settle_own_settings
 from lc_core.survey.table.sums import drop_sums
 from lc_core.survey.table.waves import mark_waves, widen
@@ -27,12 +28,22 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     _tidy_names(table)
     own = settle_own_settings(table, options)
     unclear_decimals = parse_cells(table, options.decimal)
-    drop_sums(table)
-    if options.long_format:
-        widen(table, *options.long_format)
+    as_read, old_names = table.columns, {column.name for column in table.columns}
+    waves_by = gather_people(table, options) or options.long_format
+    if not (is_gathered := table.columns is not as_read):
+        drop_sums(table)
+    else:
+        _tidy_names(table)
+        new = [column.name for column in table.columns if column.name not in old_names]
+        unclear_decimals = [replace(each, columns=each.columns + new) for each in unclear_decimals]
+        unclear_decimals += parse_cells(table, options.decimal)
+    if waves_by:
+        widen(table, *waves_by)
         for doubt in unclear_decimals:
             doubt.columns += [each.name for each in table.columns if each.wave and each.wave.stem in doubt.columns]
         _tidy_names(table)
+    if is_gathered or waves_by:
+        own = [each.before("rows were put side by side") for each in own]
     columns = table.columns
     mark_waves(columns)
     rows = len(as_pandas(columns[0])) if columns else 0
@@ -58,13 +69,9 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     offered = {*numeric, *(name for block in blocks if block.is_open for name in block.columns)}
     data = pd.DataFrame({column.name: as_pandas(column) for column in columns}, copy=False)
     mark_unsettled(data, own)
-    # Gender and country have no order either, so such columns get one note between them.
-    unsaid = [block for block in blocks if block.is_open and not block.doubt]
     filtered = sum(each.note.facts["count"] for each in own if each.note.kind == "own filter")
     notes = [Note("read", rows=rows + filtered, columns=len(columns), format=table.layout.format), *table.notes]
-    notes += [found.note for found in decisions if found not in unsaid]
-    if unsaid:
-        notes.append(Note("unordered words", columns=[name for block in unsaid for name in block.columns]))
+    notes += notes_on(decisions)
     items = [column for column in content if column.name in offered]
     copies = find_copies(items)
     scales, totals, again = offer_scales(items, families, blocks, copies)
@@ -90,10 +97,8 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
             for column in columns
             if column.cells is not as_stored[column.name].cells
         },
-        categories={column.name: found for column in columns if (found := _categories(column))},
+        categories={column.name: found for column in columns if (found := column.categories)},
         waves={column.name: column.wave for column in columns if column.wave},
-        answer_blocks=blocks,
-        missing_codes=codes,
     )
 
 
@@ -118,18 +123,8 @@ def _tidy_names(table: RawTable) -> None:
 
 
 def _check_corrected_columns(columns: list[Column], options: ReadOptions) -> None:
-    corrected = {*options.answer_codes, *options.text_columns, *options.missing_codes, *options.kept_codes}
-    if unknown := corrected - {column.name for column in columns}:
+    if unknown := options.corrected_columns - {column.name for column in columns}:
         raise InputError(
             f"A correction names {quoted(sorted(unknown))}, but the file has no such column. "
             "Check the spelling, or remove the correction."
         )
-
-
-def _categories(column: Column) -> dict[str | float, int]:
-    if isinstance(column.cells, Words):
-        if len(column.cells.distinct) > MAX_LISTED_VALUES:
-            return {}
-        return dict(sorted(zip(column.cells.answers, column.cells.counts.tolist(), strict=True)))
-    values, counts = column.cells.tally
-    return dict(zip(values.tolist(), counts.tolist(), strict=True)) if len(values) <= MAX_LISTED_VALUES else {}

@@ -19,9 +19,9 @@ def check_file_size(size: int) -> None:
         raise InputError(f"The file is larger than the limit of 100 MB. {_ADVICE}")
 
 
-def check_unpacked_size(size: int) -> None:
+def check_unpacked_size(size: int, what: str = "The file") -> None:
     if size > MAX_UNPACKED_BYTES:
-        raise InputError(f"Unpacked, the file is larger than the limit of 1 GB. {_ADVICE}")
+        raise InputError(f"Unpacked, {what.lower()} is larger than the limit of 1 GB. {_ADVICE}")
 
 
 def check_growth(packed: int, unpacked: int) -> None:
@@ -32,9 +32,9 @@ def check_growth(packed: int, unpacked: int) -> None:
         )
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int, what: str = "The file") -> None:
     if rows > MAX_ROWS:
-        raise InputError(f"The file has more rows than the limit of {MAX_ROWS:,}. {_ADVICE}")
+        raise InputError(f"{what} has more rows than the limit of {MAX_ROWS:,}. {_ADVICE}")
     if columns > MAX_COLUMNS:
-        raise InputError(f"The file has more columns than the limit of {MAX_COLUMNS:,}. {_ADVICE}")
-    check_unpacked_size(8 * rows * columns)
+        raise InputError(f"{what} has more columns than the limit of {MAX_COLUMNS:,}. {_ADVICE}")
+    check_unpacked_size(8 * rows * columns, what)

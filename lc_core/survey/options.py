@@ -33,6 +33,7 @@ ENCODINGS = frozendict(
     cp950="Chinese, traditional",
     cp949="Korean",
 )
+_OF_A_SHEET = "encoding", "separator", "decimal", "header_row", "header_rows"
 
 
 def _text_encoding(name: str) -> str:
@@ -86,13 +87,18 @@ class ReadOptions(_Validated):
     own_filter: StrictBool | None = None
     #: Analyse without weights, although the file has one.
     unweighted: StrictBool = False
+    #: The person, the question and the answer column of a file with a row for each answer.
+    answer_rows: tuple[str, str, str] | None = None
+    #: Leave the rows of such a file as they are, and those of REDCap's repeating instruments.
+    keep_long: StrictBool = False
+
+    @property
+    def corrected_columns(self) -> set[str]:
+        return {*self.answer_codes, *self.text_columns, *self.missing_codes, *self.kept_codes}
 
     def with_layout(self, setting: str, value: Any) -> Self:
         """Change the sheet, encoding, separator or header. What was set below that level is worked out anew."""
-        below = {
-            "sheet": ("encoding", "separator", "decimal", "header_row", "header_rows", "long_format", "own_filter"),
-            "header_row": ("header_rows",),
-        }
+        below = {"sheet": (*_OF_A_SHEET, "long_format", "answer_rows", "own_filter"), "header_row": ("header_rows",)}
         changes: dict[str, Any] = dict.fromkeys(below.get(setting, ())) | {setting: value}
         return replace(self, **changes)
 
@@ -113,6 +119,16 @@ class ReadOptions(_Validated):
             missing_codes=moved(self.missing_codes),
             kept_codes=moved(self.kept_codes),
         )
+
+    def with_corrections(self, more: ReadOptions) -> Self:
+        """With what `more` says about columns too."""
+        own = self
+        for name, codes in (more.answer_codes | dict.fromkeys(more.text_columns)).items():
+            own = own.with_answers([name], codes)
+        for is_missing, corrections in ((True, more.missing_codes), (False, more.kept_codes)):
+            for name, numbers in corrections.items():
+                own = own.with_code([name], *numbers, missing=is_missing)
+        return own
 
     def with_code(self, columns: list[str], *numbers: float, missing: bool) -> Self:
         """Settle whether these numbers are missing codes in these columns."""

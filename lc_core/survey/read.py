@@ -45,7 +45,10 @@ def read_survey(source: FileSource, *, name: str | None = None, options: ReadOpt
     name = name or str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
     content = _content(source)
     limits.check_file_size(len(content))
-    return interpret(read_table(content, Path(name).name, options), options)
+    survey = interpret(read_table(content, Path(name).name, options), options)
+    sheet = survey.layout.sheet if len(survey.layout.sheets) > 1 else None
+    survey.name = " ".join((sheet or Path(name).stem).split())
+    return survey
 
 
 def _content(source: FileSource) -> bytes:

@@ -23,6 +23,15 @@ _WHY_IN_DOUBT = frozendict(
         "out of line": ": people who gave it are not at that end on the other items",
     }
 )
+_COUNTS = (
+    "These weights are whole numbers and may be frequencies, but here a row is one respondent whatever its weight, "
+    "and rescaling them changes nothing. If a row stands for several respondents, give each a row of their own."
+)
+_REPEATS = frozendict(
+    first="Kept only the first row of each {on}, which left out {rows}.",
+    last="Kept only the last row of each {on}, which left out {rows}.",
+    all="Where several rows have the same {on}, each got the other file's answers, which made {rows} share them.",
+)
 _COMPARISONS = frozendict(
     {"=": "", "!=": "anything but ", "<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at least "}
 )
@@ -95,6 +104,16 @@ def _own_rows(count: int, name: str) -> str:
     return f"{counted(count, 'row')} {why}"
 
 
+def _lost(count: int, what: str) -> str:
+    return f" Left out {counted(count, 'row')} without {what}." if count else ""
+
+
+def matched_text(names: tuple[str, str], both: int, only: tuple[int, int], blank: int) -> str:
+    alone = [f"{count:,} only in “{shorten(name)}”" for name, count in zip(names, only, strict=True)]
+    unmatched = f" No match is possible for {counted(blank, 'row')} without one." if blank else ""
+    return f"Identifiers: {listed([f'{both:,} in both', *alone])}.{unmatched}"
+
+
 def _repeats(count: int, column: str) -> str:
     return f"{counted(count, 'row')} with the same {shorten(column)} as an earlier row"
 
@@ -120,16 +139,18 @@ READING_NOTES: Wording = frozendict(
             "rows are right."
         ),
         "own filter": lambda **rows: f"Left out {_own_rows(**rows)}.",
-        "own filter on waves": lambda **rows: f"Left out {_own_rows(**rows)}, before the waves were put side by side.",
+        "own filter before": lambda step, **rows: f"Left out {_own_rows(**rows)}, before the {step}.",
         "own filter off": lambda **rows: f"Kept {_own_rows(**rows)}, as you chose.",
         "own filter in doubt": lambda **rows: (
             f"The file has {_own_rows(**rows)}, but does not say whether your analyses should leave such rows out."
         ),
-        "weight in doubt": lambda column: (
-            f"The file weights its rows by “{shorten(column)}”, but weights cannot be used here. An unweighted "
+        "weight in doubt": lambda column, are_counts: (
+            f"The file weights its rows by “{shorten(column)}”, which can be used as a sampling weight. An unweighted "
             "analysis describes the sample as it is, and can differ from your weighted results."
+            + (f" {_COUNTS}" if are_counts else "")
         ),
-        "unweighted": lambda column: f"Did not use the file's weight “{shorten(column)}”, as you chose.",
+        "frequency weights": lambda column: f"The rows are weighted by “{shorten(column)}”. {_COUNTS}",
+        "unweighted": lambda column, **_: f"Did not use the file's weight “{shorten(column)}”, as you chose.",
         "declared words": lambda answers, columns: f"Treated {quoted(answers)} in {listing(columns)} as missing.",
         "bare formulas": lambda columns: (
             f"Formulas in {listing(columns)} have no stored results, so their cells are missing. Open the file in "
@@ -153,10 +174,58 @@ READING_NOTES: Wording = frozendict(
         ),
         "widened": lambda person, time, rows, people, waves, lost: (
             f"Put {waves} waves side by side, going by “{shorten(time)}”: {rows:,} rows became {people:,}, "
-            f"one for each {shorten(person)}."
-            + (f" Left out {counted(lost, 'row')} without a person or a time." if lost else "")
+            f"one for each {shorten(person)}." + _lost(lost, "a person or a time")
+        ),
+        "answers gathered": lambda person, question, rows, people, lost: (
+            f"The file has a row for each answer. Made a column of each “{shorten(question)}” that has answers: "
+            f"{rows:,} rows became {people:,}, one for each {shorten(person)}.{_lost(lost, 'a person or a question')}"
+        ),
+        "columns of answers": lambda columns: f"Skipped {listing(columns)}, which can change from answer to answer.",
+        "answered again": lambda count: (
+            f"Left out {counted(count, 'answer')} to a question that the same person answered again further down."
+        ),
+        "instances gathered": lambda person, rows, people, lost: (
+            f"Put REDCap's repeating instruments side by side, with _t1, _t2, … for the instances: {rows:,} rows "
+            f"became {people:,}, one for each {shorten(person)}.{_lost(lost, 'a record')}"
         ),
         "renamed": lambda columns: f"Gave new names to columns with a blank or repeated name: {listing(columns)}.",
+        # Several files
+        "file": lambda name: f"From “{shorten(name)}”:",
+        "joined": lambda on, **counts: (
+            f"Joined {quoted(counts['names'])} by {shorten(on)}, and kept those without a match. "
+            + matched_text(**counts)
+        ),
+        "join repeats": lambda how, on, count: _REPEATS[how].format(on=shorten(on), rows=counted(count, "row")),
+        "alike matched": lambda count: (
+            f"Ignored case, spaces and leading zeros, in which {counted(count, 'identifier')} differed."
+        ),
+        "alike in doubt": lambda count: (
+            f"Found {counted(count, 'identifier')} also written with other case, spaces or leading zeros, and took "
+            "each spelling as another person. To match them, pass loose=True in Python, or --loose-ids."
+        ),
+        "kept apart": lambda columns, name: (
+            f"Both files have columns of the same name. Those from “{shorten(name)}” are now {listing(columns)}."
+        ),
+        "stacked": lambda names, rows, column: (
+            f"Stacked {counted(rows[1], 'row')} of “{shorten(names[1])}” under {rows[0]:,} of “{shorten(names[0])}”. "
+            f"The column “{column}” says which file a row came from."
+        ),
+        "not in both": lambda columns: f"Only one file has {listing(columns)}, so the other's rows are missing there.",
+        "coded differently": lambda columns, name: (
+            f"The files give the same answers different codes, so {listing(columns)} from “{shorten(name)}” did not go "
+            "under the columns of that name. Number the answers alike, and they will."
+        ),
+        "worded differently": lambda columns: (
+            f"The files word the questions or answers of {listing(columns)} differently. Check that they mean the same."
+        ),
+        "shifted answers": lambda columns, ranges: (
+            f"The answers in {listing(columns)} run from {ranges[0]} in one file and from {ranges[1]} in the other. "
+            "If that is another coding, number them alike."
+        ),
+        "same identifiers": lambda column, count: (
+            f"Both files have {counted(count, 'value')} of {shorten(column)}, and these were taken as different "
+            "people. If they are the same people, join the files instead of stacking them."
+        ),
         # Its cells
         "trimmed": lambda: "Removed spaces around the text in cells.",
         "blanks": lambda spellings: f"Treated {quoted(spellings, 12)} as missing.",
@@ -245,11 +314,28 @@ EXCLUSIONS: Wording = frozendict(
         "missing answers": lambda columns, **_: f"Missing answers ({listing(columns)})",
     }
 )
+# How the rows came about, which every report tells.
+ARRANGEMENTS = (
+    "widened",
+    "answers gathered",
+    "instances gathered",
+    "joined",
+    "join repeats",
+    "alike matched",
+    "stacked",
+)
 # What can make a result wrong although the file was read.
 READING_WARNINGS = (
     "bare formulas",
     "unknown length",
     "short rows",
+    "frequency weights",
+    "answered again",
+    "alike in doubt",
+    "coded differently",
+    "worded differently",
+    "shifted answers",
+    "same identifiers",
     "imputations",
     "copies dropped",
     "copies kept",

@@ -9,11 +9,22 @@ import pandas as pd
 from lc_core.base import InputError, Note, for_stdout
 from lc_core.survey.answers.questions import Questions
 from lc_core.survey.columns import Column, FileLayout, Wave, Words, as_pandas
-from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
+from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode, OwnSetting, UnclearDecimal
 from lc_core.survey.options import Condition, RowFilter
 from lc_core.survey.rows.conditions import Answers
 from lc_core.survey.rows.respondents import Respondents, exclusion_table
 from lc_core.survey.sentences import READING_NOTES, Sentence, sentence
+
+
+@dataclass(frozen=True)
+class Source:
+    """One of the files of a survey."""
+
+    name: str
+    #: Each of its columns in the survey → what the file calls it.
+    columns: dict[str, str]
+    #: Those that the file holds as numbers, by its own names.
+    numeric: frozenset[str]
 
 
 @dataclass(eq=False, repr=False)
@@ -45,8 +56,29 @@ class Survey:
     categories: dict[str, dict[str | float, int]] = field(default_factory=dict)
     #: For each column that is one of several occasions of a question.
     waves: dict[str, Wave] = field(default_factory=dict)
-    answer_blocks: list[AnswerBlock] = field(default_factory=list)
-    missing_codes: list[MissingCode] = field(default_factory=list)
+    #: What to call the file beside others: its sheet, or its name without the ending.
+    name: str = ""
+    #: Of a survey that was joined or stacked: its files, and the column that says which of them a row came from.
+    sources: list[Source] = field(default_factory=list)
+    file_column: str | None = None
+
+    @property
+    def answer_blocks(self) -> list[AnswerBlock]:
+        return [each for each in self.decisions if isinstance(each, AnswerBlock)]
+
+    @property
+    def missing_codes(self) -> list[MissingCode]:
+        return [each for each in self.decisions if isinstance(each, MissingCode)]
+
+    @property
+    def own_weights(self) -> list[OwnSetting]:
+        return [each for each in self.decisions if isinstance(each, OwnSetting) and each.option == "unweighted"]
+
+    @property
+    def file_questions(self) -> list[Decision]:
+        """Those that only reading this file again can settle, so that they come before a join."""
+        of_file = (each for each in self.decisions if isinstance(each, UnclearDecimal | OwnSetting))
+        return [each for each in of_file if each.is_open and each not in self.own_weights]
 
     @cached_property
     def questions(self) -> Questions:
@@ -73,6 +105,10 @@ class Survey:
 
     def is_numeric(self, column: str) -> bool:
         return self.data[column].dtype.kind in "if"
+
+    def stored(self, column: str) -> pd.Series:
+        """As the file holds it."""
+        return pd.Series(as_pandas(self.as_stored[column])) if column in self.as_stored else self.data[column]
 
     def wave_of(self, columns: Iterable[str]) -> Wave | None:
         """If they all belong to one."""
@@ -119,4 +155,4 @@ class Survey:
             return Answers(cells, cells, self.value_labels.get(name, {}))
         # Words that only other items of the block have are steps of this one too.
         labels = self.value_labels.get(name, {}) if isinstance(stored.cells, Words) else stored.value_labels
-        return Answers(pd.Series(as_pandas(stored)), cells, labels)
+        return Answers(self.stored(name), cells, labels)

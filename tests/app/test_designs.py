@@ -108,7 +108,7 @@ def test_the_page_asks_about_a_repeating_identifier_and_keeps_corrections_throug
     work(page).reread(lc.ReadOptions(missing_codes={"x1": (5,)}))
     press(show(page), "They are waves (day): put them side by side")
     assert work(page).choices.reading.missing_codes == {f"x1_t{day}": (5,) for day in (1, 2, 3)}
-    assert work(page).survey.data.shape == (80, 20) and "no longer has “x1”" in warnings(page)
+    assert work(page).survey.data.shape == (80, 20) and "no longer have “x1”" in warnings(page)
     press(choose(page, xi=["y1_t2", "y2_t2"], eta=["x2_t1", "x3_t1"]), "Use this order")
     assert work(page).choices.settings.known_order == "eta first"
     assert work(page).recipe(Pair).with_suspects(work(page).survey).suspects == ("age", ("y1_t1", "y2_t1", "y3_t1"))

@@ -90,14 +90,13 @@ def test_rows_are_chosen_by_value(app):
     assert app.session_state.rows.conditions == (Condition("calm", ">=", 2),)
 
 
-def test_a_files_filter_and_weight_are_settled_and_can_be_changed():
-    content = sav(pd.DataFrame({"mood": [1, 2, 3], "calm": [2, 1, 2], "filter_$": [1, 0, 1]}), weight_place=2)
+def test_a_files_filter_is_settled_and_can_be_changed():
+    content = sav(pd.DataFrame({"mood": [1, 2, 3], "calm": [2, 1, 2], "filter_$": [1, 0, 1]}))
     app = AppTest.from_function(page, args=(content,), default_timeout=30)
     app.session_state.options, app.session_state.rows = ReadOptions(), RowFilter()
-    assert len(app.run().warning) == 2
+    assert len(app.run().warning) == 1
     app.radio(key="k-question-mood-own_filter").set_value(True).run()
-    app.checkbox(key="k-question-mood-unweighted").check().run()
-    assert (app.session_state.options, len(app.warning)) == (ReadOptions(own_filter=True, unweighted=True), 0)
+    assert (app.session_state.options, len(app.warning)) == (ReadOptions(own_filter=True), 0)
     app.radio(key="k-own_filter").set_value(False).run()
     assert "3 of 3 rows remain" in labelled_text(app.caption)
 

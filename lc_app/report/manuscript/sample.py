@@ -18,10 +18,36 @@ _HANDLING: Wording = frozendict(
             f"We arranged {rows:,} records from {spelled(waves, 'wave')} as one case for each of {people:,} people.",
             lost and f"We left out {spelled(lost, 'record')} without a person or a wave.",
         ),
-        "own filter on waves": lambda count, name: (
+        "answers gathered": lambda person, question, rows, people, lost: _gathered(
+            rows, "single answers", people, lost
+        ),
+        "instances gathered": lambda person, rows, people, lost: _gathered(rows, "repeated instruments", people, lost),
+        "answered again": lambda count: (
+            f"For {spelled(count, 'question')} that a person answered again, we used the last answer."
+        ),
+        "joined": lambda on, names, both, only, blank: joined(
+            f"We linked the data sets “{names[0]}” and “{names[1]}” by an identifier ({on}). Of its values, {both:,} "
+            f"occurred in both, {only[0]:,} only in the former, and {only[1]:,} only in the latter.",
+            blank and f"No link was possible for {spelled(blank, 'record')} without an identifier.",
+            (any(only) or blank) and "Unlinked cases counted as having missing answers in the other data set.",
+        ),
+        "alike matched": lambda count: (
+            f"We matched {spelled(count, 'identifier')} that differed only in case, spaces, or leading zeros."
+        ),
+        "join repeats": lambda how, on, count: (
+            f"In {spelled(count, 'case')} with a shared identifier, the linked answers were the same."
+            if how == "all"
+            else f"Where an identifier repeated, we kept its {how} record, which left out {spelled(count, 'record')}."
+        ),
+        "stacked": lambda names, rows, column: (
+            f"We pooled the data sets “{names[0]}” (n = {rows[0]:,}) and “{names[1]}” (n = {rows[1]:,})."
+        ),
+        "own filter before": lambda step, count, name: (
             f"Before that, we left out {spelled(count, 'record')} {_unselected(name)}."
         ),
-        "unweighted": lambda column: f"The analyses were unweighted; we did not use the data set's weight ({column}).",
+        "unweighted": lambda column, **_: (
+            f"The analyses were unweighted; we did not use the data set's weight ({column})."
+        ),
         "previews kept": lambda count: f"We kept {spelled(count, 'preview or test case')}.",
     }
 )
@@ -41,6 +67,13 @@ _EXCLUDED: Wording = frozendict(
         "missing answers": lambda run, count, columns: f"with missing answers on {_measure_of(run, columns[0])}",
     }
 )
+
+
+def _gathered(rows: int, what: str, people: int, lost: int) -> str:
+    return joined(
+        f"We arranged {rows:,} records of {what} as one case for each of {people:,} people.",
+        lost and f"We left out {spelled(lost, 'record')} that could not be placed.",
+    )
 
 
 def _unselected(name: str) -> str:

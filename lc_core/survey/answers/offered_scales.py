@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def offer_scales(
         if not re.search(r"\d", "".join(block.codes))
         for name in block.columns
     }
-    scales: dict[str, list[str]] = {}
+    scales: list[list[str]] = []
     totals: dict[str, list[str]] = {}
     for family in related.values():
         totals |= _totals(family)
@@ -57,11 +58,17 @@ def offer_scales(
         for column in family:
             if column.name not in totals:
                 by_answers[wording.get(column.name, _kind_of_answer(column))].append(column.name)
-        for names in by_answers.values():
-            if len(names) > 1:
-                title = "…".join(shorten(own_part(name), 2 * _SHORT_NAME) for name in (names[0], names[-1]))
-                scales[f"{names[0]}…{names[-1]}" if title in scales else title] = names
-    return scales, totals, again
+        scales += by_answers.values()
+    return titled(scales), totals, again
+
+
+def titled(scales: Iterable[list[str]]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for names in scales:
+        if len(names) > 1 and names not in found.values():
+            title = "…".join(shorten(own_part(name), 2 * _SHORT_NAME) for name in (names[0], names[-1]))
+            found[f"{names[0]}…{names[-1]}" if title in found else title] = names
+    return found
 
 
 def _kind_of_answer(column: Column) -> str:

@@ -1,7 +1,7 @@
 """Previews, unfinished and repeated responses, and the choice of rows to analyse."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,15 @@ class Respondents:
     #: About the column that numbers stacked imputations, if there is one.
     notes: list[Note] = field(default_factory=list)
 
+    def with_marks_of(self, other: Respondents, rows: tuple[np.ndarray, np.ndarray]) -> Respondents:
+        """For a table whose rows are these of the two, with −1 where a row is not in one."""
+        marks: dict[str, Any] = {
+            mark: np.append(getattr(self, mark), False)[rows[0]] | np.append(getattr(other, mark), False)[rows[1]]
+            for mark in ("is_preview", "is_unfinished", "is_copy")
+        }
+        marks |= {name: getattr(self, name) or getattr(other, name) for name in ("preview_column", "unfinished_column")}
+        return replace(self, **marks)
+
     def select(
         self, data: pd.DataFrame, answers_in: Callable[[str], Answers], wanted: RowFilter
     ) -> tuple[pd.DataFrame, list[Note]]:
@@ -55,7 +64,7 @@ class Respondents:
             drop(self.is_copy, "copies dropped")
         for stacked in self.notes:
             if (column := stacked.facts["column"]) not in {each.column for each in conditions}:
-                drop((data[column] != data[column].min()).to_numpy(), "imputations", **stacked.facts)
+                drop((data[column] > data[column].min()).to_numpy(), "imputations", **stacked.facts)
         for each in conditions:
             meets, texts = answers_in(each.column).meet(each)
             drop(~meets, "condition", column=each.column, comparison=each.comparison, values=texts)

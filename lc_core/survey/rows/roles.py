@@ -71,7 +71,7 @@ def keys_of(column: Column) -> list[str]:
 
 def find_roles(columns: list[Column]) -> dict[str, Role]:
     """A name suggests a role, and the cells must bear it out."""
-    is_redcap = any(column.name.startswith("redcap_") for column in columns)
+    is_redcap = any(name.startswith("redcap_") for column in columns for name in (column.name, column.export_id))
     hints = [_hints(column) for column in columns]
     is_export = is_redcap or sum(map(bool, hints)) >= _FEWEST_IN_AN_EXPORT
     roles = {}
@@ -81,7 +81,11 @@ def find_roles(columns: list[Column]) -> dict[str, Role]:
             roles[column.name] = role
         elif isinstance(column.cells, Words) and "Survey Preview" in column.cells.distinct[:MAX_ANSWERS].to_pylist():
             roles[column.name] = Role.RESPONSE_TYPE
-        elif (is_redcap and column.name.endswith("_complete")) or holds_dates(column) or holds_row_numbers(column):
+        elif (
+            (is_redcap and (column.export_id or column.name).endswith("_complete"))
+            or holds_dates(column)
+            or holds_row_numbers(column)
+        ):
             roles[column.name] = Role.OTHER
     return roles
 

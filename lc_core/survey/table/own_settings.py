@@ -11,7 +11,7 @@ from lc_core.survey.sentences import READING_NOTES
 
 _IN_PYTHON = frozendict(
     own_filter="Read it with options=ReadOptions(own_filter=True) to leave them out, or False to keep them.",
-    unweighted="To go on, read it with options=ReadOptions(unweighted=True).",
+    unweighted="Pass that column as `weights`, or read the file with options=ReadOptions(unweighted=True).",
 )
 
 
@@ -20,9 +20,7 @@ def settle_own_settings(table: RawTable, options: ReadOptions) -> list[OwnSettin
     found = []
     if (own := table.own_filter) and (count := int(own.is_left_out.sum())):
         is_used = (own.is_active or None) if options.own_filter is None else options.own_filter
-        # Once waves are side by side, rows are people, and these have no place in the table of exclusions.
-        applied = "own filter on waves" if options.long_format else "own filter"
-        kind = {True: applied, False: "own filter off", None: "own filter in doubt"}[is_used]
+        kind = {True: "own filter", False: "own filter off", None: "own filter in doubt"}[is_used]
         found.append(OwnSetting("own_filter", is_used, Note(kind, count=count, name=own.name)))
         if is_used:
             if own.is_left_out.all():
@@ -33,8 +31,14 @@ def settle_own_settings(table: RawTable, options: ReadOptions) -> list[OwnSettin
                 column.cells = Numbers(cells.values[kept]) if isinstance(cells, Numbers) else cells.take(kept)  # type: ignore[union-attr]
     if table.weight:
         kind = "unweighted" if options.unweighted else "weight in doubt"
-        found.append(OwnSetting("unweighted", options.unweighted or None, Note(kind, column=table.weight)))
+        note = Note(kind, column=table.weight, are_counts=_holds_counts(table))
+        found.append(OwnSetting("unweighted", options.unweighted or None, note))
     return found
+
+
+def _holds_counts(table: RawTable) -> bool:
+    weights = [each.cells for each in table.columns if each.name == table.weight and isinstance(each.cells, Numbers)]
+    return any(not (each.tally[0] % 1).any() and each.tally[0].max(initial=0) > 1 for each in weights)
 
 
 def mark_unsettled(data: pd.DataFrame, settings: list[OwnSetting]) -> None:
@@ -45,3 +49,4 @@ def mark_unsettled(data: pd.DataFrame, settings: list[OwnSetting]) -> None:
         f"{each.note.worded(READING_NOTES)} {_IN_PYTHON[each.option]}" for each in settings if each.is_open
     ]:
         data.attrs[UNSETTLED] = " ".join(questions)
+        data.attrs["is_settled_by_weights"] = all(each.option == "unweighted" for each in settings if each.is_open)

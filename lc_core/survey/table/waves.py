@@ -42,6 +42,12 @@ def mark_waves(columns: list[Column]) -> None:
             column.wave = found[column.name]
 
 
+def time_in(file_name: str) -> float | None:
+    """Of a file such as “study_wave2” or “pre”."""
+    found = re.search(rf"(?<![a-z])({_NUMBERED}|{_NAMED})(?![a-z\d])", file_name, re.IGNORECASE)
+    return _time(found[1]) if found else None
+
+
 def _time(label: str) -> float:
     return _TIMES.get(re.sub(r"[^a-z]", "", label.lower()), 0) + int(re.sub(r"\D", "", label) or 0)
 

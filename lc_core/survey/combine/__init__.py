@@ -1,0 +1,1 @@
+"""Several surveys as one. Each keeps what was settled about its own cells."""
