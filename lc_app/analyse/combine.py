@@ -48,15 +48,16 @@ class _Plan:
 
 
 def combine_panel(opened: Desk) -> None:
-    if not (plans := {plan.title: plan for plan in _plans(opened)}):
-        return
-    if not (box := panel("Join or stack files", "combine")):
+    plans: dict[str, _Plan] = {}
+    for each in _plans(opened):
+        plans[free_name(each.title, plans)] = each
+    if not (box := plans and panel("Join or stack files", "combine")):
         return
     with box:
-        key = "-".join(["combine", *(each.key for each in opened.works)])
-        plan = plans.get(kept(st.selectbox, "What to do", key, next(iter(plans)), options=list(plans)))
-        if plan is not None:
-            _form(plan, f"{key}-{list(plans).index(plan.title)}")
+        key = "-".join(["combine", *(each.key for each in opened.works), str(hash(tuple(plans)))])
+        title = kept(st.selectbox, "What to do", key, next(iter(plans)), options=list(plans))
+        if title in plans:
+            _form(plans[title], f"{key}-{hash(title)}")
 
 
 def _plans(opened: Desk) -> Iterator[_Plan]:
@@ -92,7 +93,12 @@ def _plans_for(work: Work, file: DataFile, content: bytes, other: Work | None) -
 
 
 def _form(plan: _Plan, key: str) -> None:
-    earlier, file = plan.files[: plan.at], plan.files[plan.at]
+    def combine() -> None:
+        desk().combine(plan.work, files, plan.contents, plan.other)
+        st.session_state["panel-combine"] = bool(desk().error)
+
+    *before, file = _named(plan, key)
+    earlier = tuple(before)
     try:
         first, second, guess = visit.current().remember("to combine", (key, plan.files), partial(_read, plan))
         if _is_asking(plan):
@@ -111,7 +117,7 @@ def _form(plan: _Plan, key: str) -> None:
         wanted = _join_choices(first, second, earlier, file, key) if kind == "join" else stacked if kind else None
         if wanted:
             outcome = partial(_outcome, first, second, wanted.keywords(earlier))
-            told, warnings = visit.current().remember("combined", (key, plan.files, wanted), outcome)
+            told, warnings = visit.current().remember("combined", (key, plan.files, earlier, wanted), outcome)
             say.text(bullets(told))
             say.cautions(warnings)
     except InputError as error:
@@ -123,10 +129,21 @@ def _form(plan: _Plan, key: str) -> None:
             "Combine the files" if plan.other or plan.is_new else "Apply the change",
             type="primary",
             disabled=wanted is None or (files == plan.work.files and not plan.other),
-            on_click=lambda: desk().combine(plan.work, files, plan.contents, plan.other),
+            on_click=combine,
         )
         if not (plan.other or plan.is_new):
             say.button(f"Take {shorten(file.name)} out", on_click=lambda: desk().take_out(plan.at))
+
+
+def _named(plan: _Plan, key: str) -> list[DataFile]:
+    """The files up to the one in question. An export's own name can be long."""
+    files, places = list(plan.files[: plan.at + 1]), (0, 1) if plan.at == 1 else (plan.at,)
+    for at, column in zip(places, st.columns(2), strict=False):
+        label = f"Short name for {shorten(files[at].name, 40)}"
+        hint = "It tells apart columns of the same name, and appears in the report."
+        typed = kept(column.text_input, label, f"{key}-name-{at}", files[at].name, help=hint)
+        files[at] = replace(files[at], name=" ".join(typed.split()) or files[at].name)
+    return files
 
 
 def _read(plan: _Plan) -> tuple[Survey, Survey, tuple[str, str] | None]:
@@ -174,7 +191,7 @@ def _join_choices(first: Survey, second: Survey, earlier: Files, file: DataFile,
 
     def match() -> Matching:
         compute = partial(file.match, first, second, earlier)
-        return visit.current().remember(f"matching {file.loose}", (key, first, second), compute)
+        return visit.current().remember(f"matching {file.loose}", (key, first, second, names), compute)
 
     listing, matching = st.container(), match()
     if matching.alike:

@@ -166,6 +166,7 @@ class Desk:
         if self._change(
             work, partial(work.recombine, files[:at] + files[at + 1 :], contents[:at] + contents[at + 1 :], left)
         ):
+            self.warning += self.warning and f" {alone.name} is open by itself, with the choices about its own columns."
             self.show(alone)
             self.show(work)
 

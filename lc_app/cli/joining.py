@@ -15,12 +15,13 @@ from lc_core.survey import READING_NOTES, Repeats, free_name
 
 def add_joining_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
-        "several files", "Each is repeatable, and --on and --with concern the file named before them."
+        "several files", "Each is repeatable, and --on, --as and --with concern the file named before them."
     )
     for flag, metavar, text in (
         ("--join", "FILE", "another wave or module of the same people"),
         ("--stack", "FILE", "another site or cohort, whose rows go underneath"),
         ("--on", "ID[,ITS_ID]", "the identifier to join by, and its name in the added file if that differs"),
+        ("--as", "NAME", "a short name for the file, with which its clashing columns end"),
         ("--with", "FLAGS", "how to read the added file, as in --with='--sheet Wave2'"),
     ):
         tagged = partial(lambda own, value: (own, value), flag)
@@ -53,7 +54,11 @@ def given_files(args: argparse.Namespace, saved: Files) -> tuple[Files, list[Pat
             file = replace(file, on=None, second_on=None)
         elif at and (group or file.on):
             file = _joined(file, group.get("--on", None if file.on and named else usual_on), args)
-        name = file.name or free_name(file.reading.sheet or paths[-1].stem, [each.name for each in files])
+        name = (
+            group.get("--as")
+            or file.name
+            or free_name(file.reading.sheet or paths[-1].stem, [each.name for each in files])
+        )
         files.append(replace(file, name=name))
     if "--with" in groups[0] or ((usual_on or args.repeats) and not any(each.on for each in files)):
         raise InputError("--on and --repeats need --join FILE, and --with comes after --join or --stack.")

@@ -65,7 +65,9 @@ def corrected(files: Files, survey: Survey, more: ReadOptions) -> Files:
             if (fitting := {a: n for a, n in given.items() if name not in source.numeric or as_number(a) is not None})
         }
         reading = file.reading.with_corrections(replace(own, answer_codes=codes))
-        changed.append(replace(file, reading=replace(reading, unweighted=reading.unweighted or more.unweighted)))
+        if more.unweighted and any(each.note.facts["column"] in source.columns for each in survey.own_weights):
+            reading = replace(reading, unweighted=True)
+        changed.append(replace(file, reading=reading))
     return tuple(changed)
 
 

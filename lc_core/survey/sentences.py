@@ -121,8 +121,9 @@ def _repeats(count: int, column: str) -> str:
 READING_NOTES: Wording = frozendict(
     {
         # The file
-        "read": lambda rows, columns, format: (
-            f"Read {counted(rows, 'row')} and {counted(columns, 'column')} ({format})."
+        "read": lambda rows, columns, format, name="": (
+            f"Read {counted(rows, 'row')} and {counted(columns, 'column')} ({format})"
+            f"{name and f' from “{shorten(name)}”'}."
         ),
         "unzipped": lambda member: f"Unpacked “{member}” from the zip archive.",
         "sheet": lambda name, count: f"Used “{name}”, one of {count} tables in the file.",
@@ -190,7 +191,6 @@ READING_NOTES: Wording = frozendict(
         ),
         "renamed": lambda columns: f"Gave new names to columns with a blank or repeated name: {listing(columns)}.",
         # Several files
-        "file": lambda name: f"From “{shorten(name)}”:",
         "joined": lambda on, **counts: (
             f"Joined {quoted(counts['names'])} by {shorten(on)}, and kept those without a match. "
             + matched_text(**counts)

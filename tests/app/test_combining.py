@@ -8,6 +8,7 @@ import weakref
 import docx
 import pandas as pd
 import pytest
+from streamlit.runtime.state.common import TESTING_KEY
 
 import lc_core as lc
 from lc_app.cli.main import main
@@ -16,7 +17,7 @@ from lc_app.runs.files import read_files
 from lc_app.runs.pair import Pair
 from lc_app.runs.saved import SavedAnalysis
 from tests.app.test_command_line import refusal, run_json
-from tests.app.test_pages import _wait_for_jobs, choose, opened, press, show, upload, warnings, work  # noqa: F401
+from tests.app.test_pages import _wait_for_jobs, attended, choose, opened, press, show, upload, warnings, work  # noqa: F401
 from tests.survey.files import sav, workbook
 
 XI, ETA = ["q1", "q2", "q3"], ["q1_wave2", "q2_wave2", "q3_wave2"]
@@ -65,9 +66,9 @@ def test_a_join_is_reported_saved_and_scripted(capsys, joining, tmp_path):
 
 
 def test_corrections_reach_the_right_file(capsys, joining, tmp_path):
-    run_json(capsys, *joining, *ITEMS, "--repeats=last", "--missing=q1_wave2=5", "--with=--missing q2=1", "--save=s")
+    run_json(capsys, *joining, *ITEMS, "--repeats=last", "--missing=q1_wave2=8", "--with=--missing q2=9", "--save=s")
     readings = [each["reading"] for each in json.loads((tmp_path / "s").read_bytes())["analysis"]["recipe"]["files"]]
-    assert [each["missing_codes"] for each in readings] == [{}, {"q1": [5], "q2": [1]}]
+    assert [each["missing_codes"] for each in readings] == [{}, {"q1": [8], "q2": [9]}]
 
 
 def test_the_command_line_lists_who_would_match(capsys, joining):
@@ -104,8 +105,8 @@ def click(page, label):
     return press(page, label)
 
 
-def joined_page(waves, name="analyse"):
-    page = choose(upload(opened(name), "wave1.csv", waves[0]), xi=XI, n_boot=100)
+def joined_page(waves):
+    page = choose(upload(attended(), "wave1.csv", waves[0]), xi=XI, n_boot=100)
     assert "Join or stack files" not in [each.label for each in page.expander]
     choose(upload(page, "wave2.csv", waves[1]), eta=XI)
     work(page).reread(lc.ReadOptions(missing_codes={"q3": (9,)}))
@@ -131,11 +132,12 @@ def test_choices_follow_their_columns_through_every_change(waves):
 
     combining(upload(page, "final.csv", waves[1] + b"p1,1,2,3\n"))
     next(each for each in page.selectbox if each.label == "What to do").select("Put final in place of wave2")
+    next(each for each in combining(page).text_input if each.label == "Short name for final").set_value("t 2")
     click(combining(page), "Combine the files")
-    assert work(page).choices.settings.eta == ("q1_final", "q2_final", "q3_final")
+    assert work(page).choices.settings.eta == ("q1_t_2", "q2_t_2", "q3_t_2")
     assert work(page).name == "wave1.csv + final.csv"
 
-    click(combining(page), "Take final out")
+    click(combining(page), "Take t 2 out")
     first, second = desk(page).works
     assert (first.name, first.choices.settings.xi, first.choices.reading.missing_codes) == (
         "wave1.csv",
@@ -150,6 +152,7 @@ def test_a_saved_join_waits_for_each_file_and_closing_frees_them(waves):
     saved = SavedAnalysis.of(work(page).parts[Pair].run)
     survey = weakref.ref(work(page).survey)
     press(page, "Close these data")
+    page._session_state[TESTING_KEY].clear()
     gc.collect()
     assert survey() is None and "analyse" not in page.session_state["visit"].store
 

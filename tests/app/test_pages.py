@@ -232,10 +232,14 @@ def test_earlier_files_stay_one_click_away_until_all_are_closed():
     assert not press(page, "Close these data").session_state["visit"].store
 
 
-def test_close_these_data_lets_go_of_the_survey_at_once():
+def attended():
     script = f"""import runpy; from lc_app.server import visit
 with visit.attended(): runpy.run_path({str(PAGES / "analyse.py")!r})"""
-    page = press(press(show(AppTest.from_string(script, default_timeout=180)), "A true cause"), "Run")
+    return show(AppTest.from_string(script, default_timeout=180))
+
+
+def test_close_these_data_lets_go_of_the_survey_at_once():
+    page = press(press(attended(), "A true cause"), "Run")
     held = [weakref.ref(each) for each in (work(page).survey, work(page).parts[Pair].run.analysis.items)]
     press(page, "Close these data")
     page._session_state[TESTING_KEY].clear()  # only AppTest keeps the labelling functions of old widgets

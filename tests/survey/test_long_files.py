@@ -7,7 +7,7 @@ import lc_core as lc
 WIDE = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (30, 5)), columns=["m1", "m2", "m3", "s1", "s2"])
 WIDE.insert(0, "Participant Private ID", range(101, 131))
 LONG = WIDE.melt("Participant Private ID", var_name="Question Key", value_name="Response")
-REDCAP = b"""record_id,redcap_repeat_instrument,redcap_repeat_instance,redcap_data_access_group,age,q1,q2,pill,diary_complete
+REDCAP = b"""id,redcap_repeat_instrument,redcap_repeat_instance,redcap_data_access_group,age,q1,q2,pill,diary_complete
 1,,,north,30,,,,
 1,diary,1,north,,1,2,,2
 1,diary,2,north,,3,4,,2
@@ -61,6 +61,10 @@ def test_contents_decide_and_the_user_can_name_the_columns():
     trials = LONG.assign(confidence=np.random.default_rng(1).integers(1, 6, 150))
     assert read(trials).data.shape == (150, 4)
     assert read(trials, answer_rows=tuple(LONG)).data.shape == (30, 6)
+    diary = pd.concat(
+        WIDE.assign(day=day, name=[f"n{at}" for at in range(30)]).iloc[:, [0, 6, 7]].assign(score=day) for day in (1, 2)
+    )
+    assert len(read(diary).data) == 60
     people = WIDE.assign(item=["a", "b"] * 15, score=WIDE["m1"] * 2)
     assert read(people).data.shape == people.shape
 
@@ -81,7 +85,7 @@ def test_refusals(columns, words):
 def test_redcaps_repeating_instruments():
     survey = lc.read_survey(REDCAP)
     assert survey.data.drop(columns=survey.metadata[1:]).fillna(0).to_dict("list") == {
-        "record_id": [1, 2, 3],
+        "id": [1, 2, 3],
         "age": [30, 40, 50],
         "pill": [7, 0, 0],
         "q1_t1": [1, 0, 0],

@@ -1,5 +1,6 @@
 """What joining and stacking share: the second survey's columns get their names, and all that is known follows them."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import count
@@ -26,7 +27,7 @@ def set_apart(columns: Iterable[str], file: str, taken: Iterable[str]) -> dict[s
     """New names that end in the file's."""
     used, new = set(taken), {}
     for name in columns:
-        new[name] = free_name(f"{name}_{file.replace(' ', '_')}", used)
+        new[name] = free_name(f"{name}_{re.sub(r'\W+', '_', file).strip('_')}", used)
         used.add(new[name])
     return new
 
@@ -53,12 +54,12 @@ def renamed(survey: Survey, file: str, new: dict[str, str]) -> Survey:
 
     people, of_decisions = survey.respondents, {note.kind for note in notes_on(survey.decisions)}
     numeric = frozenset(name for name in survey.data.columns if survey.stored(name).dtype.kind in "if")
-    heading = [] if survey.sources else [Note("file", name=file)]
+    (read, *handling), called = survey.handling, {} if survey.sources else {"name": file}
     marks: dict[str, Any] = {key: one(name) for key, name in vars(people).items() if key.endswith("_column")}
     return replace(
         survey,
         data=survey.data.rename(columns=new),
-        handling=heading + [note for note in survey.handling if note.kind not in of_decisions],
+        handling=[Note("read", **read.facts, **called), *(note for note in handling if note.kind not in of_decisions)],
         decisions=list(map(moved, survey.decisions)),
         respondents=replace(people, notes=list(map(about, people.notes)), **marks),
         sources=survey.sources or [Source(file, {one(name): name for name in survey.data.columns}, numeric)],

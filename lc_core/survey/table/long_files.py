@@ -21,7 +21,7 @@ _QUESTION = (r"(question|item|variable|field|frage)(key|name|id|code|number|no)?
 _ANSWER = (r"(response|answer|antwort|resp)(value|code)?", "value|wert|score|rating|(response|answer)text")
 _MOST_REPEATED = 0.1  # of the answers, as when some people went back a page
 _FEWEST_UNNAMED_QUESTIONS = 4  # fewer are as likely to be waves
-_MOST_RATINGS = 11
+_BOOKKEEPING = r"index|order|trial|page|position|number|time|date|duration|latency|(?<![a-z])(rt|id)(?![a-z])"
 _EVENT, _INSTRUMENT, _INSTANCE = "redcap_event_name", "redcap_repeat_instrument", "redcap_repeat_instance"
 
 
@@ -85,15 +85,10 @@ def _spread_answers(table: RawTable, person: Column, question: Column, answer: C
             f"The answers cannot be put side by side: “{answer.name}” does not hold one answer for each "
             f"“{person.name}” and “{question.name}”. Choose other columns."
         )
-    # Trials with several ratings each are data as they stand.
-    has_more_ratings = any(
-        each is not time
-        and isinstance(each.cells, Numbers)
-        and 2 < len(each.counts) <= _MOST_RATINGS
-        and not re.search("index|order|trial|page|position", each.name, re.IGNORECASE)
-        for each in of_answers
-    )
-    if is_unclear or (has_more_ratings and not is_asked_for):
+    # Trials with several measures each are data as they stand.
+    measures = (each for each in of_answers if each is not time and isinstance(each.cells, Numbers))
+    has_more = any(_variety(each) > 2 and not re.search(_BOOKKEEPING, each.name, re.IGNORECASE) for each in measures)
+    if is_unclear or (not is_asked_for and (has_more or _follows(question, people, rows))):
         return None
 
     by_question = pd.Series(rows).groupby(asked[rows])
