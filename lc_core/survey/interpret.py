@@ -95,7 +95,7 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
         as_stored={
             column.name: as_stored[column.name]
             for column in columns
-            if column.cells is not as_stored[column.name].cells
+            if column.cells is not as_stored[column.name].cells or column.declared_order
         },
         categories={column.name: found for column in columns if (found := column.categories)},
         waves={column.name: column.wave for column in columns if column.wave},

@@ -50,7 +50,7 @@ class Survey:
     layout: FileLayout
     decisions: list[Decision]
     respondents: Respondents
-    #: The columns that were recoded, as the file holds them.
+    #: The columns that were recoded or have an order of their own, as the file holds them.
     as_stored: dict[str, Column]
     #: For each column with few enough values to filter by: value → number of rows.
     categories: dict[str, dict[str | float, int]] = field(default_factory=dict)

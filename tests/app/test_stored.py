@@ -14,8 +14,8 @@ from lc_app.runs.pair import Pair
 STORED = Path(__file__).parents[1] / "stored"
 
 
-def repeated(capsys, command, saved, *more):
-    assert main([command, str(STORED / "survey.csv"), "--load", str(saved), "--json", *more]) == 0
+def repeated(capsys, command, saved, *more, file="survey.csv"):
+    assert main([command, str(STORED / file), "--load", str(saved), "--json", *more]) == 0
     return json.loads(capsys.readouterr().out)
 
 
@@ -63,6 +63,14 @@ def test_a_map_of_version_2_keeps_every_choice(capsys):
     first = pairs["Stress", "Sleep"]
     assert first["settings"]["covariates"] == ["site"] and first["explanations"]["eta->xi"]["is_impossible"]
     assert first["lc"]["ci"] == pytest.approx([0.2900879473, 2.1383090438])
+    assert not any("not the data" in warning for warning in found["warnings"])
+
+
+def test_a_join_of_version_3_keeps_every_choice(capsys):
+    found = repeated(capsys, "run", STORED / "joined-3.json", file="wave1.csv")
+    assert [step["remaining"] for step in found["exclusions"]] == [130, 125, 113]
+    assert "Treated 9 in y1_t2 (4 cells) as missing: you chose so." in found["notes"]
+    assert found["lc"]["ci"] == pytest.approx([-0.3504160322, 0.5757825752])
     assert not any("not the data" in warning for warning in found["warnings"])
 
 

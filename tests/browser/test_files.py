@@ -227,3 +227,29 @@ def test_the_page_says_when_its_work_is_gone(page, cable):
         cable.port, cable.is_plugged_in = urlsplit(restarted.url).port, True
         expect(text(page, "Your earlier data and results are gone")).to_be_visible()
         expect(text(page, "2. Constructs")).to_have_count(0)
+
+
+def test_two_waves_are_joined_after_a_look_at_who_matches(page, causal):
+    data = causal[:200].set_axis([f"p{at}" for at in range(200)])
+    first, second = data.filter(like="x"), data.filter(like="y")[20:].rename(index={"p30": "P 30"})
+    page.goto("/")
+    load(page, "first.csv", first.to_csv(index_label="id").encode())
+    pick(page, "A whole scale for ξ", ["x1"])
+    expect(text(page, "Join or stack files")).to_have_count(0)
+    load(page, "second.csv", second[::-1].to_csv(index_label="code").encode())
+    text(page, "Join or stack files").click()
+    expect(text(page, "179 in both, 21 only in “first” and 1 only in “second”")).to_be_visible()
+    expect(button(page, "Combine the files")).to_be_disabled()
+    text(page, "The same person: match them").click()
+    expect(text(page, "The result has 200 rows")).to_be_visible()
+    button(page, "Combine the files").click()
+    expect(text(page, "first.csv + second.csv · 200 rows")).to_be_visible()
+    expect(text(page, "What to do")).to_have_count(0)
+    pick(page, "A whole scale for η", ["y1"])
+    expect(text(page, "180 respondents of 200")).to_be_visible()
+
+    text(page, "Join or stack files").click()
+    text(page, "Different people").click()
+    expect(text(page, "The result has 201 rows")).to_be_visible()
+    button(page, "Apply the change").click()
+    expect(text(page, "179 respondents of 201")).to_be_visible()

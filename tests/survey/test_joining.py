@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import lc_core as lc
 from lc_core.survey import READING_WARNINGS, likely_identifiers, limits
+from lc_core.survey.columns import FileLayout, RawTable, column_of
+from lc_core.survey.interpret import interpret
 from tests.survey import files
 
 AGREE = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
@@ -138,6 +142,15 @@ def test_an_order_that_was_set_in_one_file_holds_for_the_same_words_in_the_other
     assert len(lc.join_surveys(read("a", **items(words)), second).open_questions(["q1", "q2"])) == 1
     stacked = lc.join_surveys(read("a", order, **items(words)), second)
     assert stacked.categories["q3"] == {0: 80, 1: 80, 2: 80} and not stacked.open_questions(["q1", "q2"])
+
+
+def test_a_doubt_about_a_files_own_order_survives_stacking():
+    words = items(AGREE)
+    columns = [
+        replace(column_of(name, pd.Series(words[name])), declared_order=[*AGREE[1:], AGREE[0]]) for name in words
+    ]
+    site = interpret(RawTable(columns, FileLayout("R")), lc.ReadOptions())
+    assert "own order" in lc.join_surveys(site, site).open_questions(["q1"])[0]
 
 
 def test_other_codes_for_the_same_answers_are_not_mixed():

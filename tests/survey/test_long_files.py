@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -94,6 +96,8 @@ def test_redcaps_repeating_instruments():
         "q2_t2": [4, 1, 0],
     }
     assert list(survey.scales) == ["q1_t1…q2_t1", "q1_t2…q2_t2"]
+    labelled = pd.read_csv(io.BytesIO(REDCAP)).rename(columns={"redcap_repeat_instance": "Repeat Instance"})
+    assert read(labelled.iloc[:, ::-1]).data["q1_t2"].tolist()[:2] == [3, 5]
     assert len(lc.read_survey(REDCAP, options=lc.ReadOptions(keep_long=True)).data) == 7
 
 

@@ -58,7 +58,7 @@ def stack(first: Survey, second: Survey, names: Names) -> Survey:
     columns = dict.fromkeys(name for part in parts for name in part.data.columns if name != first.file_column)
     cells = {name: _under(parts, name, as_stored=False) for name in columns}
     stored = {
-        name: replace(column_of(name, _under(parts, name, as_stored=True)), value_labels=each.value_labels)
+        name: replace(each, name=name, cells=column_of(name, _under(parts, name, as_stored=True)).cells)
         for part in reversed(parts)
         for name, each in part.as_stored.items()
         if name not in pooled
@@ -113,10 +113,10 @@ def _numbered_together(parts: list[Survey], columns: list[str]) -> Survey:
         for code in (each for part in parts for each in part.missing_codes if name in each.columns):
             if code.state in ("set", "kept"):
                 options = options.with_code([name], *code.codes, missing=code.is_missing)
-    words = [
-        replace(column_of(name, _under(parts, name, as_stored=True)), label=parts[0].labels.get(name, ""))
-        for name in columns
-    ]
+    words = [column_of(name, _under(parts, name, as_stored=True)) for name in columns]
+    for column in words:
+        orders = (part.as_stored[column.name].declared_order for part in parts if column.name in part.as_stored)
+        column.label, column.declared_order = parts[0].labels.get(column.name, ""), max(orders, key=len, default=[])
     return replace(interpret(RawTable(words, FileLayout("")), options), handling=[], scales={}, metadata=[])
 
 

@@ -1,6 +1,7 @@
 """Give each person one row, in a file with a row for each answer or for each of REDCap's repeated instruments."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +23,7 @@ _ANSWER = (r"(response|answer|antwort|resp)(value|code)?", "value|wert|score|rat
 _MOST_REPEATED = 0.1  # of the answers, as when some people went back a page
 _FEWEST_UNNAMED_QUESTIONS = 4  # fewer are as likely to be waves
 _BOOKKEEPING = r"index|order|trial|page|position|number|time|date|duration|latency|(?<![a-z])(rt|id)(?![a-z])"
-_EVENT, _INSTRUMENT, _INSTANCE = "redcap_event_name", "redcap_repeat_instrument", "redcap_repeat_instance"
+_EVENT, _INSTRUMENT, _INSTANCE = "(redcap)?eventname", "(redcap)?repeatinstrument", "(redcap)?repeatinstance"
 
 
 def gather_people(table: RawTable, options: ReadOptions) -> Waves:
@@ -36,30 +37,28 @@ def gather_people(table: RawTable, options: ReadOptions) -> Waves:
         return _spread_answers(table, *(named[name] for name in options.answer_rows), is_asked_for=True)
     if options.keep_long or options.long_format:
         return None
-    if _INSTANCE in named:
-        return _spread_instances(table, named)
+    if counter := _called(table.columns, _INSTANCE):
+        return _spread_instances(table, counter)
     found = _likely_columns(table.columns)
     return found and _spread_answers(table, *found, is_asked_for=False)
 
 
 def _likely_columns(columns: list[Column]) -> tuple[Column, Column, Column] | None:
     """The person, the question and the answer, as far as names and counts can tell."""
-
-    def called(patterns: tuple[str, ...], *, repeats: bool) -> Column | None:
-        hinted = (each for pattern in patterns for each, key in keys if re.fullmatch(pattern, key))
-        return next((each for each in hinted if not repeats or _repeats(each)), None)
-
-    keys = [(column, re.sub(r"[\W_]", "", column.name.casefold())) for column in columns]
-    question, answer = called(_QUESTION, repeats=True), called(_ANSWER, repeats=False)
+    question, answer = _called(filter(_repeats, columns), *_QUESTION), _called(columns, *_ANSWER)
     if not (question and answer) and len(columns) == 3:
         _, question, answer = columns
         if not isinstance(question.cells, Words) or len(question.counts) < _FEWEST_UNNAMED_QUESTIONS:
             return None
     if not (question and answer and _repeats(question)):
         return None
-    keys = [(column, key) for column, key in keys if column not in (question, answer)]
-    person = called(_PERSON, repeats=True) or columns[0]
+    person = _called((each for each in columns if each is not question and _repeats(each)), *_PERSON) or columns[0]
     return (person, question, answer) if _repeats(person) and person not in (question, answer) else None
+
+
+def _called(columns: Iterable[Column], *patterns: str) -> Column | None:
+    keys = [(column, re.sub(r"[\W_]", "", column.name.casefold())) for column in columns]
+    return next((column for pattern in patterns for column, key in keys if re.fullmatch(pattern, key)), None)
 
 
 def _repeats(column: Column) -> bool:
@@ -122,15 +121,18 @@ def _spread_answers(table: RawTable, person: Column, question: Column, answer: C
     return (person.name, time.name) if time else None
 
 
-def _spread_instances(table: RawTable, named: dict[str, Column]) -> Waves:
-    person, instance, event = table.columns[0], named[_INSTANCE].cells, named.get(_EVENT)
-    if not isinstance(instance, Numbers) or not 0 < len(instance.tally[0]) <= MOST_WAVES:
+def _spread_instances(table: RawTable, counter: Column) -> Waves:
+    instance, event, instrument = counter.cells, _called(table.columns, _EVENT), _called(table.columns, _INSTRUMENT)
+    # The record is on every row, and the first column unless the columns were moved.
+    most = max(each.counts.sum() for each in table.columns)
+    person = _called((each for each in table.columns if each.counts.sum() == most), *_PERSON) or table.columns[0]
+    if not isinstance(instance, Numbers) or not 0 < len(instance.tally[0]) <= MOST_WAVES or person is counter:
         return None
     people, numbers = _codes(person), np.nan_to_num(instance.values, nan=1)
     known, places = _places(people, event)
     columns = []
-    for column in table.columns:
-        if column.name in (_INSTRUMENT, _INSTANCE):
+    for column in dict.fromkeys([person, *table.columns]):
+        if column in (instrument, counter):
             continue
         rows = _filled(column, known)
         is_on_main_rows = np.isnan(instance.values[rows]).any()
@@ -147,7 +149,7 @@ def _spread_instances(table: RawTable, named: dict[str, Column]) -> Waves:
     table.columns[0].export_id = "redcap_record"  # the columns that showed it to be REDCap's are gone
     facts = {"rows": len(known), "people": len(person.counts), "lost": len(people) - len(known)}
     table.notes.append(Note("instances gathered", person=person.name, **facts))
-    return (person.name, _EVENT) if event and 1 < len(event.counts) <= MOST_WAVES else None
+    return (person.name, event.name) if event and 1 < len(event.counts) <= MOST_WAVES else None
 
 
 def _in_wave(column: Column, number: float | None) -> Column:
