@@ -47,7 +47,7 @@ def given_files(args: argparse.Namespace, saved: Files) -> tuple[Files, list[Pat
     files, paths = list[DataFile](), list[Path]()
     for at, group in enumerate(groups):
         file, named = saved[at] if at < len(saved) else DataFile(""), group.get("--join", group.get("--stack"))
-        paths.append(args.file.with_name(Path(file.file_name).name) if named is None else Path(named))
+        paths.append(args.file.parent / Path(file.file_name).name if named is None else Path(named))
         reading = read_options(args).for_columns({}) if at == 0 else _options(group.get("--with", ""))
         file = replace(file, file_name=paths[-1].name, reading=over(file.reading, reading))
         if "--stack" in group:

@@ -35,7 +35,7 @@ _HANDLING: Wording = frozendict(
             f"We matched {spelled(count, 'identifier')} that differed only in case, spaces, or leading zeros."
         ),
         "join repeats": lambda how, on, count: (
-            f"In {spelled(count, 'case')} with a shared identifier, the linked answers were the same."
+            f"Where an identifier repeated, one record was linked to several cases ({count:,} cases in all)."
             if how == "all"
             else f"Where an identifier repeated, we kept its {how} record, which left out {spelled(count, 'record')}."
         ),
