@@ -10,8 +10,8 @@ from functools import partial
 import pandas as pd
 
 import lc_core as lc
-from benchmarks.timing import print_row, seconds
 from benchmarks.judging import with_items
+from benchmarks.timing import print_row, seconds
 from lc_core.analysis import Methods, apply_methods
 from lc_core.base import Runner, Settings
 from lc_core.scores import prepare_items

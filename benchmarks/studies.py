@@ -97,6 +97,61 @@ def diary(world: lc.Model, rng: np.random.Generator) -> dict[str, Any]:
     }
 
 
+def covers(found: lc.Analysis, truth: float) -> dict[str, Any]:
+    low, high = found.findings.correlation.interval(0.05)
+    return {"r less the true one (× 100)": found.latent_correlation - truth, "its interval covers": low < truth < high}
+
+
+def informative(design: str, rng: np.random.Generator) -> dict[str, Any]:
+    """Normal constructs with r = .5. People who are high on both are far more likely to be sampled."""
+    size, shared = 5000, 0.1 * (design == "strata and clusters")
+    unit = rng.integers(40, size=size)
+    own = np.sqrt(shared) * rng.standard_normal((2, 40))[:, unit] + np.sqrt(1 - shared) * rng.standard_normal((2, size))
+    xi, eta = own[0], 0.5 * own[0] + np.sqrt(0.75) * own[1]
+    chance = np.where((xi > 0) & (eta > 0), 0.4, 0.1)
+    data = pd.concat([ratings("x", xi, "even", rng, 4), ratings("y", eta, "mild", rng, 4)], axis=1)
+    data = data.assign(weight=1 / chance, stratum=unit // 2, unit=unit % 2)[rng.random(size) < chance]
+    found = analysed(data, weights="weight", **({"strata": "stratum", "cluster": "unit"} if shared else {}))
+    unweighted = lc.describe_items(data, *(found.items.xi, found.items.eta)).correlation - found.measurement.correlation
+    return {**covers(found, 0.5), "a direction": bool(found.direction.sign), "unweighted scores, more": unweighted}
+
+
+def in_clusters(sizes: list[int], shared: float, rng: np.random.Generator) -> dict[str, Any]:
+    """A normal ξ causes η, so DDA should reject in 5%. The share `shared` of each source is the cluster's."""
+    unit = np.repeat(np.arange(len(sizes)), sizes)
+    between, within = rng.standard_normal((2, len(sizes)))[:, unit], rng.standard_normal((2, len(unit)))
+    own = np.sqrt(shared) * between + np.sqrt(1 - shared) * within
+    xi, eta = own[0], 0.5 * own[0] + np.sqrt(0.75) * own[1]
+    data = pd.concat([ratings("x", xi, "continuous", rng, 3), ratings("y", eta, "continuous", rng, 3)], axis=1)
+    plain, found = analysed(data), analysed(data.assign(unit=unit), cluster="unit")
+    assert found.model is not None
+    return {
+        **covers(found, 0.5),
+        "effective n": found.model.n / found.n,
+        "LC's width, of the plain one": np.ptp(found.lc.ci) / np.ptp(plain.lc.ci),
+        "DDA rejects, plain": np.mean([each.p_forward < 0.05 for each in plain.dda.values()]),
+        **{f"{test} rejects": each.p_forward < 0.05 for test, each in found.dda.items()},
+    }
+
+
+def regression(bend: float, slope: float, scale: str, rng: np.random.Generator) -> dict[str, Any]:
+    def mean(xi: Floats) -> Floats:
+        return slope * xi + bend * (xi**2 - 1) / np.sqrt(2)
+
+    xi, error = rng.standard_normal((2, 1000))
+    eta = mean(xi) + np.sqrt(1 - slope**2 - bend**2) * error
+    found = analysed(pd.concat([ratings("x", xi, "even", rng), ratings("y", eta, scale, rng)], axis=1))
+    curve = found.findings.curves[0]
+    (low, high), true = curve.band(0.05), mean(curve.predictor)
+    return {
+        "called bent": curve.is_bent,
+        "called a U": curve.form == "U",
+        "called uneven": curve.widening != 1,
+        "called unrelated": found.findings.answer.kind == "unrelated",
+        "the band covers": np.mean((low < true) & (true < high)),
+    }
+
+
 def without_directions(n: int, count: int, rng: np.random.Generator) -> dict[str, Any]:
     shared = rng.standard_normal(n)
     scales = dict(zip("abcde", ("floor", "floor", "mild", "even", "ceiling"), strict=True))
@@ -159,6 +214,18 @@ TABLES: dict[str, dict[str, Case]] = {
     },
     "idle": {name: partial(true_direction, CAUSAL[name]) for name in ("skewed", "uniform, floor on the effect")},
     "clusters": {name: partial(diary, world) for name, world in TRAPS.items()},
+    "weights": {design: partial(informative, design) for design in ("weights alone", "strata and clusters")},
+    "units": {
+        "30 random clusters": partial(in_clusters, [30] * 30, 0),
+        "half of the rows in one of them": partial(in_clusters, [450] + [15] * 30, 0),
+        "30 schools, ICC .2": partial(in_clusters, [30] * 30, 0.2),
+        "150 diaries, ICC .7": partial(in_clusters, [6] * 150, 0.7),
+    },
+    "curves": {
+        "straight, floor": partial(regression, 0, 0.5, "floor"),
+        "a U": partial(regression, 0.4, 0, "even"),
+        "a gentle bend, mild floor": partial(regression, 0.2, 0.5, "mild"),
+    },
     "maps": {
         f"n = {n:,}, {count} items each": partial(without_directions, n, count) for n, count in ((500, 3), (2000, 5))
     },

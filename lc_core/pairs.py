@@ -59,9 +59,11 @@ class Link:
     @property
     def survival(self) -> str:
         """In words; empty for an undecided pair."""
+        claim = self.analysis.direction.describe(self.analysis.names)
+        if self.analysis.findings.is_randomised:
+            return f"{claim} rests on the design. {self.analysis.answer}" if self.analysis.direction.sign else ""
         if not self.held:
             return ""
-        claim = self.analysis.direction.describe(self.analysis.names)
         left = {name: each.value for name, each in self.held.items() if each}
         if gone := self.explained_by:
             values = listed((f"{name} (r = {fraction(left[name])})" for name in gone), joint="or")
@@ -262,7 +264,7 @@ def analyse_each_pair(
     links = {pair: Link(each) for pair, each in found.items() if isinstance(each, Analysis)}
     if not links:
         raise InputError(str(found[pairs[0]]))
-    decided = [pair for pair, link in links.items() if link.analysis.direction.sign]
+    decided = [pair for pair, link in links.items() if link.analysis.verdict.direction.sign]
     tasks = [(pair, other) for pair in decided for other in constructs if other not in pair]
     for (pair, other), left in zip(tasks, runner.part(0.85, 1).map(left_given, tasks), strict=True):
         links[pair].held[other] = left

@@ -38,7 +38,8 @@ def plausible_models(items: Items, verdict: Verdict, runner: Runner) -> list[Ite
     others = [
         items.with_reliabilities(dict(zip(options, values, strict=True)))
         for values in list(product(*options.values()))[1:]
-        if verdict.model.strength < _LARGEST_CORRELATION * np.sqrt(np.prod(values) / np.prod([each[0] for each in options.values()]))
+        if verdict.model.strength
+        < _LARGEST_CORRELATION * np.sqrt(np.prod(values) / np.prod([each[0] for each in options.values()]))
     ]
     return [fit_item_model(each, runner, with_description=False) for each in others]
 

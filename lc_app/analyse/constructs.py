@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,7 +12,8 @@ from lc_app.analyse.data import reread
 from lc_app.analyse.picker import picker
 from lc_app.analyse.work import SIDES, Work
 from lc_app.charts.items import items_chart, score_chart
-from lc_app.report.tables import exclusions_table, items_table, scales_table
+from lc_app.report.measurement_tables import measurement_tables
+from lc_app.report.tables import exclusions_table
 from lc_app.runs.pair import Pair, score_meaning
 from lc_app.runs.recipe import Recipe
 from lc_app.server import visit
@@ -40,7 +42,7 @@ def section(work: Work, recipe: Pair) -> bool:
         with card:
             picker(work, side, questions)
     if settings.xi and settings.eta and not questions:
-        bearing = [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__, "group")]
+        bearing = [getattr(settings, name) for name in (*SIDES, *ItemOptions.__annotations__, "group", "assigned")]
         subject = work.identity, recipe.rows, recipe.are_rows_independent, bearing
         found = visit.current().remember("description", subject, partial(_describe, work.survey, recipe))
     _item_options(work, recipe, found.items.reversed if isinstance(found, _Description) else None)
@@ -120,6 +122,9 @@ def _construct_summary(work: Work, found: _Description, side: int) -> None:
     scale, score = found.measurement.scales[side], found.measurement.scores[side]
     chart(f"score-{SIDES[side]}", found, lambda: score_chart(score), "Histogram of the score")
     meaning_and_facts(work, scale, DEFAULT_NAMES[side])
+    for at, facet in enumerate(scale.dimensions.facets, 1):
+        take = partial(work.choose, **{SIDES[side]: facet})
+        say.button(f"Use facet {at}: {listing(facet, 4)}", key=f"facet-{work.key}-{side}-{at}", on_click=take)
 
 
 def meaning_and_facts(work: Work, scale: Scale, name: str) -> None:
@@ -143,8 +148,9 @@ def _facts(scale: Scale) -> list[str]:
         facts += [
             f"α = {fraction(scale.cronbach_alpha)}, ω = {fraction(scale.omega)}",
             f"loadings {fraction(loadings.min())} to {fraction(loadings.max())}",
-            "one dimension" if scale.is_one_dimensional else "more than one dimension",
         ]
+    if not np.isnan(srmr := scale.dimensions.srmr):
+        facts.append(f"{'one' if scale.is_one_dimensional else 'more than one'} dimension (SRMR {fraction(srmr, 3)})")
     facts.append(f"floor {scale.floor:.0%} and ceiling {scale.ceiling:.0%} of answers")
     facts.append(f"{'close to normal' if scale.looks_normal else 'non-normal'} ({p_statement(p)})")
     if len(reversed_items := scale.items.index[scale.items["reversed"]]):
@@ -170,5 +176,5 @@ def _joint_summary(found: _Description, names: Names) -> None:
                 with column:
                     build = partial(items_chart, items.answers[own], list(getattr(items, side)))
                     chart(f"items-{side}", found, build, "Histograms of the items")
-            table(scales_table(measurement, names))
-            table(items_table(measurement, names))
+            for each in measurement_tables(measurement, names):
+                table(each)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from lc_app.analyse.controls import columns_box, setting
 from lc_app.analyse.picker import likely_name, offered_scales, scale_label
+from lc_app.analyse.single_column import about_single_column
 from lc_app.analyse.work import Work
 from lc_app.runs.pair import Pair
 from lc_app.runs.recipe import Choices, Recipe
@@ -22,22 +23,25 @@ def section(work: Work, recipe: Recipe) -> None:
     pair = recipe if isinstance(recipe, Pair) else None
     with st.container(gap="xxsmall"):
         held = panel("Covariates and groups" if pair else "Covariates", "covariates")
-        structure = panel("Clusters and known order" if pair else "Clusters", "structure")
+        structure = panel("Clusters, weights and known order" if pair else "Clusters and weights", "structure")
     if held:
         left, right = held.columns(2, gap="large")
         with left:
             _covariates(work, recipe)
         with right:
             _construct_covariates(work, recipe)
+            for items in recipe.settings.construct_covariates.values():
+                about_single_column(work, items, "held")
             if pair:
                 _groups(work, pair)
     if structure:
         left, right = structure.columns(2, gap="large")
         with left:
             _clusters(work, recipe)
-        if pair:
-            with right:
+            if pair and not pair.settings.randomised:
                 _known_order(work, pair)
+        with right:
+            _weights(work, recipe)
     if in_use := _in_use(recipe):
         say.caption(f"In use: {'; '.join(in_use)}.")
     if pair:
@@ -56,8 +60,10 @@ def _in_use(recipe: Recipe) -> list[str]:
         held and f"{listing(held, 4)} held constant",
         chosen.group and f"{'thirds' if chosen.thirds else 'groups'} of {shorten(chosen.group)}",
         chosen.cluster and f"clusters of {shorten(chosen.cluster)}",
+        chosen.weights and f"weighted by {shorten(chosen.weights)}",
+        chosen.strata and f"strata of {shorten(chosen.strata)}",
         recipe.are_rows_independent and not chosen.cluster and "rows taken as independent",
-        chosen.known_order and order_clause(chosen.known_order, chosen.names),
+        chosen.order and order_clause(chosen.order, chosen.names),
         recipe.not_suspects and f"{counted(len(recipe.not_suspects), 'column')} not tried as a common cause",
     )
     return [str(part) for part in parts if part]
@@ -66,7 +72,7 @@ def _in_use(recipe: Recipe) -> list[str]:
 def _offers(work: Work, recipe: Pair) -> None:
     chosen = recipe.settings
     first, second = (wave.time if (wave := work.survey.wave_of(items)) else None for items in (chosen.xi, chosen.eta))
-    if chosen.known_order is None and first is not None and second is not None and first != second:
+    if chosen.order is None and first is not None and second is not None and first != second:
         order = "xi first" if first < second else "eta first"
         timed = f"Going by the columns' names, {order_clause(order, chosen.names)}."
         say.offer(timed, "Use this order", partial(work.choose, known_order=order))
@@ -149,10 +155,9 @@ def _groups(work: Work, recipe: Pair) -> None:
 
 def _clusters(work: Work, recipe: Recipe) -> None:
     survey = work.survey
+    fewest = MIN_CLUSTERS if recipe.settings.strata is None else 2  # they may be numbered anew in each stratum
     # `categories` lists only columns with few values.
-    offered = [
-        name for name in survey.data.columns if len(survey.categories.get(name, range(MIN_CLUSTERS))) >= MIN_CLUSTERS
-    ]
+    offered = [name for name in survey.data.columns if len(survey.categories.get(name, range(fewest))) >= fewest]
     columns_box(
         work,
         "Rows belong together by",
@@ -165,6 +170,21 @@ def _clusters(work: Work, recipe: Recipe) -> None:
     )
     if recipe.are_rows_independent and recipe.settings.cluster is None:
         st.button("Ask again about repeated identifiers", on_click=partial(work.change, are_rows_independent=False))
+
+
+def _weights(work: Work, recipe: Recipe) -> None:
+    others = [name for name in work.survey.data.columns if name not in recipe.items]
+    for role, label, offered, text in (
+        ("weights", "Survey weights", filter(work.survey.is_numeric, others), "How many people each row stands for."),
+        (
+            "strata",
+            "Strata",
+            others,
+            "The parts of the population that were sampled apart. Choose them before clusters.",
+        ),
+    ):
+        save = partial(lambda role, name: work.choose(**{role: name}), role)
+        columns_box(work, label, role, getattr(recipe.settings, role), save, offered, placeholder="None", help=text)
 
 
 def _known_order(work: Work, recipe: Pair) -> None:

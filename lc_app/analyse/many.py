@@ -8,6 +8,7 @@ import streamlit as st
 from lc_app.analyse.constructs import meaning_and_facts, scoring_options
 from lc_app.analyse.data import reread
 from lc_app.analyse.picker import answers_of, items_box, likely_name, offered_scales, scale_box
+from lc_app.analyse.single_column import about_single_column
 from lc_app.analyse.work import Work
 from lc_app.runs.map import Map
 from lc_app.runs.recipe import Recipe
@@ -33,6 +34,10 @@ def section(work: Work, recipe: Map) -> bool:
             _card(work, at, name, questions)
             if isinstance(found, dict) and name in found:
                 meaning_and_facts(work, found[name], name)
+                facets = found[name].dimensions.facets
+                if 1 < len(facets) <= MOST_CONSTRUCTS - len(recipe.constructs) + 1:
+                    label = f"Split it into {len(facets)} facets"
+                    say.button(label, key=f"split-{work.key}-{at}", on_click=_split, args=(work, name, facets))
     _adding(work)
     if options := panel("Missing answers and scoring", "item_options"):
         scoring_options(work, options)
@@ -81,6 +86,7 @@ def _card(work: Work, at: int, name: str, questions: list[Decision]) -> None:
         st.button("Remove", key=f"{key}-remove", type="tertiary", on_click=_remove, args=(work, name))
     items_box(work, f"Items of construct {at + 1}", f"construct-{at}-items", items, partial(_set_items, work, name))
     answers_of(work, list(items), f"construct-{at}", name, questions)
+    about_single_column(work, items, f"construct-{at}")
 
 
 def _adding(work: Work) -> None:
@@ -108,6 +114,14 @@ def _add(work: Work, wanted: str, items: tuple[str, ...]) -> None:
     name, wave = _unused(work, wanted), work.survey.wave_of(items)
     _set_items(work, name, items)
     _set_time(work, name, wave.time if wave else None)
+
+
+def _split(work: Work, name: str, facets: tuple[tuple[str, ...], ...]) -> None:
+    time = work.choices.times.get(name)
+    _remove(work, name)
+    for number, facet in enumerate(facets, 1):
+        _set_items(work, own := _unused(work, f"{name} {number}"), facet)
+        _set_time(work, own, time)
 
 
 def _remove(work: Work, name: str) -> None:

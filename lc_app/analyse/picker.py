@@ -10,6 +10,7 @@ import streamlit as st
 
 from lc_app.analyse.controls import columns_box
 from lc_app.analyse.data import reread
+from lc_app.analyse.single_column import about_single_column
 from lc_app.analyse.work import SIDES, Work
 from lc_app.server import visit
 from lc_app.widgets import say
@@ -38,6 +39,7 @@ def picker(work: Work, side: int, questions: list[Decision]) -> None:
     scale_box(work, f"A whole scale for {letter}", f"{role}_scale", scales, partial(_take_scale, work, side))
     items_box(work, f"Items of {letter}", role, items, lambda chosen: work.choose(**{role: chosen}))
     answers_of(work, list(items), role, letter, questions)
+    about_single_column(work, items, role)
 
 
 def scale_box(

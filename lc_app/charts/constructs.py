@@ -1,5 +1,6 @@
-"""Charts of what the item model estimates: the constructs' shapes and the items' curves."""
+"""Charts of what the item model estimates: the constructs' shapes, their regressions and the items' curves."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
@@ -10,7 +11,7 @@ from lc_app.charts.items import histogram_bars
 from lc_app.charts.names import key_of, short_names, wrapped
 from lc_app.charts.style import BLUE, ORANGE, SERIES, Spec, axis, figure, in_panel, panels
 from lc_core.base import Floats, Names
-from lc_core.item_model import Description
+from lc_core.item_model import Curve, Description
 
 _SHOWN = [-3.5, 3.5]  # standard deviations
 _BINS = 20
@@ -38,3 +39,14 @@ def curves_chart(description: Description, names: Names) -> go.Figure:
     x_axes = [axis(name, range=_SHOWN) for name in short_names(names)]
     grid = panels(x_axes, [axis("Expected answer", **ends), axis(showticklabels=False, **ends)], xgap=0.12)
     return figure(traces, 260, key_of(names), top=10, **grid)
+
+
+def regression_chart(curves: Sequence[Curve], alpha: float, names: Names) -> go.Figure:
+    traces = []
+    for side, (curve, colour) in enumerate(zip(curves, (BLUE, ORANGE), strict=True)):
+        mean = draw.line(curve.predictor, curve.mean, colour, width=3) | draw.hover_values("%{y:.2f}<extra></extra>")
+        traces += [each | in_panel(side) for each in (draw.band(curve.predictor, *curve.band(alpha), colour), mean)]
+    x_axes, y_axes = ([axis(name) for name in short_names(names)[::order]] for order in (1, -1))
+    reach = 1.1 * max(1, *(np.abs(curve.band(alpha)).max() for curve in curves))
+    grid = panels(x_axes, [each | {"range": [-reach, reach]} for each in y_axes], xgap=0.22)
+    return figure(traces, 320, key_of(names), top=10, **grid)

@@ -4,7 +4,7 @@ from string.templatelib import Template
 from typing import Any, LiteralString
 
 from lc_app.charts.names import stacked_arrow
-from lc_app.charts.style import BLUE, GREY, ORANGE, Spec, in_panel
+from lc_app.charts.style import BLUE, GREY, ORANGE, Spec, faded, in_panel
 from lc_app.text.markup import Text
 from lc_core import Direction
 from lc_core.base import Names
@@ -12,6 +12,13 @@ from lc_core.base import Names
 
 def line(x: Any, y: Any, colour: str, **look: Any) -> Spec:
     return {"x": x, "y": y, "mode": "lines", "line": {"color": colour} | look, "hoverinfo": "skip"}
+
+
+def band(x: Any, low: Any, high: Any, colour: str) -> Spec:
+    return line([*x, *x[::-1]], [*high, *low[::-1]], colour, width=0) | {
+        "fill": "toself",
+        "fillcolor": faded(colour, 0.22),
+    }
 
 
 def dots(x: Any, y: Any, colour: str | list[str], **look: Any) -> Spec:

@@ -137,6 +137,5 @@ def _band(predictor: Floats, residual: Floats, colour: str) -> list[Spec]:
     nearness = np.exp(-(((predictor - x[:, None]) / (2 * n**-0.2)) ** 2)) + 1e-12
     mean, squares = np.array([residual, residual**2]) @ nearness.T / nearness.sum(axis=1)
     spread = np.sqrt((squares - mean**2).clip(0))
-    outline = draw.line(np.r_[x, x[::-1]], np.r_[mean + spread, (mean - spread)[::-1]], colour, width=0)
     middle = draw.line(x, mean, colour, width=3) | draw.hover_values("mean %{y:.2f}<extra></extra>")
-    return [outline | {"fill": "toself", "fillcolor": faded(colour, 0.22)}, middle]
+    return [draw.band(x, mean - spread, mean + spread, colour), middle]

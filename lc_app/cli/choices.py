@@ -51,6 +51,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         ("--reverse", "reverse-keyed items"),
         ("--not-reversed", "items that are never to be reversed"),
         ("--quantities", "single columns in real units, such as age or hours"),
+        ("--randomised", "single columns that were assigned at random"),
         ("--suspects", "columns to try against a direction, beside the plausible ones that are tried anyway"),
         ("--not-suspects", "columns not to try, since they are consequences or other measures of a construct"),
     ):

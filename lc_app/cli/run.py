@@ -8,9 +8,10 @@ from lc_app.cli.numbers import cautions, run_json, variant_json
 from lc_app.runs.files import title_of
 from lc_app.runs.pair import Pair, Run
 from lc_core import InputError
-from lc_core.base import KNOWN_ORDERS, number
+from lc_core.base import KNOWN_ORDERS, for_stdout, number
 from lc_core.robustness import Variant
 from lc_core.survey import EXCLUSIONS, READING_NOTES, exclusion_table
+lazy from lc_app.report.design_tables import reliability_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--group", metavar="COLUMN", help="also analyse each level of this column")
     parser.add_argument("--thirds", action=argparse.BooleanOptionalAction, help="split that column into thirds")
-    parser.add_argument("--robustness", action="store_true", help="also print LC under other choices")
+    parser.add_argument(
+        "--robustness", action="store_true", help="also print LC under other choices, and other reliabilities"
+    )
     choices.add_shared_arguments(parser)
 
 
@@ -42,13 +45,17 @@ def execute(args: argparse.Namespace) -> None:
     warnings = (saved.warnings(survey) if saved else []) + run.data_warnings
     choices.write_outputs(args, run, warnings)
     variants = run.analysis.robustness() if args.robustness else []
+    readings = reliability_table(run.analysis) if args.robustness and run.has_single_column else None
     if args.json:
         more = {"robustness": list(map(variant_json, variants))} if variants else {}
+        more |= {"by_reliability": readings.numbers.to_dict("records")} if readings else {}  # type: ignore[dict-item]
         print(json.dumps(run_json(run) | more | {"warnings": warnings}, indent=2))
         return
     print(_as_text(run))
     if variants:
         print("LC under other choices", *(_line(each, run) for each in variants), sep="\n")
+    if readings:
+        print(for_stdout(f"{readings.title}\n{readings.formatted().to_string(index=False)}"))
     if run.analysis.verdict.removed_by:
         print("To settle it, run again with the column in --covariates, or in --not-suspects.")
 

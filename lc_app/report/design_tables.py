@@ -11,7 +11,7 @@ from lc_core.base import DEFAULT_NAMES, Names
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
 from lc_core.robustness import MOST_ROWS_FOR_IT, SLOW_STATISTIC, Variant
-from lc_core.verdict import DIRECTIONS, explanation_phrase, rough_chance, suspect_name
+from lc_core.verdict import DIRECTIONS, Findings, explanation_phrase, rough_chance, suspect_name
 
 _WHY_UNDECIDED = frozendict(
     {
@@ -21,7 +21,8 @@ _WHY_UNDECIDED = frozendict(
         "too little": "Too little information",
         "normal": "Both look normal",
         "unrelated": "Not detectably related",
-        "single item": "A single item",
+        "effect": "No shape to show one",
+        "reliability": "Depends on reliability",
         "not converged": "Did not converge",
         "withheld": "Withheld: another column",
         "against the order": "Assumptions fail",
@@ -29,14 +30,15 @@ _WHY_UNDECIDED = frozendict(
 )
 
 
-def short_verdict(analysis: Analysis) -> str:
-    direction = analysis.direction
-    return direction.describe(analysis.names) if direction.sign else _WHY_UNDECIDED[analysis.findings.answer.kind]
+def short_verdict(findings: Findings, names: Names) -> str:
+    if findings.is_randomised:
+        return f"{findings.direction.describe(names)} (randomised)" if findings.direction.sign else "No clear effect"
+    return findings.direction.describe(names) if findings.direction.sign else _WHY_UNDECIDED[findings.answer.kind]
 
 
-def ruled_out_text(analysis: Analysis) -> str:
-    found = (explanation_phrase(name, analysis.names) for name in DIRECTIONS if analysis.explanations[name].ruled_out)
-    chance = analysis.chance_of_repeating
+def ruled_out_text(findings: Findings, names: Names) -> str:
+    found = (explanation_phrase(name, names) for name in DIRECTIONS if findings.verdict.standing(name).ruled_out)
+    chance = findings.verdict.chance_of_repeating
     return ("; ".join(found) or "—") + ("" if chance is None else f" (would repeat: {rough_chance(chance)})")
 
 
@@ -45,7 +47,13 @@ def groups_table(groups: GroupAnalysis) -> Table:
         if (each := groups.groups.get(name)) is None:
             return nan, nan, nan, "—", "—", f"Left out. {groups.left_out[name]}"
         lc, names = each.lc, each.names
-        return lc.difference, *lc.ci, lc.direction.describe(names), ruled_out_text(each), short_verdict(each)
+        return (
+            lc.difference,
+            *lc.ci,
+            lc.direction.describe(names),
+            ruled_out_text(each.findings, names),
+            short_verdict(each.findings, names),
+        )
 
     rows = ((name, size, *row(name)) for name, size in groups.sizes.items())
     columns = ["Group", "n", "Difference", "LL", "UL", "LC points to", "Ruled out", "Verdict"]
@@ -92,3 +100,23 @@ def suspects_table(analysis: Analysis) -> Table:
     return table_of(
         "Columns That Could Explain the Result", ["Held constant", "Verdict", "Ruled out", "The result"], rows, note
     )
+
+
+def reliability_table(analysis: Analysis) -> Table:
+    names = analysis.names
+    rows = (
+        (
+            names[each.side] + " (as stated)" * each.is_stated,
+            each.reliability,
+            each.findings.correlation.value,
+            short_verdict(each.findings, names),
+            ruled_out_text(each.findings, names),
+        )
+        for each in analysis.by_reliability()
+    )
+    note = (
+        "Each row is the analysis had that value been stated, before other columns are tried. Values at which the "
+        "constructs would correlate above .95 are left out."
+    )
+    columns = ["Construct", "Reliability", "Latent r", "Verdict", "Ruled out"]
+    return table_of("The Verdict at Other Reliabilities", columns, rows, note)

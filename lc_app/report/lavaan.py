@@ -25,7 +25,7 @@ def lavaan_files(run: Run) -> bytes:
 def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
     """Everything gets a plain name; the user's own appear only in comments, outside the model's quotes."""
     settings, rows = run.settings, run.data[run.analysis.items.is_used]
-    scales = {name: items for name, items in settings.construct_covariates.items() if len(items) > 1}
+    scales = {name: items for name, items in settings.construct_covariates.items() if not _is_exact(items, run)}
     held = {f"z{number}": each for number, each in enumerate(scales.items(), 1)}
     factors = {"xi": (settings.names[0], settings.xi), "eta": (settings.names[1], settings.eta)} | held
     answers: dict[str, pd.Series] = {}
@@ -39,6 +39,8 @@ def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
             answers[plain] = values.min() + values.max() - values if is_reversed else values
             key.append(f"  {plain}: {item}{' (reversed)' if is_reversed else ''}")
         lines.append(f"{factor} =~ {' + '.join(own)}")
+        if len(items) == 1:
+            lines.append(f"{factor}_1 ~~ {1 - settings.reliability.get(items[0], 1):.3g} * {factor}_1")
     has_gaps = any(each.isna().any() for each in answers.values())
     why_numbers = _why_not_ordered(run, has_gaps)
     ordered = [] if why_numbers else [name for name, each in answers.items() if each.nunique() <= MOST_RATINGS]
@@ -56,9 +58,14 @@ def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
     if has_gaps:
         options.append(f'missing = "{"pairwise" if ordered else "ml"}"')
     if settings.cluster is not None:
-        data["cluster"] = run.analysis.items.clusters
+        data["cluster"] = run.analysis.items.sampling.clusters
         key.append(f"cluster: {settings.cluster}")
         options.append('cluster = "cluster"')
+    if settings.weights is not None:
+        data["weight"] = run.analysis.items.sampling.weights
+        key.append(f"weight: {settings.weights}")
+        options.append('sampling.weights = "weight"')
+    key += ["lavaan cannot use the strata, so its standard errors may be wider."] * bool(settings.strata)
     script = [
         "# The measurement model behind a Latent Causation analysis. The row xi ~~ eta is the latent correlation.",
         "# Unpack both files into one folder, make it R's working directory, and run this script.",
@@ -76,8 +83,10 @@ def lavaan_model(run: Run) -> tuple[str, pd.DataFrame]:
 
 
 def _why_not_ordered(run: Run, has_gaps: bool) -> str:
-    if run.analysis.model is None:
-        return "No item is: as in the analysis, a single item is a number without error."
+    if any(run.analysis.items.singles) or any(
+        len(each.items) == 1 and each.reliability < 1 for each in run.analysis.items.held
+    ):
+        return "No item is, since a single column's error is held at what was stated, or at 0."
     if has_gaps and run.settings.cluster is not None:
         return "No item is, since with clusters and gaps lavaan's standard errors would then be too small."
     return ""
@@ -98,10 +107,14 @@ def _covariates(run: Run, rows: pd.DataFrame) -> Iterator[pd.Series]:
             yield from (values for _, values in dummies.items())
         else:
             yield _standardised(rows[name])
-    # One item makes no factor.
     yield from (
-        _standardised(rows[items[0]]) for items in run.settings.construct_covariates.values() if len(items) == 1
+        _standardised(rows[items[0]]) for items in run.settings.construct_covariates.values() if _is_exact(items, run)
     )
+
+
+def _is_exact(items: tuple[str, ...], run: Run) -> bool:
+    """Then it needs no factor."""
+    return len(items) == 1 and items[0] not in run.settings.reliability
 
 
 def _standardised(values: pd.Series) -> pd.Series:

@@ -19,13 +19,16 @@ from lc_core.survey import EXCLUSIONS
 
 def verdict_text(link: Link) -> str:
     gone = f"; vanishes given {listed(link.explained_by, joint='or')}" if link.explained_by else ""
-    return short_verdict(link.analysis) + gone
+    return short_verdict(link.analysis.findings, link.analysis.names) + gone
 
 
 def answer(run: MapRun) -> list[str]:
     survivals = [link.survival for link in run.found.links.values() if link.survival]
     rest = "A plain line does not mean that there is no effect: the table says what each pair's answers rule out."
-    backwards = sum(link.analysis.lc.direction is link.analysis.verdict.impossible for link in run.found.links.values())
+    backwards = sum(
+        link.analysis.lc.direction is link.analysis.verdict.impossible and not link.analysis.findings.is_randomised
+        for link in run.found.links.values()
+    )
     timed = "By the times that you gave, directions back in time are ruled out."
     if backwards:
         timed += f" Published LC points back in time in {counted(backwards, 'pair')}, so its assumptions fail there."
@@ -47,7 +50,7 @@ def pairs_table(run: MapRun) -> Table:
         found = link.analysis
         by_lc = found.lc.direction.describe(pair)
         by_lc += " (impossible)" if found.lc.direction is found.verdict.impossible else ""
-        return found.n, found.latent_correlation, by_lc, verdict_text(link), ruled_out_text(found)
+        return found.n, found.latent_correlation, by_lc, verdict_text(link), ruled_out_text(found.findings, pair)
 
     rows = [(" and ".join(pair), *row(pair)) for pair in combinations(run.found.constructs, 2)]
     note = f"The verdict is corrected for {len(rows)} pairs. Published LC is not. Each pair uses the rows that it can."
@@ -80,8 +83,17 @@ def constructs_table(run: MapRun) -> Table:
         for name, scale, meaning in zip(pair, own.analysis.measurement.scales, own.meanings, strict=True):
             items = ", ".join(marked(*each) for each in scale.items["reversed"].items())
             when = f", time {times[name]:g}" if name in times else ""
-            rows[name] = name + when, items, scale.cronbach_alpha, scale.omega, scale.floor, scale.ceiling, meaning
-    columns = ["Construct", "Its items", "α", "ω", "Floor", "Ceiling", "Score"]
+            rows[name] = (
+                name + when,
+                items,
+                scale.cronbach_alpha,
+                scale.omega,
+                scale.dimensions.srmr,
+                scale.floor,
+                scale.ceiling,
+                meaning,
+            )
+    columns = ["Construct", "Its items", "α", "ω", "SRMR", "Floor", "Ceiling", "Score"]
     note = "(R) marks a reversed item. The figures are from the rows of each construct's first pair."
     return table_of("The Constructs", columns, (rows[name] for name in run.found.constructs if name in rows), note)
 

@@ -7,18 +7,19 @@ from functools import partial
 
 from plotly.graph_objects import Figure
 
-from lc_app.charts.constructs import curves_chart, shapes_chart
+from lc_app.charts.constructs import curves_chart, regression_chart, shapes_chart
 from lc_app.charts.diagram import result_diagram
 from lc_app.charts.forest import evidence_chart, groups_chart, robustness_chart
 from lc_app.charts.items import items_chart, score_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
 from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
 from lc_app.report import design_tables, tables
+from lc_app.report.measurement_tables import measurement_tables
 from lc_app.report.table import Table
 from lc_app.runs.pair import Run
 from lc_core import Analysis
 from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
-from lc_core.verdict import LARGEST_N, styles_sentence
+from lc_core.verdict import LARGEST_N, curve_sentence, styles_sentence
 
 _ROOT_AXIS = "The axis is stretched near zero."
 _NEVER_OUTVOTE = "Like LC, these can be misled by floors and confounders, so they never outvote the verdict."
@@ -45,9 +46,13 @@ class Section:
     applies: Callable[[Run], object] = lambda run: True
 
 
+def _unweighted(analysis: Analysis) -> str:
+    return " The scores and answers are drawn without their weights." * analysis.items.sampling.is_weighted
+
+
 def diagram(analysis: Analysis) -> Chart:
     link = (
-        "The arrow is the direction that the data favour."
+        f"The arrow is the direction that the {'design gives' if analysis.findings.is_randomised else 'data favour'}."
         if analysis.direction.sign
         else "The dotted line is a relation whose direction is undecided."
     )
@@ -63,6 +68,7 @@ def bootstrap(analysis: Analysis) -> Chart:
     lc = analysis.lc
     undefined = f" The statistic was undefined in {counted(lc.n_undefined, 'resample')}." if lc.n_undefined else ""
     by = "" if analysis.settings.cluster is None else f", drawn by {shorten(analysis.settings.cluster)}"
+    by += ", within strata" * bool(analysis.settings.strata) + ", weighted" * bool(analysis.settings.weights)
     luck = " An end is so near zero that another seed could change that; raise B." if lc.depends_on_seed else ""
     caption = (
         f"Difference {number(lc.difference)}, {confidence(lc.alpha)} interval [{number(lc.ci[0])}, "
@@ -77,7 +83,7 @@ def residuals(analysis: Analysis) -> Chart:
     caption = (
         "In the true direction the residuals ignore the predictor: the band (their mean ± 1 SD) is level and even. "
         "In the wrong direction it bends or tapers."
-    )
+    ) + _unweighted(analysis)
     return Chart("residuals", "Residuals in both directions", caption, build, partial(build, points=False))
 
 
@@ -112,7 +118,7 @@ def shapes(analysis: Analysis) -> Chart:
     chance = " Neither line departs from normal by more than chance." if analysis.verdict.looks_normal else ""
     caption = (
         "Bars are the score; the line is the construct behind the answers, in the best-fitting explanation. "
-        f"Only the construct's own shape can show a direction. {skews}{chance}"
+        f"Only the construct's own shape can show a direction. {skews}{chance}{_unweighted(analysis)}"
     )
     build = partial(shapes_chart, analysis.description, analysis.measurement.scores, analysis.names)
     return Chart("shapes", "Is it the construct that is skewed, or only the answers?", caption, build)
@@ -130,7 +136,7 @@ def curves(analysis: Analysis) -> Chart:
 def dda_tests(analysis: Analysis) -> Chart:
     caption = (
         "Direction Dependence Analysis tests each direction once. It names a direction when only the other is "
-        f"rejected, and suspects a common cause when both are. {_NEVER_OUTVOTE}{tables.cluster_note(analysis)}"
+        f"rejected, and suspects a common cause when both are. {_NEVER_OUTVOTE}{tables.sampling_note(analysis)}"
     )
     return Chart("dda-tests", "DDA's p-values", caption, partial(p_value_chart, analysis.dda.values(), analysis.names))
 
@@ -159,9 +165,26 @@ def _model(run: Run) -> Iterator[Block]:
     )
     if not analysis.verdict.has_no_side:
         yield Chart("source", "Where is the source?", caption, partial(source_chart, analysis))
-    yield tables.estimates_table(analysis)
     yield tables.loadings_table(model.description, analysis.names)
     yield tables.explanations_table(analysis)
+
+
+def _relation(run: Run) -> Iterator[Block]:
+    analysis, names = run.analysis, run.analysis.names
+    yield tables.estimates_table(analysis)
+    if found := analysis.findings.curves:
+        held = " with the covariates held constant" * bool(analysis.items.covariates)
+        caption = (
+            f"{' '.join(curve_sentence(names, *each) for each in enumerate(found))} The curves are between the "
+            f"standardised constructs{held}, free of floors and styles, with {confidence(analysis.lc.alpha)} bands. "
+            "They describe the relation, and say nothing of its direction."
+        )
+        build = partial(regression_chart, found, analysis.lc.alpha, names)
+        yield Chart("regressions", "Each construct, given the other", caption, build)
+
+
+def _reliability(run: Run) -> Iterator[Block]:
+    yield design_tables.reliability_table(run.analysis)
 
 
 def _has_model(run: Run) -> bool:
@@ -215,21 +238,30 @@ def _measurement(run: Run) -> Iterator[Block]:
     yield tables.exclusions_table(run.rows_in_file, run.exclusions)
     yield from run.notes + measurement.cautions(names)
     yield from (f"{name}: {meaning}" for name, meaning in zip(names, run.meanings, strict=True))
-    yield tables.scales_table(measurement, names)
-    yield tables.items_table(measurement, names)
+    yield from measurement_tables(measurement, names)
     items = run.analysis.items
     for side, name in enumerate(names):
         yield Chart(
-            f"score-{side}", f"The score of {name}", "Standardised.", partial(score_chart, measurement.scores[side])
+            f"score-{side}",
+            f"The score of {name}",
+            f"Standardised.{_unweighted(run.analysis)}",
+            partial(score_chart, measurement.scores[side]),
         )
         build = partial(items_chart, items.answers[items.sides[side]], list((items.xi, items.eta)[side]))
-        yield Chart(f"items-{side}", f"The items of {name}", "The share of each answer, before reversing.", build)
+        yield Chart(
+            f"items-{side}",
+            f"The items of {name}",
+            f"The share of each answer, before reversing.{_unweighted(run.analysis)}",
+            build,
+        )
 
 
 SECTIONS = (
     Section("The result", lambda run: iter([diagram(run.analysis)]), is_tab=False),
     Section("Latent Causation, as published", _published, is_tab=False),
     Section("The verdict", _verdict, is_tab=False, applies=_has_model),
+    Section("Relation", _relation),
+    Section("Reliability", _reliability, Analysis.by_reliability, applies=lambda run: run.has_single_column),
     Section("Item model", _model, applies=_has_model),
     Section("Residuals", _residuals),
     Section("DDA tests", _dda_tests),

@@ -12,11 +12,12 @@ from lc_core.base import decimal, fraction, number, p_value
 _FORMATS: frozendict[str, Callable[[Any], str]] = frozendict(
     {
         **dict.fromkeys(["p forward", "p reverse", "p skewness", "p kurtosis", "p normality"], p_value),
-        **dict.fromkeys(["Loading", "α", "ω", "Latent r", "Estimate", "Lower", "Upper"], fraction),
+        **dict.fromkeys(["Loading", "α", "ω", "Latent r", "Reliability", "Estimate", "Lower", "Upper"], fraction),
+        "SRMR": partial(fraction, digits=3),
         **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
         **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
         **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
-        **dict.fromkeys(["n", "Items", "Missing", "Left out", "Remaining"], "{:,}".format),
+        **dict.fromkeys(["n", "Items", "Factors", "Missing", "Left out", "Remaining"], "{:,}".format),
     }
 )
 correlation = partial(fraction, digits=3)

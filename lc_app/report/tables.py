@@ -5,18 +5,16 @@ from dataclasses import replace
 from importlib.metadata import version
 from platform import python_version
 
-import pandas as pd
-
 import lc_core
-from lc_app.report.table import Table, correlation, marked, table_of
+from lc_app.report.table import Table, correlation, table_of
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.base import Names, Note, confidence, decimal, number, p_value
+from lc_core.base import Names, Note, Settings, confidence, decimal, fraction, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES
 from lc_core.dependence import STATISTICS
 from lc_core.item_model import Description
-from lc_core.scores import SCORINGS, Measurement
+from lc_core.scores import SCORINGS
 from lc_core.survey import exclusion_table, own_part
 from lc_core.verdict import DIRECTIONS, leaning_phrase, order_clause, shown_explanations
 
@@ -31,28 +29,6 @@ def interval_note(alpha: float, names: Names) -> str:
 def exclusions_table(rows_in_file: int, notes: Iterable[Note]) -> Table:
     steps = exclusion_table(rows_in_file, notes)
     return Table("Rows Left Out", steps.set_axis(["Reason", "Left out", "Remaining"], axis=1))
-
-
-def scales_table(measurement: Measurement, names: Names) -> Table:
-    rows = [
-        {"Construct": name, "Items": len(scale.items), "α": scale.cronbach_alpha, "ω": scale.omega}
-        | {"One dimension": "Yes" if scale.is_one_dimensional else "No", "Floor": scale.floor, "Ceiling": scale.ceiling}
-        | {"Skewness": scale.shape.skewness, "Kurtosis": scale.shape.kurtosis, "p normality": scale.shape.normality_p}
-        for name, scale in zip(names, measurement.scales, strict=True)
-    ]
-    note = "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess."
-    return Table("Measurement of the Constructs", pd.DataFrame(rows), note)
-
-
-def items_table(measurement: Measurement, names: Names) -> Table:
-    numbers = ["loading", "mean", "sd", "floor", "ceiling", "missing"]
-    rows = (
-        (name, marked(own_part(str(item)), row["reversed"]), *row[numbers])
-        for name, scale in zip(names, measurement.scales, strict=True)
-        for item, row in scale.items.iterrows()
-    )
-    note = "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a linear one-factor model."
-    return table_of("Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note)
 
 
 def lc_table(results: Iterable[LCResult], names: Names) -> Table:
@@ -96,18 +72,27 @@ def explanations_table(analysis: Analysis) -> Table:
 
 
 def estimates_table(analysis: Analysis) -> Table:
-    alpha, estimates = analysis.lc.alpha, {"Latent correlation": analysis.findings.correlation}
-    for direction, effect in zip(
-        DIRECTIONS, analysis.description.effects if analysis.description else (), strict=False
-    ):
-        if not analysis.verdict.standing(direction).ruled_out:
-            estimates[f"Standardised effect, if {direction.describe(analysis.names)}"] = effect
+    alpha, findings, is_held = analysis.lc.alpha, analysis.findings, bool(analysis.items.covariates)
+    estimates = {"Latent correlation" + ", given the covariates" * is_held: findings.correlation}
+    for way in DIRECTIONS:
+        cause, effect = way.cause_and_effect(analysis.names)
+        if way is analysis.direction:
+            estimates[f"Standardised effect of {cause} on {effect}"] = findings.effect(way)
+        elif is_held and way not in (analysis.verdict.impossible, analysis.verdict.claim.reversed):
+            estimates[f"Standardised slope of {effect} on {cause}"] = findings.effect(way)
+    if is_held:
+        estimates["Correlation and slope without the covariates"] = findings.association.unadjusted
+    if analysis.measurement.difference:
+        estimates["Cohen's d, high less low"] = analysis.measurement.difference
     rows = ((name, each.value, *each.interval(alpha)) for name, each in estimates.items())
-    held = " The covariates are held constant." if analysis.items.covariates else ""
+    source = (
+        "They allow for floors and response styles, and assume normal constructs unless a direction is named."
+        if analysis.description
+        else "They come from the scores, corrected for their unreliability."
+    )
     note = (
-        f"Lower and Upper are the limits of the {confidence(alpha)} interval. The correlation assumes normal "
-        f"constructs, and an effect allows for their shapes. Both allow for response styles. A direction "
-        f"that is ruled out gets none.{held}"
+        f"Estimates with their {confidence(alpha)} intervals. {source} A slope is an effect only if its direction holds"
+        f"{'' if is_held else ', and without covariates it equals the correlation'}."
     )
     return table_of("Relation Between the Constructs", ["Quantity", "Estimate", "Lower", "Upper"], rows, note)
 
@@ -135,7 +120,7 @@ def independence_table(analysis: Analysis) -> Table:
     )
     note = (
         f"Forward is {Direction.XI_TO_ETA.describe(analysis.names)}. A small p speaks against that "
-        f"model.{cluster_note(analysis)}"
+        f"model.{sampling_note(analysis)}"
     )
     return table_of("DDA Independence Tests", ["Test", "p forward", "p reverse", "Outcome", "With LC"], rows, note)
 
@@ -166,7 +151,7 @@ def dda_tables(analysis: Analysis) -> list[Table]:
                 ["Test", "Forward", "p forward", "Reverse", "p reverse", "Outcome"],
                 tests,
                 f"Forward is {Direction.XI_TO_ETA.describe(names)}. Breusch–Pagan statistics are χ²(1); the others "
-                f"are correlations.{cluster_note(analysis)}",
+                f"are correlations.{sampling_note(analysis)}",
             ),
             row_formats=[number if key.startswith("breusch") else correlation for key in dda.tests],
         ),
@@ -174,19 +159,16 @@ def dda_tables(analysis: Analysis) -> list[Table]:
             "DDA Tests of Normality",
             ["Variable", "Skewness", "z skewness", "p skewness", "Kurtosis", "z kurtosis", "p kurtosis"],
             shapes,
-            f"D'Agostino's test of skewness and the Anscombe–Glynn test of excess kurtosis.{cluster_note(analysis)}",
+            "D'Agostino's test of skewness and the Anscombe–Glynn test of excess kurtosis.",
         ),
     ]
 
 
-def cluster_note(analysis: Analysis) -> str:
-    clusters = analysis.items.clusters
-    if clusters is None:
-        return ""
-    return (
-        " These tests need independent rows, so they use one drawn at random from each of the "
-        f"{clusters.max() + 1:,} clusters."
-    )
+def sampling_note(analysis: Analysis) -> str:
+    """For DDA's tests of independence."""
+    sampling = analysis.items.sampling
+    clustered = " Each statistic is divided by the design effect of the clusters." * bool(sampling.n_clusters)
+    return clustered + " These tests cannot use weights, so they describe the sample alone." * sampling.is_weighted
 
 
 def settings_table(run: Run | MapRun) -> Table:
@@ -200,7 +182,7 @@ def settings_table(run: Run | MapRun) -> Table:
             f"Items of {settings.names[0]} (ξ)": ", ".join(settings.xi),
             f"Items of {settings.names[1]} (η)": ", ".join(settings.eta),
             "Reversed": ", ".join(run.analysis.items.all_reversed) or "None",
-            "Known order": order_clause(settings.known_order, settings.names) if settings.known_order else "None",
+            "Known order": order_clause(settings.order, settings.names) if settings.order else "None",
             "Groups": f"Thirds of {settings.group}" if settings.group and settings.thirds else settings.group or "None",
         } | ({"Corrected for": f"{settings.n_pairs} pairs"} if settings.n_pairs > 1 else {})
     held = (f"{name} (categories)" if name in settings.categorical else name for name in settings.covariates)
@@ -211,7 +193,9 @@ def settings_table(run: Run | MapRun) -> Table:
         **own,
         "Covariates": ", ".join(held) or "None",
         **{f"Items of {name} (covariate)": ", ".join(items) for name, items in settings.construct_covariates.items()},
+        **{f"{name} is": _described(name, settings) for name in settings.described_columns},
         "Clusters": settings.cluster or "None",
+        **{role.capitalize(): name for role, name in settings.sampling.items() if role != "cluster"},
         "Scoring": SCORINGS[settings.scoring].label,
         "Items to be answered": f"{settings.min_answered:.0%}",
         "Statistic": STATISTICS[settings.statistic].label,
@@ -222,3 +206,10 @@ def settings_table(run: Run | MapRun) -> Table:
         "Software": f"Latent Causation {lc_core.__version__}; Python {python_version()}, {libraries}",
     }
     return table_of("Settings", ["Setting", "Value"], rows.items())
+
+
+def _described(name: str, settings: Settings) -> str:
+    if name in settings.randomised:
+        return "Assigned at random"
+    kind = "A quantity" if name in settings.quantities else "A rating or total"
+    return f"{kind} with reliability {fraction(settings.reliability.get(name, 1))}"

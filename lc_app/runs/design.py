@@ -1,6 +1,6 @@
 """The rest of a file: identifiers that repeat, and columns that could explain a direction."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from math import inf
 
 import pandas as pd
@@ -18,13 +18,20 @@ _FEWEST_ITEMS = 3
 
 def repeating_identifier(survey: Survey, rows: pd.DataFrame, in_use: Collection[str]) -> str | None:
     """The person, or else a school or the like, of which these rows have enough to be clusters."""
+    return next((name for name in _repeating(survey, rows, in_use) if rows[name].nunique() >= MIN_CLUSTERS), None)
+
+
+def few_clusters(survey: Survey, rows: pd.DataFrame, in_use: Collection[str]) -> str | None:
+    """One of which they have too few."""
+    found = (name for name in _repeating(survey, rows, in_use) if name not in in_use)
+    return next((name for name in found if 1 < rows[name].nunique() < MIN_CLUSTERS), None)
+
+
+def _repeating(survey: Survey, rows: pd.DataFrame, in_use: Collection[str]) -> Iterator[str]:
     person, cluster = survey.respondents.id_column, survey.respondents.cluster_column
     others = [*filter(None, [cluster]), *filter(names_a_cluster, rows.columns)]
     names = [*filter(None, [person]), *(name for name in others if name not in in_use)]
-    return next(
-        (name for name in names if MIN_CLUSTERS <= rows[name].nunique() <= rows[name].count() / _ROWS_IN_A_CLUSTER),
-        None,
-    )
+    return (name for name in names if rows[name].nunique() <= rows[name].count() / _ROWS_IN_A_CLUSTER)
 
 
 def plausible_suspects(survey: Survey, in_use: Collection[str], items: Collection[str]) -> list[Suspect]:

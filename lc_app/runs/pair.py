@@ -83,6 +83,11 @@ class Run:
         """Those that the user named, and those that were found in the file."""
         return self.analysis.settings.suspects
 
+    @property
+    def has_single_column(self) -> bool:
+        """In the item model."""
+        return self.analysis.description is not None and any(self.analysis.items.singles)
+
     def is_categories(self, covariate: str) -> bool:
         return covariate in self.settings.categorical or self.data[covariate].dtype.kind not in "if"
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import pandas as pd
 
-from lc_app.runs.design import plausible_suspects, repeating_identifier
+from lc_app.runs.design import few_clusters, plausible_suspects, repeating_identifier
 from lc_app.runs.files import Files
 from lc_core import InputError, ReadOptions, RowFilter, Survey
 from lc_core.base import COLUMN_LISTS, SAMPLING_COLUMNS, Constructs, Note, Runner, Settings, Suspect, quoted
@@ -175,11 +175,14 @@ class Recipe(Choices, ABC):
             notes.append(Note("frequency weights", column=weights))
         if (cluster := self.settings.cluster) is not None:
             notes = [note for note in notes if note.kind != "repeats kept"]
-            notes.append(Note("clustered", column=cluster, count=data[cluster].nunique()))
+            nesting = list(dict.fromkeys(filter(None, (cluster, self.settings.strata))))
+            notes.append(Note("clustered", column=cluster, count=len(data[nesting].dropna().drop_duplicates())))
         elif not self.are_rows_independent:
             nested = repeating_identifier(survey, data, columns)
             if nested and nested != survey.respondents.id_column:
                 notes.append(Note("nested", column=nested, count=data[nested].nunique()))
+            elif few := few_clusters(survey, data, columns):
+                notes.append(Note("few clusters", column=few, count=data[few].nunique()))
         of_file = [
             note
             for note in survey.handling

@@ -21,7 +21,7 @@ def published_lc(analysis: Analysis, key: str) -> None:
     captioned(sections.bootstrap(analysis), key, analysis)
     outcomes = [test.direction for test in analysis.dda.values()]
     tally = "; ".join(f"{each.describe(names)} ({outcomes.count(each)})" for each in dict.fromkeys(outcomes))
-    say.text(t"**DDA's three tests:** {tally}")
+    say.text(t"**DDA's three tests{', unweighted' * analysis.items.sampling.is_weighted}:** {tally}")
 
 
 def explanations(analysis: Analysis, key: str) -> None:

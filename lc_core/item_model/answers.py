@@ -112,9 +112,9 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
     signs = np.array([np.copysign(1, standard[own].sum(axis=0) @ items.values[own].sum(axis=0)) for own in sides])
     values = [_option_means(raw[item], codes[item]) for item in columns]
     is_styled, place = np.array([_is_rating(item) for item in raw]), np.argsort(columns).tolist()
-    # A style shows only across a scale's items. It then stretches a total as it does a rating.
-    for at, each in singles.items():
-        is_styled[at] = is_styled[in_scales].any() and (each.kind == "rating" or (is_styled[at] and at not in in_units))
+    # A style shows only across a scale's items. It may then stretch a total as it does a rating.
+    for at in singles:
+        is_styled[at] = is_styled[in_scales].any() and at not in in_units
     return Answers(
         rows,
         starts,

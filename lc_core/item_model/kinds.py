@@ -1,5 +1,7 @@
 """Find out which kinds of respondent the answers show, in the model with normal constructs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lc_core.base import Runner
@@ -20,9 +22,12 @@ def fit_respondents(answers: Answers, runner: Runner) -> tuple[Fitter, Fit]:
     chances = np.exp(objective.evaluate(NORMAL, first)[0])
     counts = np.bincount(answers.places) / answers.discount  # a heavy weight repeats nobody
     answers = answers.with_patterns(with_repeated(rows.pattern, rows.options, counts, chances))
-    candidates = [answers.without_styles(), answers][: 1 + bool(len(answers.styled))]
+    # A single column may be a test's score, which no style stretches.
+    styles = dict.fromkeys([(), tuple(answers.styled), tuple(np.setdiff1d(answers.styled, list(answers.loadings)))])
+    candidates = [replace(answers, styled=np.array(each, np.int64)) for each in styles]
     alike, *styled = runner.quiet().map(lambda each: fit_normal(each, runner), candidates)
-    return next((each for each in styled if each[1].deviance < alike[1].deviance - _LEAST_GAIN), alike)
+    best = min(styled, key=lambda each: each[1].deviance, default=alike)
+    return best if best[1].deviance < alike[1].deviance - _LEAST_GAIN else alike
 
 
 def fit_normal(answers: Answers, runner: Runner) -> tuple[Fitter, Fit]:

@@ -30,7 +30,14 @@ class Rows(NamedTuple):
     covariates: Floats  # (row, column)
 
     def take(self, rows: Ints) -> Rows:
-        return Rows(self.options[rows], self.split, *(each[rows] for each in self[2:]))
+        return Rows(
+            self.options[rows],
+            self.split,
+            self.weights[rows],
+            self.pattern[rows],
+            self.beside[rows],
+            self.covariates[rows],
+        )
 
 
 class Mixture(NamedTuple):

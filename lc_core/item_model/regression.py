@@ -55,15 +55,16 @@ def regression_curve(objective: Objective, fit: Fit, inflation: float) -> Curve:
     points, (nodes, weights) = signs[near] * np.r_[shown, judged, judged + _NUDGE], normal_nodes(81)
 
     def means(parameters: Floats) -> Floats:
-        """At the points shown; then the slopes at the points judged."""
+        """At the points shown; the slopes at the points judged; and that of a straight line."""
         values = own.named(parameters)
         link, source = np.tanh(values["link"][0]), np.r_[shaped(nodes, *values["source"]), points]
         bends, log_spreads, _ = curves(values, source)
         line = link * source + bends
         line -= weights @ line[: len(nodes)]
         variance = weights @ (line**2 + (1 - link**2) * np.exp(2 * log_spreads))[: len(nodes)]
-        line = signs[1 - near] * line[len(nodes) :] / np.sqrt(variance)
-        return np.r_[line[:_POINTS], (line[-3:] - line[-6:-3]) / _NUDGE]
+        whole, line = np.split(signs[1 - near] * line / np.sqrt(variance), [len(nodes)])
+        overall = signs[near] * weights @ (whole * source[: len(nodes)])
+        return np.r_[line[:_POINTS], (line[-3:] - line[-6:-3]) / _NUDGE, overall]
 
     centre = means(found)
     slopes = np.array([means(found + nudge) - centre for nudge in _NUDGE * np.eye(len(found))]) / _NUDGE
@@ -78,16 +79,10 @@ def regression_curve(objective: Objective, fit: Fit, inflation: float) -> Curve:
     is_bent = wald("bends") > _BEND_TEST and np.abs(line(shown) - centre[:_POINTS])[inner].max() > _LEAST_BEND
     low, _, high = curves(fit.values, signs[near] * judged)[1]
     is_uneven = wald("spread") > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
-    rise = centre[:_POINTS][inner][-1] - centre[:_POINTS][inner][0]
-    form = (
-        _form(centre[_POINTS:], errors[_POINTS:])
-        if is_bent
-        else "straight"
-        if wald("link") > _CLEAR_SLOPE**2
-        else "flat"
-    )
+    form: Form = "straight" if abs(centre[-1]) > _CLEAR_SLOPE * errors[-1] else "flat"
+    form = _form(centre[_POINTS:-1], errors[_POINTS:-1]) if is_bent else form
     widening = float(np.exp((high - low) * is_uneven))
-    return Curve(shown, centre[:_POINTS], errors[:_POINTS], form, bool(rise > 0), widening, fit.deviance)
+    return Curve(shown, centre[:_POINTS], errors[:_POINTS], form, bool(centre[-1] > 0), widening, fit.deviance)
 
 
 def _form(slopes: Floats, errors: Floats) -> Form:

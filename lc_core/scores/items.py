@@ -102,7 +102,9 @@ class Items:
 
     def with_reliabilities(self, by_side: Mapping[int, float]) -> Items:
         """As if these had been stated."""
-        singles = (each and each.stated(by_side[side]) if side in by_side else each for side, each in enumerate(self.singles))
+        singles = (
+            each and each.stated(by_side[side]) if side in by_side else each for side, each in enumerate(self.singles)
+        )
         return replace(self, singles=tuple(singles))
 
     @cached_property

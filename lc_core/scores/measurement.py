@@ -125,7 +125,7 @@ def measure(items: Items) -> Measurement:
         fitted,
         r,
         float(p),
-        min(_bend_p(*each, sampling) for each in fitted),
+        min(_bend_p(predictor, residual, sampling) for predictor, residual in fitted),
         corrected,
         group_difference(items, corrected),
         overlaps(items.xi, items.eta, correlations, errors),
@@ -137,5 +137,5 @@ def _bend_p(predictor: Floats, residual: Floats, sampling: Sampling) -> float:
     """A score test of the predictor's square that allows for an uneven spread."""
     z = sampling.standardised(predictor)
     products = (z * z - 1 - z * sampling.mean(z**3)) * sampling.standardised(residual)
-    variance = max(sampling.mean(products**2), 1e-9) * sampling.inflation(products).factor
+    variance = (sampling.mean(products**2) + 1e-9) * sampling.inflation(products).factor
     return float(chdtrc(1, len(z) * sampling.mean(products) ** 2 / variance))

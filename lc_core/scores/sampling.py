@@ -126,7 +126,7 @@ class Sampling:
         centred = self.centred(contributions)
         totals = np.bincount(self._units, self.weights * centred)
         means = np.bincount(self._stratum, totals) / np.bincount(self._stratum)
-        return (totals - means[self._stratum]) ** 2 / self._freedom / max(self.weights @ centred**2, 1e-300)
+        return (totals - means[self._stratum]) ** 2 / self._freedom / (self.weights @ centred**2 + 1e-300)
 
 
 def known_rows(data: pd.DataFrame, settings: Settings) -> list[NDArray[np.bool_]]:
@@ -144,7 +144,7 @@ def sampling_of(data: pd.DataFrame, settings: Settings, keep: NDArray[np.bool_])
     clusters = _number_clusters(columns["cluster"], strata) if "cluster" in columns else None
     # Rounded, so that the weights' own scale leaves no trace.
     found = Sampling((weights / weights.mean()).round(12).clip(1e-12), clusters, strata)
-    if (worth := found.weights.sum() ** 2 / (found.weights @ found.weights)) < min(MIN_CLUSTERS, keep.sum() / 2):
+    if (worth := len(weights) / float(np.mean(found.weights**2))) < min(MIN_CLUSTERS, keep.sum() / 2):
         raise InputError(
             f"A few rows carry nearly all of the weight in “{settings.weights}”, so that the sample is worth about "
             f"{counted(round(worth), 'respondent')}. Look for a missing-value code or a typing error in it."

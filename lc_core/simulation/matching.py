@@ -37,7 +37,7 @@ def model_like(analysis: Analysis) -> Model:
     0.5
     """
     items, described, verdict = analysis.items, analysis.description, analysis.verdict
-    if described is None:
+    if described is None or any(items.singles):
         raise InputError(
             "Planning starts from the item model, which needs two or more items a construct and a fit that converged."
         )

@@ -55,7 +55,7 @@ def _about_the_shape(model: Model, cause: str, effect: str) -> str:
 
 def _about_the_items(model: Model, cause: str, effect: str) -> str:
     is_single = min(len(model.xi.loadings), len(model.eta.loadings)) < 2
-    problem = "A single item gets no verdict." if is_single else "The items are too few or too weak."
+    problem = "A single item shows too little." if is_single else "The items are too few or too weak."
     return f"{problem} Use about eight for each construct, with loadings near .80."
 
 

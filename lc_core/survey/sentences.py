@@ -294,9 +294,12 @@ READING_NOTES: Wording = frozendict(
             f"The rows fall into {count:,} values of {shorten(column)}. If those are schools, teams or the like, "
             "name it as the cluster; otherwise every interval is too narrow."
         ),
-        "clustered": lambda column, count: (
-            f"The rows come from {count:,} values of {shorten(column)}, which were taken as clusters."
+        "few clusters": lambda column, count: (
+            f"The rows fall into {count:,} values of {shorten(column)}, too few to resample as clusters. If those are "
+            "schools, sites or the like, hold it constant as a covariate; otherwise their differences act as a "
+            "common cause."
         ),
+        "clustered": lambda column, count: f"The rows come from {count:,} clusters of {shorten(column)}.",
         "repeats dropped": lambda **rows: f"Left out {_repeats(**rows)}.",
     }
 )
@@ -311,6 +314,7 @@ EXCLUSIONS: Wording = frozendict(
         "unfinished dropped": lambda column, **_: f"Unfinished ({shorten(column)})",
         "repeats dropped": lambda column, **_: f"Repeated respondents ({shorten(column)})",
         "straight-liners": lambda columns, **_: f"The same answer throughout ({listing(columns)})",
+        "no weight": lambda column, **_: f"Zero or missing weight ({shorten(column)})",
         "missing answers": lambda columns, **_: f"Missing answers ({listing(columns)})",
     }
 )
@@ -342,4 +346,5 @@ READING_WARNINGS = (
     "only previews",
     "repeats kept",
     "nested",
+    "few clusters",
 )

@@ -98,11 +98,11 @@ class Findings:
         if verdict.criteria["reverse"].passes:
             how = "better" if leads[rival] < -verdict.margin else "worse" if leads[rival] > verdict.margin else "alike"
             return Note("rival fits", rival=rival, how=how)
-        if verdict.looks_normal and verdict.model.n >= USUAL_N:
+        if verdict.looks_normal and verdict.model.n >= USUAL_N and not self._single_sides("rating", "unstated"):
             return Note("normal")
         if not verdict.looks_normal and leads[rival] < -verdict.margin:
             return Note("rival fits", rival=rival, how="better")
-        return Note("too little", n=verdict.model.n, looks_normal=verdict.looks_normal)
+        return Note("too little", n=verdict.model.n, looks_normal=verdict.looks_normal and verdict.model.n < USUAL_N)
 
     @property
     def advice(self) -> list[Note]:
@@ -195,7 +195,7 @@ class Findings:
     def _sample_size(self) -> list[Note]:
         verdict = self.verdict
         if verdict.looks_normal:
-            return [Note("usual sample", n=USUAL_N)]
+            return [Note("usual sample", n=USUAL_N)] * (verdict.model is not None and verdict.model.n < USUAL_N)
         if (needed := verdict.respondents_needed) > LARGEST_N:
             return [Note("no practical sample", most=LARGEST_N)]
         if verdict.model and needed <= verdict.model.n:

@@ -4,26 +4,26 @@ from lc_core.base import Estimate, Names, confidence, decimal, fraction
 from lc_core.item_model import Curve
 
 
-def curve_sentence(names: Names, side: int, curve: Curve) -> str:
+def curve_sentence(names: Names, side: int, curve: Curve, *, is_past: bool = False) -> str:
     """`side` is the predictor's."""
-    x, y, moves = names[side], names[1 - side], "rises" if curve.rises else "falls"
+    x, y, be = names[side], names[1 - side], "was" if is_past else "is"
+    moves = (("falls", "rises"), ("fell", "rose"))[is_past][curve.rises]
     shape = {
-        "flat": f"On average, {y} is about the same at every level of {x}",
-        "straight": f"{y} {moves} with {x}, and shows no clear bend",
-        "U": f"{y} follows a U: it is higher at both ends of {x} than in between",
-        "inverted U": f"{y} follows an inverted U: it is lower at both ends of {x} than in between",
+        "flat": f"{y} {be} on average about the same at every level of {x}",
+        "straight": f"{y} {moves} with {x}, with no clear bend",
+        "U": f"{y} {be} higher at both ends of {x} than in between (a U)",
+        "inverted U": f"{y} {be} lower at both ends of {x} than in between (an inverted U)",
     }.get(curve.form, f"{y} {moves} with {x} along a curve, most steeply at {curve.form} values of {x}")
     if curve.widening == 1:
         return f"{shape}."
     wide, narrow = ("high", "low")[:: 1 if curve.widening > 1 else -1]
     ratio = decimal(max(curve.widening, 1 / curve.widening))
-    return f"{shape}. Its spread is {ratio} times as large at {wide} values of {x} as at {narrow} ones."
+    return f"{shape}. Its spread {be} {ratio} times as large at {wide} values of {x} as at {narrow} ones."
 
 
 def estimate_text(estimate: Estimate, alpha: float, interval: str = "interval") -> str:
     value, low, high = (
-        fraction(each) if estimate.bound == 1 else decimal(each, 2)
-        for each in (estimate.value, *estimate.interval(alpha))
+        fraction(each) if estimate.bound else decimal(each, 2) for each in (estimate.value, *estimate.interval(alpha))
     )
     return f"{value}, {confidence(alpha)} {interval} [{low}, {high}]"
 

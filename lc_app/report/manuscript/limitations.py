@@ -31,10 +31,17 @@ _WARNINGS: Wording = frozendict(
             f"Missing answers on {spelled(len(items), 'item')} had apparently been replaced by the mean; only the item "
             "model treated them as missing."
         ),
-        "dimensions": lambda names, side, misfit: (
-            f"One factor did not fully account for the items of {names[side]} (root mean square residual correlation "
-            f"{fraction(misfit)}), although the models assume that it does."
+        "dimensions": lambda names, side, found: (
+            f"One factor did not fully account for the items of {names[side]}, although the models assume that it does."
         ),
+        "overlap": lambda names, pairs: (
+            f"Items of {names[0]} and {names[1]} had residual correlations of up to {fraction(abs(pairs[0].size))} "
+            f"({pairs[0].first} with {pairs[0].second}), so the scales may overlap in content."
+        ),
+        "far out": lambda names, side, count: (
+            f"The item model treated {spelled(count, 'extreme value')} of {names[side]} as missing."
+        ),
+        "no weight": lambda names, **_: "",  # among the exclusions
         "opposed items": lambda names, side, items: (
             f"As keyed, {spelled(len(items), 'item')} of {names[side]} correlated negatively with the others."
         ),
@@ -45,7 +52,9 @@ _WARNINGS: Wording = frozendict(
         "unreliable": lambda names, side, omega: (
             f"{names[side]} was measured with low reliability (ω = {fraction(omega)}), which lowers power."
         ),
-        "single item": lambda names, side: f"{names[side]} was a single item, which we had to treat as free of error.",
+        "single item": lambda names, side: (
+            f"{names[side]} was a single variable of unknown reliability, so its correlations may be understated."
+        ),
         "small sample": lambda names, n: f"With {n} cases, power was low.",
     }
 )
@@ -57,6 +66,9 @@ _OF_THE_DATA: Wording = frozendict(
         ),
         "nested": lambda column, count: (
             f"We treated cases as independent, although they fell into {count:,} units of {column}."
+        ),
+        "few clusters": lambda column, count: (
+            f"We did not control for {column}, although the cases fell into {spelled(count)} units of it."
         ),
         "imputations": lambda **_: (
             "Only one of the stacked copies of the data was analysed, so the imputations were not pooled."
@@ -82,7 +94,9 @@ def limitations(runs: Sequence[Run]) -> list[str]:
             found.setdefault((note.kind, about), note.worded(_WARNINGS, analysis.names))
         found |= {note.kind: note.worded(_OF_THE_DATA) for note in run.handling if note.kind in _OF_THE_DATA}
     analyses = [run.analysis for run in runs]
-    causes = dict.fromkeys(each.direction.cause_and_effect(each.names)[0] for each in analyses if each.direction.sign)
+    causes = dict.fromkeys(
+        each.direction.cause_and_effect(each.names)[0] for each in analyses if each.verdict.direction.sign
+    )
     paragraph = joined(
         _ASSUMPTIONS,
         causes

@@ -43,11 +43,12 @@ def method(run: MapRun) -> list[str]:
         joined(question, pair_method.rationale(recipe.settings), len(set(recipe.times.values())) > 1 and timed),
         joined(
             pair_method.item_model(modelled.analysis),
+            pair_method.single_columns([each.analysis for each in runs]),
             pair_method.suspects(modelled, were_screened=True),
             modelled.analysis.model and links,
         ),
         joined(pair_method.published(recipe.settings), "Its intervals were not corrected for the number of pairs."),
-        pair_method.clustering(first),
+        pair_method.sampling(first),
     ]
     return list(filter(None, paragraphs))
 
@@ -61,6 +62,8 @@ def results(run: MapRun) -> list[str]:
         "just one direction was ruled out": kinds.count("one ruled out"),
         "neither direction was clearly the best model": kinds.count("rival fits"),
         "the result was withheld because of another variable": kinds.count("withheld"),
+        "the result depended on an unknown reliability": kinds.count("reliability"),
+        "a dichotomous or assigned variable left no direction to test": kinds.count("effect"),
         "only the impossible direction fitted": kinds.count("against the order"),
     }
     counts["neither direction was ruled out"] = len(kinds) - sum(counts.values())
@@ -104,6 +107,10 @@ def figures(run: MapRun) -> list[ManuscriptFigure]:
 
 def _link(link: Link) -> str:
     found = link.analysis
+    if found.findings.is_randomised:
+        effect = found.findings.answer.facts["effect"]
+        size = f"{'standardised effect' if effect.bound else 'd ='} {with_interval(effect, found)}"
+        return f"The link {found.direction.describe(found.names)} followed from randomisation ({size})."
     lead = decimal(found.verdict.criteria["common_cause"].lead)
     start = (
         f"The link {found.direction.describe(found.names)} (latent r = "

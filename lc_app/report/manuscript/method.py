@@ -1,5 +1,8 @@
 """Method: the analyses."""
 
+from collections.abc import Sequence
+from itertools import compress
+
 import numpy as np
 
 from lc_app.report.manuscript import references as cite
@@ -7,11 +10,12 @@ from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.prose import joined, series, variable
 from lc_app.runs.pair import Run
 from lc_core import Analysis, __version__
-from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal
+from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal, fraction
 from lc_core.dda import replicates_for
 from lc_core.dependence import STATISTICS
 from lc_core.groups import MIN_GROUP_SIZE
 from lc_core.item_model import MOST_OPTIONS
+from lc_core.reliability import MISSTATEMENT, PLAUSIBLE
 from lc_core.scores import Scale
 from lc_core.suspects import MOST_TRIALS
 from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, order_clause
@@ -31,8 +35,8 @@ def scales_of(run: Run) -> dict[str, tuple[Run, Scale]]:
 
 
 def method(run: Run) -> list[str]:
-    analysis, (xi, eta), clusters = run.analysis, run.settings.names, run.analysis.items.clusters
-    size = f"N = {analysis.n:,} cases" + ("" if clusters is None else f" in {clusters.max() + 1:,} clusters")
+    analysis, (xi, eta), clusters = run.analysis, run.settings.names, run.analysis.items.sampling.n_clusters
+    size = f"N = {analysis.n:,} cases" + f" in {clusters:,} clusters" * bool(clusters)
     question = (
         f"We asked whether the data favour an effect of {xi} on {eta} ({xi} → {eta}) or the reverse ({eta} → {xi})."
     )
@@ -40,9 +44,13 @@ def method(run: Run) -> list[str]:
         sample.sample(run, run.exclusions, f"{size}."),
         joined(sample.measures(scales_of(run)), sample.held_constant(run)),
         joined(question, rationale(run.settings), _known_order(analysis)),
-        joined(item_model(analysis), suspects(run, were_screened=analysis.verdict.rules_out_one)),
+        joined(
+            item_model(analysis),
+            single_columns([analysis]),
+            suspects(run, were_screened=analysis.verdict.rules_out_one),
+        ),
         joined(published(run.settings), dda(run.settings)),
-        joined(clustering(run), _groups(run)),
+        joined(sampling(run), _groups(run)),
     ]
     return list(filter(None, paragraphs))
 
@@ -59,12 +67,14 @@ def rationale(settings: Settings) -> str:
 def item_model(analysis: Analysis) -> str:
     if analysis.model is None:
         return (
-            "The software's own verdict needs two or more items for each construct, so we report only the "
-            "analyses of scores."
+            "A dichotomous or assigned variable has no distribution that could show a direction, so we fitted no item "
+            "model. We estimated the relation from the scores, corrected for their unreliability."
         )
     verdict, limit = analysis.verdict, decimal(analysis.verdict.limit, 0)
     corrected = f", with a Bonferroni correction for {verdict.n_pairs} pairs" if verdict.n_pairs > 1 else ""
-    is_cut = any(len(np.unique(item[~np.isnan(item)])) > MOST_OPTIONS for item in analysis.items.answers)
+    ordered = [not (each and each.kind == "quantity") for each in analysis.items.singles]
+    answers = [*analysis.items.answers[own] for own in compress(analysis.items.sides, ordered)]
+    is_cut = any(len(np.unique(item[~np.isnan(item)])) > MOST_OPTIONS for item in answers)
     return joined(
         "Our conclusion rests on a model of the item responses, because scores carry the floors and ceilings of their "
         "items. This item model and its decision rule belong to the software, whose manual specifies them; they are "
@@ -87,6 +97,23 @@ def item_model(analysis: Analysis) -> str:
         "one-sided likelihood-ratio tests for non-nested models, at "
         f"{alpha_text(min(verdict.alpha, LOOSEST_ALPHA))}{corrected}.",
         verdict.is_scaled and f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}.",
+        "The curved models also gave the latent regression curves, with bands by the delta method.",
+    )
+
+
+def single_columns(analyses: Sequence[Analysis]) -> str:
+    singles = [each for analysis in analyses if analysis.model for each in analysis.items.singles if each]
+    kinds = {each.kind for each in singles}
+    return joined(
+        singles and "The loading of a single variable was fixed at the square root of its reliability (at most .98).",
+        "quantity" in kinds
+        and f"A quantity was cut into at most {MOST_OPTIONS} equally wide classes, whose thresholds followed "
+        "its smoothed observed distribution.",
+        "unstated" in kinds
+        and f"Where the reliability was unknown, estimates assume no error, and a conclusion about the direction also "
+        f"had to hold at reliabilities of {series(map(fraction, PLAUSIBLE))}.",
+        any(each.reliability < 1 for each in singles)
+        and f"To count as the cause, a variable also had to pass at a reliability {fraction(MISSTATEMENT)} higher.",
     )
 
 
@@ -132,18 +159,25 @@ def dda(settings: Settings) -> str:
     )
 
 
-def clustering(run: Run) -> str:
-    if run.settings.cluster is None:
-        return ""
-    return (
-        f"Cases were clustered by {variable(run.settings.cluster, run.labels)}. The bootstrap therefore resampled "
-        "whole clusters, the item model weighted each case by the inverse of the design effect of its likelihood "
-        "ratios, and DDA's tests used one case drawn at random from each cluster."
+def sampling(run: Run) -> str:
+    named = {role: variable(name, run.labels) for role, name in run.settings.sampling.items()}
+    verbs = {"cluster": "clustered", "weights": "weighted", "strata": "stratified"}
+    return joined(
+        named
+        and f"Cases were {series(f'{verbs[role]} by {name}' for role, name in named.items())}. The bootstrap followed "
+        f"that design ({cite.RAO}), and intervals for latent estimates used its linearised variance. The item model's "
+        "likelihood was divided by the design effect of its likelihood ratios.",
+        "cluster" in named and "DDA's test statistics were divided by the design effect of the clusters.",
+        "weights" in named
+        and "DDA's tests of independence cannot use weights, and describe the sample; all else is weighted.",
     )
 
 
 def _known_order(analysis: Analysis) -> str:
-    order, names = analysis.settings.known_order, analysis.names
+    order, names = analysis.settings.order, analysis.names
+    if order and analysis.model is None:
+        how = " at random" * analysis.findings.is_randomised
+        return f"Because {order_clause(order, names)}{how}, {KNOWN_ORDERS[order].describe(names)} was impossible."
     return (
         f"Because {order_clause(order, names)}, we treated {KNOWN_ORDERS[order].describe(names)} as impossible, and "
         "fitted it only as a check."

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 
 from lc_core import Analysis
-from lc_core.base import Estimate, confidence, fraction, listed
+from lc_core.base import Estimate, listed
 from lc_core.survey import own_part
+from lc_core.verdict import estimate_text
 
 _SYMBOLS = re.compile(r"(\b[NnrpB]\b(?= [=<>]))")
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -42,5 +43,4 @@ def variable(name: str, labels: Mapping[str, str]) -> str:
 
 
 def with_interval(estimate: Estimate, analysis: Analysis) -> str:
-    low, high = map(fraction, estimate.interval(analysis.lc.alpha))
-    return f"{fraction(estimate.value)}, {confidence(analysis.lc.alpha)} CI [{low}, {high}]"
+    return estimate_text(estimate, analysis.lc.alpha, "CI")

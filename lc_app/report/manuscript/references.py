@@ -7,6 +7,7 @@ _YEAR = 2027
 POLLARIS, POLLARIS_CODE = "Pollaris & Bontempi, 2020", "Pollaris & Bontempi, n.d."
 GRETTON, SZEKELY, SEN = "Gretton et al., 2008", "Székely et al., 2007", "Sen & Sen, 2014"
 WIEDERMANN, SAMEJIMA, JIN = "Wiedermann & Hirni, 2025", "Samejima, 1969", "Jin & Wang, 2014"
+RAO = "Rao et al., 1992"
 SOFTWARE = f"The Latent Causation Contributors, {_YEAR}"
 
 _WORKS: frozendict[str, Reference] = frozendict(
@@ -37,6 +38,12 @@ _WORKS: frozendict[str, Reference] = frozendict(
             "variables in Linear Non-Gaussian Structural Equation Modeling. In ",
             "Proceedings of BNAIC/BeneLearn 2020",
             ", Leiden, the Netherlands.",
+        ),
+        RAO: (
+            "Rao, J. N. K., Wu, C. F. J., & Yue, K. (1992). Some recent work on resampling methods for complex "
+            "surveys. ",
+            "Survey Methodology, 18",
+            "(2), 209–217.",
         ),
         SAMEJIMA: (
             "Samejima, F. (1969). Estimation of latent ability using a response pattern of graded scores. ",

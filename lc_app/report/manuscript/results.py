@@ -3,10 +3,19 @@
 from lc_app.report.manuscript.prose import joined, series, spelled, variable, with_interval
 from lc_app.runs.pair import Run
 from lc_core import Analysis, Direction
-from lc_core.base import Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
+from lc_core.base import Estimate, Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
 from lc_core.groups import MIN_GROUP_SIZE
 from lc_core.item_model import RIVALS, Description
-from lc_core.verdict import COMPARED, DIRECTIONS, HURDLES, Verdict, order_clause, rough_chance, shown_explanations
+from lc_core.verdict import (
+    COMPARED,
+    DIRECTIONS,
+    HURDLES,
+    Verdict,
+    curve_sentence,
+    order_clause,
+    rough_chance,
+    shown_explanations,
+)
 
 _MODELS = frozendict({name: RIVALS[name].model_name for name in HURDLES})
 _TESTS = frozendict(
@@ -19,7 +28,7 @@ _CONCLUSIONS: Wording = frozendict(
         "favoured": lambda run, names, claim, **_: joined(
             f"{claim.describe(names)} met every criterion, and the reverse was ruled out. Of the two directions, the "
             f"data therefore favour {claim.describe(names)}, with a standardised effect of "
-            f"{with_interval(run.analysis.description.effects[claim.sign < 0], run.analysis)}.",
+            f"{with_interval(run.analysis.findings.effect(claim), run.analysis)}.",
             _still_possible(run.analysis),
             _repeating(run.analysis),
         ),
@@ -56,11 +65,12 @@ _CONCLUSIONS: Wording = frozendict(
             f"scales were allowed for, and between normal constructs a direction cannot be identified. {_NO_EVIDENCE}"
         ),
         "unrelated": lambda run, names, **_: (
-            "Neither direction was ruled out, as is expected without a detectable relation."
+            "Without a detectable relation, straight or curved, there was no direction to find."
         ),
-        "single item": lambda run, names, sides: (
-            f"With a single item for {series(names[side] for side in sides)}, measurement error cannot be told from a "
-            "common cause. We therefore fitted no item model and drew no conclusion about the direction."
+        "effect": lambda run, names, **facts: _effect(run.analysis, **facts),
+        "reliability": lambda run, names, sides, **_: (
+            f"The outcome changed with the reliability assumed for {series(names[side] for side in sides)}, so we drew "
+            "no conclusion about the direction."
         ),
         "not converged": lambda run, names: (
             "The item model did not converge, so we drew no conclusion about the direction."
@@ -93,9 +103,9 @@ _COMPARISONS: Wording = frozendict(
 def results(run: Run) -> list[str]:
     analysis = run.analysis
     conclusion = analysis.findings.answer.worded(_CONCLUSIONS, run, analysis.names)
-    tried = list(analysis.verdict.trials) if analysis.direction.sign else []
+    tried = list(analysis.verdict.trials) if analysis.verdict.direction.sign else []
     survived = f"The direction remained after controlling for {_suspects(run, tried)}." if tried else ""
-    if analysis.direction.sign and analysis.settings.suspects and not tried:
+    if analysis.verdict.direction.sign and analysis.settings.suspects and not tried:
         survived = "None of the screened variables was related closely enough to be tested."
     if run.recipe.not_suspects and run.settings.n_pairs == 1:
         survived += (
@@ -103,12 +113,24 @@ def results(run: Run) -> list[str]:
             "may remove it."
         )
     return [
-        _relation(analysis),
+        joined(_relation(analysis), _shape(analysis)),
         joined(_fits(analysis), conclusion, survived.strip()),
         _published(analysis),
         _dda(analysis),
         *_groups(run),
     ]
+
+
+def _effect(analysis: Analysis, side: int, effect: Estimate, is_clear: bool, is_random: bool, **_: object) -> str:
+    x, y, size = analysis.names[side], analysis.names[1 - side], with_interval(effect, analysis)
+    found = (
+        f"The group coded higher on {x} differed from the other on {y} by d = {size}."
+        if effect.bound is None
+        else f"The standardised slope of {y} on {x} was {size}."
+    )
+    if not is_random:
+        return f"{found} The distributions cannot show whether this is an effect, or in which direction."
+    return f"{found} Because {x} was randomised, this estimates its effect{'' if is_clear else ', which may be zero'}."
 
 
 def model_name(name: str, names: Names) -> str:
@@ -119,8 +141,8 @@ def _relation(analysis: Analysis) -> str:
     measurement, (xi, eta), model = analysis.measurement, analysis.names, analysis.model
     start = "Controlling for the covariates, the" if analysis.items.covariates else "The"
     kind = "latent correlation" if analysis.description else "correlation"
-    corrected = "" if analysis.description else " after correcting for the unreliability of any multi-item scale"
-    is_corrected = any(len(scale.items) > 1 for scale in measurement.scales)
+    corrected = "" if analysis.description else " after correcting for unreliability"
+    is_corrected = analysis.description or any(scale.reliability < 1 for scale in measurement.scales)
     scores = f"r = {fraction(measurement.correlation)}, {p_statement(measurement.correlation_p)}"
     estimate = with_interval(analysis.findings.correlation, analysis)
     text = (
@@ -132,12 +154,26 @@ def _relation(analysis: Analysis) -> str:
         f"{decimal(scale.shape.skewness, 2)} and {decimal(scale.shape.kurtosis, 2)} for {name}"
         for name, scale in zip(analysis.names, measurement.scales, strict=True)
     )
+    if analysis.items.covariates:
+        alone = with_interval(analysis.findings.association.unadjusted, analysis)
+        text += f" Without the covariates, the {kind} was {alone}."
     if analysis.description:
         text += _styles(analysis.description)
     text += f" The scores' skewness and excess kurtosis were {shapes}."
     if model and model.n < analysis.n:
-        text += f" For comparing the models, the clustered cases had an effective sample size of {model.n:,}."
+        text += f" For comparing the models, the cases had an effective sample size of {model.n:,}."
     return text
+
+
+def _shape(analysis: Analysis) -> str:
+    if (note := analysis.findings.shape) is None:
+        return ""
+    (cause, effect), way = analysis.names[:: -1 if note.facts["side"] else 1], DIRECTIONS[note.facts["side"]]
+    slope = with_interval(analysis.findings.effect(way), analysis)
+    return joined(
+        f"In the latent regression, {curve_sentence(analysis.names, is_past=True, **note.facts)}",
+        analysis.items.covariates and f"The standardised slope of {effect} on {cause} was {slope}.",
+    )
 
 
 def _fits(analysis: Analysis) -> str:
@@ -233,7 +269,7 @@ def _crowding(names: Names, crowding: dict | None) -> str:
 def _published(analysis: Analysis) -> str:
     lc, names, comparison = analysis.lc, analysis.names, analysis.findings.comparison
     outcome = f"pointed to {lc.direction.describe(names)}" if lc.direction.sign else "named no direction"
-    agreement = ", in agreement with the item model" if analysis.direction.sign and not comparison else ""
+    agreement = ", in agreement with the item model" if analysis.verdict.direction.sign and not comparison else ""
     return joined(
         f"The LC algorithm {outcome}{agreement}: the "
         f"difference in dependence was {number(lc.difference)}, {confidence(lc.alpha)} CI [{number(lc.ci[0])}, "
@@ -265,7 +301,7 @@ def _dda(analysis: Analysis) -> str:
     outcomes = [test.direction for test in tests]
     by_outcome = series(f"{spelled(outcomes.count(each), 'test')} {reading(each)}" for each in dict.fromkeys(outcomes))
     summary = f"all three tests {reading(outcomes[0])}" if len(set(outcomes)) == 1 else by_outcome
-    clusters, impossible = analysis.items.clusters, analysis.verdict.impossible
+    impossible = analysis.verdict.impossible
     return joined(
         f"In DDA, for {model(DIRECTIONS[0])}. For {model(DIRECTIONS[1])}. Thus, {summary}.",
         Direction.CONFOUNDER in outcomes
@@ -273,9 +309,7 @@ def _dda(analysis: Analysis) -> str:
         "DDA and LC share, can also produce it.",
         impossible in outcomes
         and "Support for the impossible direction suggests that DDA's assumptions failed in these data.",
-        clusters is not None
-        and f"With one case from each cluster (n = {clusters.max() + 1:,}), these tests had less power than the "
-        "other analyses.",
+        analysis.items.sampling.is_weighted and "These tests were unweighted.",
     )
 
 
@@ -315,6 +349,9 @@ def _outcome_in_a_group(run: Run, analysis: Analysis) -> str:
     match analysis.findings.answer.kind:
         case "favoured":
             return f"the data favoured {analysis.direction.describe(names)} ({again})"
+        case "effect":
+            effect = analysis.findings.answer.facts["effect"]
+            return f"{'the standardised slope was' if effect.bound else 'd ='} {with_interval(effect, analysis)}"
         case "neither":
             return "both linear effects were ruled out"
         case "against the order":

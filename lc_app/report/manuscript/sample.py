@@ -64,6 +64,7 @@ _EXCLUDED: Wording = frozendict(
         "unfinished dropped": lambda run, **_: "with an unfinished survey",
         "repeats dropped": lambda run, **_: "from people who had already taken part",
         "straight-liners": lambda run, **_: "with the same answer on every item",
+        "no weight": lambda run, **_: "with a zero or missing survey weight",
         "missing answers": lambda run, count, columns: f"with missing answers on {_measure_of(run, columns[0])}",
     }
 )
@@ -123,10 +124,10 @@ def held_constant(run: Run) -> str:
         we, items = "We also" if sentences else "We", spelled(len(held.items), "item")
         start = f"{we} controlled for {name}, measured with {items}"
         error = (
-            f" (ω = {fraction(held.reliability)}). The item model allowed for its measurement error; the analyses of "
-            "scores did not"
+            f" ({'ω' if len(held.items) > 1 else 'stated reliability'} = {fraction(held.reliability)}). The item model "
+            "allowed for its measurement error; the analyses of scores did not"
         )
-        sentences.append(f"{start}{error}." if len(held.items) > 1 else f"{start}.")
+        sentences.append(f"{start}{error}." if held.reliability < 1 else f"{start}.")
     return joined(*sentences)
 
 
@@ -164,12 +165,25 @@ def _construct(name: str, run: Run, scale: Scale) -> str:
     reversed_count = int(scale.items["reversed"].sum())
     verb = "was" if reversed_count == 1 else "were"
     keyed = f"; {spelled(reversed_count)} {verb} reverse-scored" if reversed_count else ""
-    reliability = (
-        f" Cronbach's α was {fraction(scale.cronbach_alpha)}, and McDonald's ω was {fraction(scale.omega)}."
-        if count > 1
-        else ""
+    start = f"We measured {name} with {spelled(count, 'item') if count > 1 else 'one variable'}"
+    return joined(f"{start}{quote}{_format(run, items)}{keyed}.", _quality(scale))
+
+
+def _quality(scale: Scale) -> str:
+    if single := scale.single:
+        error = f"a reliability of {fraction(single.reliability)}" if single.reliability < 1 else "no error"
+        return {
+            "rating": f"We treated it as ordered, with {error}.",
+            "quantity": f"We treated it as a quantity in its own units, with {error}.",
+            "unstated": "We treated it as ordered, with unknown reliability.",
+        }.get(single.kind, "")
+    found = scale.dimensions
+    return joined(
+        f"Cronbach's α was {fraction(scale.cronbach_alpha)}, and McDonald's ω was {fraction(scale.omega)}.",
+        not np.isnan(found.srmr)
+        and f"Parallel analysis of the polychoric correlations suggested {spelled(found.factors, 'factor')}, and a "
+        f"one-factor model had an SRMR of {fraction(found.srmr, 3)}.",
     )
-    return f"We measured {name} with {spelled(count, 'item')}{quote}{_format(run, items)}{keyed}.{reliability}"
 
 
 def _format(run: Run, items: Sequence[str]) -> str:
