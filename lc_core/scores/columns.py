@@ -15,7 +15,7 @@ _SAMPLING_ROLES = frozendict(cluster="name the clusters", weights="hold the weig
 
 
 def check_roles(data: pd.DataFrame, settings: Settings) -> None:
-    if UNSETTLED in data.attrs:
+    if UNSETTLED in data.attrs and not (settings.weights and data.attrs.get("is_settled_by_weights")):
         raise InputError(data.attrs[UNSETTLED])
     xi, eta, covariates = settings.xi, settings.eta, settings.covariates + settings.held_items
     for construct, names in (("ξ", xi), ("η", eta), *settings.construct_covariates.items()):
