@@ -175,7 +175,7 @@ def bootstrap_differences(
         chosen = [STATISTICS[name] for name in statistics]
         return np.stack([each.both_ways(pairs(each.permutes and has_fractions), rng) for each in chosen], axis=1)
 
-    has_fractions, weights = not items.sampling.is_simple, items.sampling.weights
+    has_fractions, weights = items.sampling.has_fractions, items.sampling.weights
     sample = dependence_both_ways(items.values[None], weights[None], random_stream(settings.seed, "sample"))
     resamples = bootstrap(items, dependence_both_ways, settings, runner)
     measured = np.concatenate([sample, resamples]).swapaxes(0, 1)

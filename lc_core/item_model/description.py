@@ -20,6 +20,7 @@ from lc_core.item_model.respondents import mixture
 from lc_core.item_model.rivals.curved import CURVED
 from lc_core.item_model.rivals.rival import Fits
 from lc_core.item_model.rivals.straight import ALL_NORMAL, CAUSE
+from lc_core.item_model.styles import on_the_scale
 
 _LEAST_RISE = 1e-4
 
@@ -117,7 +118,7 @@ def describe(
 
 
 def _styles(fit: Fit) -> Styles:
-    (deviation, pivot), odds = fit.values["style"], np.exp(fit.values["liners"]).sum()
+    (deviation, pivot), odds = on_the_scale(fit.values["style"])[0], np.exp(fit.values["liners"]).sum()
     return Styles(abs(float(deviation)), float(pivot), float(odds / (1 + odds)))
 
 

@@ -13,7 +13,7 @@ from lc_core.item_model.answers import Answers
 from lc_core.item_model.blocks import FLAT, Block, Values
 from lc_core.item_model.curves import item_curves, item_lines, parameter_gradients
 from lc_core.item_model.likelihood import Gradients, Mixture
-from lc_core.item_model.styles import NODES, SHARES, style_gradients, styled_lines
+from lc_core.item_model.styles import NODES, SHARES, on_the_scale, style_gradients, styled_lines
 
 _SLOPE_PRIOR = 3.0  # a loading of .95; keeps the slope of a nearly error-free item finite
 _UNIT_PRIOR = 1.0
@@ -50,9 +50,9 @@ def mixture(values: Values, answers: Answers, size: int) -> tuple[Mixture, Calla
     starts, odds = answers.starts, np.exp(values["liners"].clip(-30, 30))
     nodes, weights = (NODES, SHARES) if len(answers.styled) else _ONE_STYLE
     shares = np.concatenate([weights, odds]) / (1 + odds.sum())
-    steps = _steps(answers)
+    steps, (style, slopes) = _steps(answers), on_the_scale(values["style"])
     items = values["items"] + values["units"] @ steps
-    styling = item_lines(items, starts), starts, answers.styled, nodes, values["style"]
+    styling = item_lines(items, starts), starts, answers.styled, nodes, style
 
     def back(found: Gradients) -> Values:
         on_lines, on_style = style_gradients(*styling, found.lines)
@@ -61,7 +61,7 @@ def mixture(values: Values, answers: Answers, size: int) -> tuple[Mixture, Calla
             "items": on_items,
             "units": on_items @ steps.T,
             "liners": found.kinds[:, len(nodes) :] - shares[len(nodes) :] * found.kinds.sum(axis=1, keepdims=True),
-            "style": on_style,
+            "style": on_style * slopes,
         }
 
     return Mixture(starts, *item_curves(styled_lines(*styling), starts, size), shares), back

@@ -11,6 +11,17 @@ import numpy as np
 from lc_core.base import Floats, Ints, kernel
 
 NODES, SHARES = np.sqrt(3) * np.array([0.0, -1.0, 1.0]), np.array([4, 1, 1]) / 6
+_PIVOTS, _BEYOND = (-0.5, 1.5), 0.5
+
+
+def on_the_scale(style: Floats) -> tuple[Floats, Floats]:
+    """With its pivot held near the answers, and the slopes of that.
+
+    A stretch around a distant pivot would shift all items alike, and so pass for a second dimension.
+    """
+    inside = min(max(style[1], _PIVOTS[0]), _PIVOTS[1])
+    excess = math.tanh((style[1] - inside) / _BEYOND)
+    return np.array([style[0], inside + _BEYOND * excess]), np.array([1, 1 - excess**2])
 
 
 @kernel

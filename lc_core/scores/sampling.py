@@ -31,8 +31,13 @@ class Sampling:
         return bool(np.ptp(self.weights))
 
     @property
+    def has_fractions(self) -> bool:
+        """Of rows, in its resamples."""
+        return self.is_weighted or self.strata is not None
+
+    @property
     def is_simple(self) -> bool:
-        return not self.is_weighted and self.clusters is None and self.strata is None
+        return not self.has_fractions and self.clusters is None
 
     @property
     def n_clusters(self) -> int:
@@ -84,10 +89,12 @@ class Sampling:
 
     def resamples(self, rng: np.random.Generator, count: int, pattern: Ints, patterns: int) -> Floats:
         """(resample, pattern): the weight that each resample gives to the rows of each pattern, n in all."""
-        members = np.argsort(self._stratum, kind="stable")
-        starts = np.r_[0, np.bincount(self._stratum).cumsum()]
         # The whole sample moves with a cluster this large, so drawing it as one would hide its own chance variation.
-        is_redrawn = (self._shares > _DOMINANT_SHARE)[self._units] & (self.clusters is not None)
+        is_redrawn = (self._shares > _DOMINANT_SHARE) & (self.clusters is not None)
+        grouping = self._stratum if self.has_fractions else self._units
+        members, starts = np.argsort(grouping, kind="stable"), np.r_[0, np.bincount(grouping).cumsum()]
+        if not self.has_fractions:
+            return _whole_clusters(rng, count, pattern[members], starts, is_redrawn, patterns)
         return _rao_wu(rng, count, members, starts, self._units, self.weights, is_redrawn, pattern, patterns)
 
     @cached_property
@@ -193,6 +200,25 @@ def whole_counts(counts: Floats) -> Floats:
 
 
 @kernel
+def _whole_clusters(
+    rng: np.random.Generator, count: int, pattern: Ints, starts: Ints, is_redrawn: NDArray[np.bool_], patterns: int
+) -> Floats:
+    """Draw clusters until a resample has n rows; the last is cut short. `pattern` is in the order of the clusters."""
+    found = np.zeros((count, patterns))
+    for resample in range(count):
+        wanted = len(pattern)
+        while wanted:
+            cluster = int(rng.random() * (len(starts) - 1))
+            size = starts[cluster + 1] - starts[cluster]
+            for at in range(min(size, wanted)):
+                found[
+                    resample, pattern[starts[cluster] + (int(rng.random() * size) if is_redrawn[cluster] else at)]
+                ] += 1
+            wanted -= min(size, wanted)
+    return found
+
+
+@kernel
 def _rao_wu(
     rng: np.random.Generator,
     count: int,
@@ -213,7 +239,7 @@ def _rao_wu(
             for _ in range(size - 1):
                 times[members[starts[stratum] + int(rng.random() * size)]] += size / (size - 1)
         for row in range(len(units)):
-            weight = times[units[row]] * weights[row] * (rng.standard_exponential() if is_redrawn[row] else 1.0)
+            weight = times[units[row]] * weights[row] * (rng.standard_exponential() if is_redrawn[units[row]] else 1.0)
             found[resample, pattern[row]] += weight
             total += weight
         for each in range(patterns):

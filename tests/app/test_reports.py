@@ -180,7 +180,8 @@ def test_the_rest_of_dda_is_computed_once_for_all_downloads(data, monkeypatch):
 
 def test_a_single_item_gets_a_whole_report(causal):
     run = run_on(causal, Settings(("x1",), ("y1", "y2"), n_boot=40))
-    assert "With a single item for ξ" in html_report(run) and "graded probit" not in " ".join(document_of(run).method)
+    assert "The Verdict at Other Reliabilities" in html_report(run)
+    assert "also had to hold at reliabilities of .50 and .75" in " ".join(document_of(run).method)
     assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(document_of(run).tables()) + 1
 
 

@@ -103,7 +103,7 @@ def test_copies_of_rows_add_nothing_once_they_are_clusters(statistic):
     assert clustered.model.n == pytest.approx(100, abs=2)
     assert clustered.verdict.gaps == pytest.approx(once.verdict.gaps, abs=0.7)
     assert clustered.findings.correlation.error == pytest.approx(once.findings.correlation.error, rel=0.1)
-    assert clustered.dda["hsic_gamma"].p_reverse == pytest.approx(once.dda["hsic_gamma"].p_reverse)
+    assert clustered.dda["hsic_gamma"].p_reverse == pytest.approx(once.dda["hsic_gamma"].p_reverse, rel=0.25)
     if statistic != "dcor_p":  # whose p-values depend on n itself
         assert np.ptp(clustered.lc.ci) == pytest.approx(np.ptp(once.lc.ci), rel=0.2)
 

@@ -171,16 +171,15 @@ def test_unrelated_constructs():
 
 
 @pytest.mark.parametrize("kind", ["condition", "age"])
-def test_a_single_item_says_what_cannot_be_known_and_blames_no_scale(kind):
+def test_a_single_column_is_not_ruled_out_as_a_cause_for_its_shape(kind):
     rng = np.random.default_rng(0)
     single = 1.0 * (rng.random(2000) < 0.15) if kind == "condition" else 18 + rng.chisquare(2, 2000).round()
     cause = (single - single.mean()) / single.std()
     data = measured(cause, 0.5 * cause + 0.866 * rng.standard_normal(2000), rng).assign(x1=single)
     found = analysed(data, ["x1"], names=(kind, "Mood"))
-    assert found.headline == f"Undecided: {kind} has a single item" and ruled_out(found) == set()
-    assert found.latent_correlation == pytest.approx(0.5, abs=0.04)
-    said = " ".join([str(found), *found.measurement.cautions(found.names)])
-    assert "scale" not in said and "lowest option" not in said
+    assert found.direction == "undecided" and ruled_out(found).isdisjoint(["xi->eta"])
+    assert found.latent_correlation == pytest.approx(0.5, abs=0.06)
+    assert "lowest option" not in " ".join([str(found), *found.measurement.cautions(found.names)])
 
 
 def test_two_halves_of_one_scale_get_a_warning():

@@ -97,7 +97,6 @@ def test_a_script_cannot_pass_over_the_question():
     assert lc.latent_causation(settled.data, xi, eta, n_boot=100).n == 60
 
 
-@pytest.mark.xfail(strict=True, reason="check_roles does not yet read is_settled_by_weights")
 def test_naming_the_weight_answers_the_question():
     content = files.sav(lc.simulate("model1", n=60, seed=0).assign(w=[0.5, 1.5] * 30), weight_place=7)
     assert lc.latent_causation(read_survey(content).data, ["x1", "x2"], ["y1", "y2"], n_boot=100, weights="w").n == 60
