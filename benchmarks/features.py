@@ -43,7 +43,7 @@ def dashboard_seconds(chromium: Browser, url: str, file: Path, saved: Path, word
         spent = click_seconds(page, button(page, "Run").click, MAP if is_map else RESULT)
         if "--robustness" in words:
             tab = page.get_by_role("tab", name="Robustness")
-            spent += click_seconds(page, tab.click, ".st-key-chart-lc-robustness .scatterlayer .point")
+            spent += click_seconds(page, tab.click, "[data-testid=stTable]")
     return spent
 
 

@@ -1,8 +1,8 @@
 """The one pipeline: published LC, DDA and the item model side by side, and the verdict in words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Unpack
 
 import pandas as pd
@@ -28,7 +28,8 @@ from lc_core.item_model import Description, ItemModel, fit_item_model
 from lc_core.reliability import Reading, plausible_models, vary_reliability
 from lc_core.robustness import Variant, vary_choices
 from lc_core.scores import Items, Measurement, measure, prepare_items, regress_sample
-from lc_core.suspects import check_suspects, try_suspects
+from lc_core.suspects import check_suspects, columns_of, try_suspects
+from lc_core.variations import Variation, vary_verdict
 from lc_core.verdict import (
     ADVICE,
     ANSWERS,
@@ -79,6 +80,7 @@ class Analysis:
     lc: LCResult
     dda: dict[str, DDAResult]  # by test
     settings: Settings
+    data: pd.DataFrame = field(repr=False)  # the rows in use, with the chosen columns and the suspects that were tried
     items: Items = field(repr=False)
     measurement: Measurement = field(repr=False)
     model: ItemModel | None = field(repr=False)  # None if a construct is a condition, or yes or no
@@ -103,7 +105,14 @@ class Analysis:
     @cached_property
     def findings(self) -> Findings:
         is_randomised = not set(self.settings.assigned).isdisjoint(self.settings.randomised)
-        return Findings(self.verdict, self.measurement, self.lc.direction, self.settings.order, is_randomised)
+        return Findings(
+            self.verdict,
+            self.measurement,
+            self.lc.direction,
+            self.settings.order,
+            is_randomised,
+            tuple(each.direction for each in self.dda.values()),
+        )
 
     @property
     def exclusions(self) -> list[Note]:
@@ -155,8 +164,9 @@ class Analysis:
 
     @property
     def comparison(self) -> str:
-        """Why published LC says something else; empty if it does not."""
-        return note.worded(COMPARISONS, self.names) if (note := self.findings.comparison) else ""
+        """Why published LC or DDA says something else; empty if they do not."""
+        notes = filter(None, (self.findings.comparison, self.findings.dda_comparison))
+        return " ".join(note.worded(COMPARISONS, self.names) for note in notes)
 
     @property
     def reason(self) -> str:
@@ -187,16 +197,20 @@ class Analysis:
             self._extras["variants"] = vary_choices(self.items, self.lc, self.settings, runner or Runner())
         return [replace(each, lc=each.lc.at(self.lc.alpha)) for each in self._extras["variants"]]
 
+    def variations(self, runner: Runner | None = None) -> list[Variation]:
+        """The verdict without each item, without each covariate, without straight-liners, and in each half."""
+        return self._again("variations", partial(vary_verdict, self.data, self.items, self.settings), runner)
+
     def by_reliability(self, runner: Runner | None = None) -> list[Reading]:
         """The verdict at each of several reliabilities of a single column."""
-        if "readings" not in self._extras:
-            self._extras["readings"] = (
-                vary_reliability(self.items, self.findings, runner or Runner()) if self.model else []
-            )
-        return [
-            replace(each, findings=replace(each.findings, verdict=replace(each.findings.verdict, alpha=self.lc.alpha)))
-            for each in self._extras["readings"]
-        ]
+        return self._again("readings", partial(vary_reliability, self.items), runner)
+
+    def _again[Each: (Variation, Reading)](
+        self, key: str, find: Callable[[Findings, Runner], list[Each]], runner: Runner | None
+    ) -> list[Each]:
+        if key not in self._extras:
+            self._extras[key] = find(self.findings, runner or Runner()) if self.description else []
+        return [replace(each, findings=each.findings.at(self.lc.alpha)) for each in self._extras[key]]
 
     def __str__(self) -> str:
         names, alpha = self.names, self.lc.alpha
@@ -312,7 +326,12 @@ def analyse_pair(data: pd.DataFrame, settings: Settings, runner: Runner) -> Anal
     # At the loosest α, so that the result can be reread at any other.
     if (verdict := found.verdict(LOOSEST_ALPHA)).claim.sign and settings.suspects:
         trials = try_suspects(data[items.is_used], items, verdict, settings, runner.part(share, 1))
-    return Analysis(found.lc[statistic], found.dda, settings, items, measure(items), found.model, trials, found.doubts)
+    used = data.loc[
+        items.is_used, list(dict.fromkeys([*settings.columns, *(name for each in trials for name in columns_of(each))]))
+    ]
+    return Analysis(
+        found.lc[statistic], found.dda, settings, used, items, measure(items), found.model, trials, found.doubts
+    )
 
 
 def apply_methods(items: Items, methods: Methods, settings: Settings, runner: Runner) -> Results:

@@ -17,7 +17,7 @@ if work := data.section(Pair):
     st.header("2. Constructs", anchor=False)
     is_ready = constructs.section(work, recipe)
     st.header("3. Settings", anchor=False)
-    settings.section(work, alpha_help="From .01 up, changing α needs no new run.")
     design.section(work, recipe)
+    settings.section(work, alpha_help="From .01 up, changing α needs no new run.")
     if shown := run.section(work, recipe, "Resampling and fitting", is_ready, is_asking):
         result.section(work, *shown)

@@ -16,7 +16,7 @@ if work := data.section(Map):
     st.header("2. Constructs", anchor=False)
     is_ready = many.section(work, recipe)
     st.header("3. Settings", anchor=False)
-    settings.section(work)
     design.section(work, recipe)
+    settings.section(work)
     if shown := run.section(work, recipe, "Analysing every pair", is_ready, is_asking):
         map_result.section(work, *shown)

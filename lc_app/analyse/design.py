@@ -71,9 +71,7 @@ def _in_use(recipe: Recipe) -> list[str]:
 
 def _offers(work: Work, recipe: Pair) -> None:
     chosen = recipe.settings
-    first, second = (wave.time if (wave := work.survey.wave_of(items)) else None for items in (chosen.xi, chosen.eta))
-    if chosen.order is None and first is not None and second is not None and first != second:
-        order = "xi first" if first < second else "eta first"
+    if chosen.order is None and (order := work.guessed_order(chosen)):
         timed = f"Going by the columns' names, {order_clause(order, chosen.names)}."
         say.offer(timed, "Use this order", partial(work.choose, known_order=order))
     if chosen.n_pairs > 1:

@@ -46,7 +46,12 @@ def section(run: Run | MapRun) -> None:
             download(
                 "lavaan syntax and data", "lavaan.zip", partial(lavaan_files, run), help="The measurement model, for R"
             )
-        if isinstance(run, Run) and run.analysis.description and st.button("Plan a study from these data"):
+        if (
+            isinstance(run, Run)
+            and run.analysis.description
+            and not run.has_single_column
+            and st.button("Plan a study from these data")
+        ):
             visit.current().pilots.update(desk().works[0].digests)
             handover.send("simulate", (model_like(run.analysis), run.analysis.n, run.analysis.names))
     for heading, texts in document.paragraphs.items():

@@ -111,9 +111,7 @@ def _unused(work: Work, wanted: str) -> str:
 
 
 def _add(work: Work, wanted: str, items: tuple[str, ...]) -> None:
-    name, wave = _unused(work, wanted), work.survey.wave_of(items)
-    _set_items(work, name, items)
-    _set_time(work, name, wave.time if wave else None)
+    _set_items(work, _unused(work, wanted), items)
 
 
 def _split(work: Work, name: str, facets: tuple[tuple[str, ...], ...]) -> None:
@@ -139,7 +137,10 @@ def _rename(work: Work, old: str, typed: str) -> None:
 
 
 def _set_items(work: Work, name: str, items: Iterable[str]) -> None:
+    is_guessed = work.choices.times.get(name) == work.time_of(work.choices.constructs.get(name, ()))
     work.change(constructs=work.choices.constructs | {name: tuple(items)})
+    if is_guessed:  # from the items, so it follows them
+        _set_time(work, name, work.time_of(work.choices.constructs[name]))
 
 
 def _set_time(work: Work, name: str, time: float | None) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from lc_app.runs.map import Map, MapRun
 from lc_app.server import visit
 from lc_app.widgets import say
 from lc_app.widgets.common import captioned, kept, panel, table
-from lc_core.base import Names
+from lc_core.base import Names, fraction
 
 _ROW_HEIGHT, _MOST_ROWS_SHOWN = 35, 15
 
@@ -51,8 +52,9 @@ def _overview(work: Work, run: MapRun) -> None:
             )
         say.cautions(run.warnings)
     content = visit.current().remember("pairs table", run, partial(map_report.pairs_table, run))
+    formats: Any = {"n": "{:,.0f}", "Latent r": fraction}
     st.dataframe(
-        content.formatted(),
+        content.numbers.style.format(formats, na_rep="—"),  # so that they sort as numbers
         hide_index=True,
         height=_ROW_HEIGHT * (min(len(pairs), _MOST_ROWS_SHOWN) + 1) + 3,
         key=f"pairs-{clicks}",
@@ -84,8 +86,6 @@ def _pair(work: Work, run: MapRun, is_current: bool) -> None:
     )
     if pair is None:
         return
-    if survival := run.found.links[pair].survival:
-        say.info(survival)
     result.answer_and_evidence(work, run.runs[pair], work.parts[Map] if is_current else None)
     if st.session_state.pop("is_pair_new", False):
         result.scroll_to("pair")

@@ -52,7 +52,12 @@ def answer_and_evidence(work: Work, run: Run, asking: Part | None) -> None:
         words, diagram = st.columns([3, 2], vertical_alignment="center", gap="medium")
         say.subheader(analysis.headline, words, anchor=False)
         say.paragraphs(
-            list(filter(None, (analysis.answer, analysis.relation, analysis.comparison, run.disagreement))), words
+            list(
+                filter(
+                    None, (analysis.answer, run.directness, analysis.relation, analysis.comparison, run.disagreement)
+                )
+            ),
+            words,
         )
         with diagram:
             chart("path-diagram", analysis, lambda: result_diagram(analysis), analysis.headline)

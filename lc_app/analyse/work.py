@@ -15,7 +15,7 @@ from lc_app.runs.map import Map
 from lc_app.runs.pair import Pair
 from lc_app.runs.recipe import Choices, Recipe
 from lc_core import InputError, ReadOptions, Survey, read_survey
-from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Constructs, Names, counted
+from lc_core.base import COLUMN_LISTS, DEFAULT_NAMES, Constructs, Names, Settings, counted
 from lc_core.scores import MIN_ROWS
 
 SIDES = ("xi", "eta")
@@ -94,6 +94,20 @@ class Work:
     def recipe[Kind: Recipe](self, kind: type[Kind]) -> Kind:
         return kind.taken_from(self.choices, not_suspects=self.parts[kind].not_suspects).narrowed()
 
+    def time_of(self, items: Sequence[str]) -> float | None:
+        return wave.time if items and (wave := self.survey.wave_of(items)) else None
+
+    def guessed_order(self, settings: Settings) -> str | None:
+        """By the waves in the items' names."""
+        first, second = self.time_of(settings.xi), self.time_of(settings.eta)
+        return (
+            None
+            if first is None or second is None or first == second
+            else "xi first"
+            if first < second
+            else "eta first"
+        )
+
     def change(self, **changes: Any) -> None:
         """Fields of the choices. Never change one in place: earlier results hold it."""
         self.choices = replace(self.choices, **changes)
@@ -105,6 +119,8 @@ class Work:
         added = [name for name in changes.get("covariates", ()) if name not in earlier.covariates]
         changes.setdefault("categorical", earlier.categorical + likely_codes(self.survey, added))
         self.choices = self.choices.with_settings(**changes)
+        if earlier.known_order == self.guessed_order(earlier) != self.guessed_order(self.choices.settings):
+            self.choices = self.choices.with_settings(known_order=changes.get("known_order"))
         for side, role in enumerate(SIDES):
             if (items := set(getattr(earlier, role))) and items.isdisjoint(changes.get(role, items)):
                 # What was said about the earlier construct says nothing about the next. Before any run, though, a

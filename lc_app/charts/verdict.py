@@ -1,4 +1,4 @@
-"""Charts of the verdict's rule: the explanations side by side, each check, and the place of a common source."""
+"""Charts of the verdict's rule: the explanations side by side, and each check."""
 
 from collections.abc import Iterable
 from string.templatelib import Template
@@ -7,10 +7,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lc_app.charts import draw
-from lc_app.charts.names import key_of, short_names, stacked_arrow
+from lc_app.charts.names import key_of, short_names
 from lc_app.charts.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Spec, axis, faded, figure
 from lc_core import Analysis, Direction
-from lc_core.base import Floats, decimal, fraction, shorten
+from lc_core.base import Floats, decimal
 from lc_core.item_model import COMMON_CAUSE
 from lc_core.verdict import COMPARED, Status, leaning_phrase, shown_explanations
 
@@ -28,7 +28,9 @@ def explanations_chart(analysis: Analysis) -> go.Figure:
     colours = [faded(_COLOURS.get(row.name, GREY), 0.35 if row.gap > verdict.limit else 0.9) for row in rows]
     anchor = "left" if verdict.limit < max(gaps) / 4 else "center"
     title = draw.heading(
-        f"ruled out beyond {decimal(verdict.limit, 0)} ▶", x=float(_root(verdict.limit)), xanchor=anchor
+        f"{'a poor fit' if verdict.is_set_aside else 'ruled out'} beyond {decimal(verdict.limit, 0)} ▶",
+        x=float(_root(verdict.limit)),
+        xanchor=anchor,
     )
     limits = [verdict.limit] * len(gaps)
     return _bars(labels, gaps, colours, limits, "Deviance behind the best fit", [title], analysis)
@@ -40,34 +42,10 @@ def checks_chart(analysis: Analysis) -> go.Figure:
         t"<b>{check.title}</b>: {decimal(each.lead)}, needs {decimal(each.threshold)}"
         for check, each in zip(analysis.checks, criteria, strict=True)
     ]
-    colours = [faded(GREEN if check.status is Status.PASS else RED, 0.85) for check in analysis.checks]
+    colours = [faded({Status.PASS: GREEN, Status.FAIL: RED}.get(check.status, GREY), 0.85) for check in analysis.checks]
     title = f"Lead of {leaning_phrase(analysis.verdict, short_names(analysis.names))}"
     return _bars(
         labels, [each.lead for each in criteria], colours, [each.threshold for each in criteria], title, [], analysis
-    )
-
-
-def source_chart(analysis: Analysis) -> go.Figure:
-    verdict, model = analysis.verdict, analysis.model
-    assert model is not None
-    places, gaps = verdict.source_gaps()
-    xi, eta = map(shorten, analysis.names)
-    hover = [
-        f"Paths of {fraction(to_xi)} to {xi} and {fraction(to_eta)} to {eta}: {decimal(gap)}"
-        for to_xi, to_eta, gap in zip(*model.path_to_xi(np.outer([1, -1], places)), gaps, strict=True)
-    ]
-    colours = [ORANGE, *[PURPLE] * (len(hover) - 2), BLUE]
-    fits = draw.dots(places, _root(gaps), colours, size=12) | {"mode": "lines+markers", "line": {"color": GREY}}
-    left, right = (stacked_arrow(each, analysis.names, 0) for each in (Direction.ETA_TO_XI, Direction.XI_TO_ETA))
-    ticks = [left, t"an even<br>common cause", right]
-    return figure(
-        [fits | draw.hover_text(hover)],
-        280,
-        key_of(analysis.names),
-        top=10,
-        shapes=[draw.shade(*verdict.source_span, faded(PURPLE, 0.2))],
-        xaxis=axis(range=[-1.25, 1.25], tickvals=[-1, 0, 1], ticktext=ticks, tickangle=0),
-        yaxis=_root_axis("Deviance behind the best fit", [0, *gaps, verdict.limit], 0.08),
     )
 
 

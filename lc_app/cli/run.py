@@ -11,7 +11,7 @@ from lc_core import InputError
 from lc_core.base import KNOWN_ORDERS, for_stdout, number
 from lc_core.robustness import Variant
 from lc_core.survey import EXCLUSIONS, READING_NOTES, exclusion_table
-lazy from lc_app.report.design_tables import reliability_table
+lazy from lc_app.report.design_tables import reliability_table, variations_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--group", metavar="COLUMN", help="also analyse each level of this column")
     parser.add_argument("--thirds", action=argparse.BooleanOptionalAction, help="split that column into thirds")
     parser.add_argument(
-        "--robustness", action="store_true", help="also print LC under other choices, and other reliabilities"
+        "--robustness", action="store_true", help="also vary the verdict's items, covariates and rows, and LC's choices"
     )
     choices.add_shared_arguments(parser)
 
@@ -45,17 +45,20 @@ def execute(args: argparse.Namespace) -> None:
     warnings = (saved.warnings(survey) if saved else []) + run.data_warnings
     choices.write_outputs(args, run, warnings)
     variants = run.analysis.robustness() if args.robustness else []
-    readings = reliability_table(run.analysis) if args.robustness and run.has_single_column else None
+    varied = {}
+    if args.robustness and run.analysis.description:
+        varied["variations"] = variations_table(run.analysis)
+        varied |= {"by_reliability": reliability_table(run.analysis)} if run.has_single_column else {}
     if args.json:
-        more = {"robustness": list(map(variant_json, variants))} if variants else {}
-        more |= {"by_reliability": readings.numbers.to_dict("records")} if readings else {}  # type: ignore[dict-item]
+        more: dict[str, object] = {key: table.numbers.to_dict("records") for key, table in varied.items()}
+        more |= {"robustness": list(map(variant_json, variants))} if variants else {}
         print(json.dumps(run_json(run) | more | {"warnings": warnings}, indent=2))
         return
     print(_as_text(run))
+    for table in varied.values():
+        print(for_stdout(f"{table.title}\n{table.formatted().to_string(index=False)}"))
     if variants:
         print("LC under other choices", *(_line(each, run) for each in variants), sep="\n")
-    if readings:
-        print(for_stdout(f"{readings.title}\n{readings.formatted().to_string(index=False)}"))
     if run.analysis.verdict.removed_by:
         print("To settle it, run again with the column in --covariates, or in --not-suspects.")
 

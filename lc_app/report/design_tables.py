@@ -6,7 +6,7 @@ from typing import Any
 from lc_app.charts.forest import variant_labels
 from lc_app.report.table import Table, table_of
 from lc_app.report.tables import interval_note
-from lc_core import Analysis
+from lc_core import Analysis, Direction
 from lc_core.base import DEFAULT_NAMES, Names
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
@@ -16,7 +16,7 @@ from lc_core.verdict import DIRECTIONS, Findings, explanation_phrase, rough_chan
 _WHY_UNDECIDED = frozendict(
     {
         "neither": "Neither direction fits",
-        "one ruled out": "Undecided",
+        "one ruled out": "One direction ruled out",
         "rival fits": "Neither is clearly best",
         "too little": "Too little information",
         "normal": "Both look normal",
@@ -120,3 +120,38 @@ def reliability_table(analysis: Analysis) -> Table:
     )
     columns = ["Construct", "Reliability", "Latent r", "Verdict", "Ruled out"]
     return table_of("The Verdict at Other Reliabilities", columns, rows, note)
+
+
+def variations_table(analysis: Analysis) -> Table:
+    names = analysis.names
+    every = [("As analysed", analysis.findings), *((each.label, each.findings) for each in analysis.variations())]
+    rows = (
+        (label, each.measurement.n, each.correlation.value, short_verdict(each, names), ruled_out_text(each, names))
+        for label, each in every
+    )
+    note = "Each row is the whole verdict again. Half a sample often decides less, and that alone is no conflict."
+    return table_of("The Verdict Under Variations", ["Variation", "n", "Latent r", "Verdict", "Ruled out"], rows, note)
+
+
+def robustness_sentence(analysis: Analysis) -> str:
+    """In the past tense, so that a manuscript can use it too."""
+
+    def conclusion(findings: Findings) -> tuple[object, ...]:
+        return findings.direction, *map(findings.verdict.rules_out, DIRECTIONS)
+
+    if not (variations := analysis.variations()):
+        return ""
+    counts = []
+    for is_half, what in (
+        (False, "analyses that left out an item, a covariate or uniform responders"),
+        (True, "random halves"),
+    ):
+        if own := [
+            conclusion(each.findings) == conclusion(analysis.findings) for each in variations if each.is_half == is_half
+        ]:
+            counts.append(f"{sum(own)} of {len(own)} {what}")
+    claims = {each.findings.verdict.claim for each in variations} - {analysis.verdict.claim, Direction.UNDECIDED}
+    others = "".join(
+        f" At least one ruled out {each.reversed.describe(analysis.names)} alone." for each in sorted(claims)
+    )
+    return f"The conclusion about the directions was the same in {', and in '.join(counts)}.{others}"

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from lc_app.report import map_report, sections
+from lc_app.report.design_tables import robustness_sentence
 from lc_app.report.manuscript import many
-from lc_app.report.manuscript.figures import ManuscriptFigure, figures
 from lc_app.report.manuscript.limitations import limitations
 from lc_app.report.manuscript.method import method, scales_of
+from lc_app.report.manuscript.prose import joined
 from lc_app.report.manuscript.references import Reference, cited_in
 from lc_app.report.manuscript.results import results
 from lc_app.report.manuscript.sample import appendix
@@ -32,7 +33,7 @@ class Document:
     method: list[str]
     results: list[str]
     limitations: list[str]
-    figures: list[ManuscriptFigure]
+    robustness: Callable[[], str]  # slow too
     appendix: Table
 
     @property
@@ -60,20 +61,20 @@ def document_of(run: Run | MapRun) -> Document:
             many.method(run),
             many.results(run),
             limitations(list(run.runs.values())),
-            many.figures(run),
+            str,
             appendix(many.scales_of(run)),
         )
     return Document(
         listed(run.analysis.names),
         run.file_name,
         run.analysis.headline,
-        f"{run.analysis.reason} {run.disagreement}".strip(),
+        joined(run.analysis.reason, run.directness, run.disagreement),
         run.warnings,
         partial(sections.reported, run),
         settings_table(run),
         method(run),
         results(run),
         limitations([run]),
-        figures(run.analysis),
+        partial(robustness_sentence, run.analysis),
         appendix(scales_of(run)),
     )

@@ -54,7 +54,9 @@ def _bars(axes: Axes, trace: Any) -> None:
 
 def _scatter(axes: Axes, trace: Any) -> None:
     marker = trace.marker
-    if "lines" in trace.mode:
+    if trace.fill:
+        axes.fill(trace.x, trace.y, color=_colours(trace.fillcolor), linewidth=0)
+    elif "lines" in trace.mode:
         axes.plot(trace.x, trace.y, solid_capstyle="butt", **_line(trace.line))
     if "markers" in trace.mode:
         axes.scatter(
@@ -104,8 +106,12 @@ def _arrow(axes: Axes, note: Any) -> None:
 
 
 def _frame(axes: Axes, layout: Any) -> None:
-    axes.set(xlim=layout.xaxis.range, ylim=layout.yaxis.range, yticks=[])
-    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.set(xlim=layout.xaxis.range, ylim=layout.yaxis.range)
+    axes.spines[["top", "right"]].set_visible(False)
+    if layout.yaxis.visible is False:
+        axes.set_yticks([])
+        axes.spines["left"].set_visible(False)
+    axes.set_ylabel(_plain(layout.yaxis.title.text or ""), size=13 * _FONT, color=_INK, parse_math=False)
     if layout.xaxis.visible is False:
         axes.set_axis_off()
         return

@@ -12,7 +12,7 @@ from lc_app.report.table import Table, marked, table_of
 from lc_app.report.tables import exclusions_table
 from lc_app.runs.map import MapRun
 from lc_core import Analysis
-from lc_core.base import Names, confidence, counted, fraction, listed
+from lc_core.base import Names, confidence, counted, fraction, listed, quoted
 from lc_core.pairs import NEGLIGIBLE, Link
 from lc_core.survey import EXCLUSIONS
 
@@ -25,6 +25,8 @@ def verdict_text(link: Link) -> str:
 def answer(run: MapRun) -> list[str]:
     survivals = [link.survival for link in run.found.links.values() if link.survival]
     rest = "A plain line does not mean that there is no effect: the table says what each pair's answers rule out."
+    if dismissed := run.recipe.dismissed:
+        rest += f" At your word, {quoted(dismissed)} was not tried as a common cause."
     backwards = sum(
         link.analysis.lc.direction is link.analysis.verdict.impossible and not link.analysis.findings.is_randomised
         for link in run.found.links.values()

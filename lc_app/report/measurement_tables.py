@@ -10,7 +10,7 @@ from lc_core.survey import own_part
 
 
 def measurement_tables(measurement: Measurement, names: Names) -> list[Table]:
-    found = _scales_table(measurement, names), _dimensions_table(measurement, names), _items_table(measurement, names)
+    found = scales_table(measurement, names), _dimensions_table(measurement, names), _items_table(measurement, names)
     return [table for table in found if len(table.numbers)]
 
 
@@ -38,7 +38,7 @@ def _dimensions_table(measurement: Measurement, names: Names) -> Table:
     return table_of("Dimensions of the Scales", columns, rows, note)
 
 
-def _scales_table(measurement: Measurement, names: Names) -> Table:
+def scales_table(measurement: Measurement, names: Names) -> Table:
     rows = [
         {"Construct": name, "Items": len(scale.items), "α": scale.cronbach_alpha, "ω": scale.omega}
         | {"Floor": scale.floor, "Ceiling": scale.ceiling}

@@ -12,13 +12,13 @@ from lc_app.charts.diagram import result_diagram
 from lc_app.charts.forest import evidence_chart, groups_chart, robustness_chart
 from lc_app.charts.items import items_chart, score_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
-from lc_app.charts.verdict import checks_chart, explanations_chart, source_chart
+from lc_app.charts.verdict import checks_chart, explanations_chart
 from lc_app.report import design_tables, tables
 from lc_app.report.measurement_tables import measurement_tables
 from lc_app.report.table import Table
 from lc_app.runs.pair import Run
 from lc_core import Analysis
-from lc_core.base import Runner, confidence, counted, decimal, fraction, listed, number, shorten
+from lc_core.base import Runner, confidence, counted, decimal, listed, number, shorten
 from lc_core.verdict import LARGEST_N, curve_sentence, styles_sentence
 
 _ROOT_AXIS = "The axis is stretched near zero."
@@ -89,9 +89,10 @@ def residuals(analysis: Analysis) -> Chart:
 
 def explanations(analysis: Analysis) -> Chart:
     scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." if analysis.verdict.is_scaled else ""
+    mark = "nothing is concluded from that here" if analysis.verdict.is_set_aside else "past the mark it is ruled out"
     caption = (
         "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
-        "worse it fits; past the mark it is ruled out. The last is the yardstick for a straight effect. "
+        f"worse it fits; {mark}. The last is the yardstick for a straight effect. "
         f"{_ROOT_AXIS}{scaled}"
     )
     return Chart("explanations", "What the answers rule out", caption, partial(explanations_chart, analysis))
@@ -99,6 +100,7 @@ def explanations(analysis: Analysis) -> Chart:
 
 def checks(analysis: Analysis) -> Chart:
     caption = "The better-fitting direction is named only if every bar ends to the right of its mark. " + _ROOT_AXIS
+    caption += " These passes are set aside, for the reason in the answer." * analysis.verdict.is_set_aside
     return Chart("checks", "The checks", caption, partial(checks_chart, analysis))
 
 
@@ -127,7 +129,8 @@ def shapes(analysis: Analysis) -> Chart:
 def curves(analysis: Analysis) -> Chart:
     assert analysis.description is not None
     caption = (
-        "A line for each item. One that stays flat at the left has a floor: it cannot tell low from very low. "
+        "A line for each item: the answer to expect at each level of its construct. "
+        "One that stays flat at the left has a floor: it cannot tell low from very low. "
         "A falling line is a reversed item."
     )
     return Chart("curves", "Item curves", caption, partial(curves_chart, analysis.description, analysis.names))
@@ -155,16 +158,12 @@ def _verdict(run: Run) -> Iterator[Block]:
 def _model(run: Run) -> Iterator[Block]:
     analysis, model = run.analysis, run.analysis.model
     assert model is not None and model.description is not None
-    yield styles_sentence(model.description)
+    yield (
+        "The verdict comes from a model of the answers themselves. It separates what people are like (the construct) "
+        f"from how the items record that. {styles_sentence(model.description)}"
+    )
     yield shapes(analysis)
     yield curves(analysis)
-    caption = (
-        "Each point is a fit with one source behind both constructs; at the ends the source is a construct itself. "
-        f"The sources that fit best lie inside the shaded stretch. One with a path above "
-        f"{fraction(model.rival_path, 3)} is too close to its construct to count as a common cause. {_ROOT_AXIS}"
-    )
-    if not analysis.verdict.has_no_side:
-        yield Chart("source", "Where is the source?", caption, partial(source_chart, analysis))
     yield tables.loadings_table(model.description, analysis.names)
     yield tables.explanations_table(analysis)
 
@@ -179,12 +178,21 @@ def _relation(run: Run) -> Iterator[Block]:
             f"standardised constructs{held}, free of floors and styles, with {confidence(analysis.lc.alpha)} bands. "
             "They describe the relation, and say nothing of its direction."
         )
-        build = partial(regression_chart, found, analysis.lc.alpha, names)
+        build = partial(regression_chart, dict(enumerate(found)), analysis.lc.alpha, names)
         yield Chart("regressions", "Each construct, given the other", caption, build)
 
 
-def _reliability(run: Run) -> Iterator[Block]:
-    yield design_tables.reliability_table(run.analysis)
+def _vary(analysis: Analysis, runner: Runner) -> None:
+    analysis.by_reliability(runner.part(0, 0.3))
+    analysis.variations(runner.part(0.3, 1))
+
+
+def _robustness(run: Run) -> Iterator[Block]:
+    if run.has_single_column:
+        yield design_tables.reliability_table(run.analysis)
+    if run.analysis.variations():
+        yield design_tables.robustness_sentence(run.analysis)
+        yield design_tables.variations_table(run.analysis)
 
 
 def _has_model(run: Run) -> bool:
@@ -208,7 +216,7 @@ def _all_of_dda(run: Run) -> Iterator[Block]:
     yield from tables.dda_tables(run.analysis)
 
 
-def _robustness(run: Run) -> Iterator[Block]:
+def _lc_choices(run: Run) -> Iterator[Block]:
     variants, names = run.analysis.robustness(), run.analysis.names
     outcomes = Counter(each.lc.direction.describe(names) for each in variants)
     tally = listed(f"{outcome} in {count}" for outcome, count in outcomes.most_common())
@@ -216,6 +224,8 @@ def _robustness(run: Run) -> Iterator[Block]:
         f"Of {len(variants)} analyses on the same rows, published LC gives {tally}. Report the one that you chose "
         "beforehand, not the best. The verdict depends on neither the scoring nor the statistic."
     )
+    if any(each.lc.direction.sign and each.lc.direction is not run.analysis.direction for each in variants):
+        yield "These all see the same scores, so their agreeing adds no support for a direction that the verdict lacks."
     yield Chart("robustness", "LC under other choices", caption, partial(robustness_chart, variants, names))
     yield design_tables.robustness_table(variants, names)
 
@@ -261,12 +271,12 @@ SECTIONS = (
     Section("Latent Causation, as published", _published, is_tab=False),
     Section("The verdict", _verdict, is_tab=False, applies=_has_model),
     Section("Relation", _relation),
-    Section("Reliability", _reliability, Analysis.by_reliability, applies=lambda run: run.has_single_column),
+    Section("Robustness", _robustness, _vary, applies=_has_model),
     Section("Item model", _model, applies=_has_model),
     Section("Residuals", _residuals),
     Section("DDA tests", _dda_tests),
     Section("All of DDA", _all_of_dda, Analysis.full_dda),
-    Section("Robustness", _robustness, Analysis.robustness),
+    Section("LC's options", _lc_choices, Analysis.robustness),
     Section("Other columns", _suspects, applies=lambda run: run.analysis.trials and run.analysis.verdict.rules_out_one),
     Section("By group", _groups, applies=lambda run: run.groups),
     Section("Data and measurement", _measurement, is_tab=False),

@@ -17,7 +17,7 @@ _FORMATS: frozendict[str, Callable[[Any], str]] = frozendict(
         **dict.fromkeys(["Lead", "Needed", "Gap"], decimal),
         **dict.fromkeys(["M", "SD", "Skewness", "Kurtosis", "z skewness", "z kurtosis"], partial(decimal, digits=2)),
         **dict.fromkeys(["Floor", "Ceiling"], "{:.0%}".format),
-        **dict.fromkeys(["n", "Items", "Factors", "Missing", "Left out", "Remaining"], "{:,}".format),
+        **dict.fromkeys(["n", "Items", "Factors", "Missing", "Left out", "Remaining"], "{:,.0f}".format),
     }
 )
 correlation = partial(fraction, digits=3)
@@ -30,6 +30,11 @@ class Table:
     note: str = ""
     # For each row, where they are correlations or p-values: the format of its Forward and Reverse.
     row_formats: Sequence[Callable[[float], str]] = ()
+
+    @property
+    def is_numeric(self) -> list[bool]:
+        """Of each column."""
+        return [kind.kind in "iuf" for kind in self.numbers.dtypes]
 
     def formatted(self) -> pd.DataFrame:
         def text(column: str, row: int, value: Any) -> str:

@@ -16,7 +16,7 @@ from lc_core.dependence import STATISTICS
 from lc_core.item_model import Description
 from lc_core.scores import SCORINGS
 from lc_core.survey import exclusion_table, own_part
-from lc_core.verdict import DIRECTIONS, leaning_phrase, order_clause, shown_explanations
+from lc_core.verdict import DIRECTIONS, Status, leaning_phrase, order_clause, shown_explanations
 
 
 def interval_note(alpha: float, names: Names) -> str:
@@ -50,10 +50,18 @@ def lc_table(results: Iterable[LCResult], names: Names) -> Table:
 
 
 def checks_table(analysis: Analysis) -> Table:
-    rows = ((check.title, check.statistic, check.threshold, check.status.capitalize()) for check in analysis.checks)
+    rows = (
+        (
+            check.title,
+            check.statistic,
+            check.threshold,
+            "Set aside" if check.status is Status.NOT_APPLICABLE else check.status.capitalize(),
+        )
+        for check in analysis.checks
+    )
     note = (
         f"The lead is the deviance by which {leaning_phrase(analysis.verdict, analysis.names)} fits better than the "
-        "rival. Straight-line fit compares it with a curved or uneven effect."
+        "rival; a negative value is how far it trails, or may trail."
     )
     return table_of("Checks on the Better-Fitting Direction", ["Check", "Lead", "Needed", "Result"], rows, note)
 
@@ -194,6 +202,7 @@ def settings_table(run: Run | MapRun) -> Table:
         "Covariates": ", ".join(held) or "None",
         **{f"Items of {name} (covariate)": ", ".join(items) for name, items in settings.construct_covariates.items()},
         **{f"{name} is": _described(name, settings) for name in settings.described_columns},
+        **({"Not tried as common causes": ", ".join(recipe.dismissed)} if recipe.dismissed else {}),
         "Clusters": settings.cluster or "None",
         **{role.capitalize(): name for role, name in settings.sampling.items() if role != "cluster"},
         "Scoring": SCORINGS[settings.scoring].label,

@@ -44,7 +44,7 @@ class Map(Recipe):
             settings = replace(link.analysis.settings, suspects=self.settings.suspects)
             own = Pair.taken_from(self, settings=settings, not_suspects=(*self.not_suspects, *others))
             own_notes = [note for note in notes if not set(note.facts.get("columns", [None])) <= set(others)]
-            runs[pair] = own.result(survey, data, own_notes, file_name, link.analysis)
+            runs[pair] = replace(own.result(survey, data, own_notes, file_name, link.analysis), link=link)
         return MapRun(
             self, file_name, fingerprint(data[self.columns_with(shared.suspects)]), shared.suspects, found, runs
         )

@@ -10,6 +10,7 @@ from lc_core import Survey, fingerprint
 from lc_core.analysis import Analysis, analyse_pair
 from lc_core.base import DEFAULT_NAMES, Note, Runner, Settings, Suspect, shorten
 from lc_core.groups import GroupAnalysis, analyse_each_group
+from lc_core.pairs import Link
 from lc_core.scores import Scale
 from lc_core.survey import EXCLUSIONS, READING_NOTES, READING_WARNINGS, own_part
 
@@ -73,6 +74,11 @@ class Run:
     data: pd.DataFrame  # the chosen rows and columns, before rows with missing answers are left out
     value_labels: dict[str, dict[float, str]]
     groups: GroupAnalysis | None = None
+    link: Link | None = None  # of the map that it is part of
+
+    @property
+    def directness(self) -> str:
+        return self.link.survival if self.link and self.link.held else ""
 
     @property
     def settings(self) -> Settings:

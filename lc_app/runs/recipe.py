@@ -125,6 +125,11 @@ class Recipe(Choices, ABC):
         return tuple(chain(*self.scales))
 
     @property
+    def dismissed(self) -> list[str]:
+        """By the user. A pair from a map also has the other constructs' items among `not_suspects`."""
+        return [name for name in self.not_suspects if self.settings.n_pairs == 1 or name not in self.mapped_items]
+
+    @property
     def screened_items(self) -> tuple[str, ...]:
         """For straight-liners. A pair that comes from a map lost them on all of the map's items."""
         return (self.settings.n_pairs > 1 and self.rows.drop_same_answer_on) or self.items

@@ -12,7 +12,13 @@ from lc_app.widgets.common import captioned, chart
 from lc_core import Analysis, Direction
 from lc_core.verdict import Status, leaning_phrase
 
-_BADGES = frozendict({Status.PASS: t":green-badge[✓ Pass]", Status.FAIL: t":red-badge[✕ Fail]"})
+_BADGES = frozendict(
+    {
+        Status.PASS: t":green-badge[✓ Pass]",
+        Status.FAIL: t":red-badge[✕ Fail]",
+        Status.NOT_APPLICABLE: t":gray-badge[Set aside]",
+    }
+)
 
 
 def published_lc(analysis: Analysis, key: str) -> None:

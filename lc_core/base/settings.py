@@ -83,6 +83,16 @@ class Settings:
         """The items of a construct that was."""
         return {"xi assigned": self.xi, "eta assigned": self.eta}.get(self.order or "", ())
 
+    def without(self, names: Collection[str]) -> Settings:
+        """As if these items or covariates had never been chosen."""
+        lists: dict[str, Any] = {
+            role: tuple(each for each in getattr(self, role) if each not in names) for role in COLUMN_LISTS
+        }
+        held = {name: items for name, items in self.construct_covariates.items() if set(items).isdisjoint(names)}
+        return replace(
+            self.with_single_columns(set(self.described_columns) - set(names)), construct_covariates=held, **lists
+        )
+
     def with_single_columns(self, names: Collection[str]) -> Settings:
         """With what is said of these columns alone."""
         return replace(

@@ -1,6 +1,6 @@
 """A likelihood for the answers themselves, fitted under each explanation of how two constructs are related."""
 
-from lc_core.item_model.answers import MOST_OPTIONS
+from lc_core.item_model.answers import most_classes
 from lc_core.item_model.description import Description
 from lc_core.item_model.model import ItemModel, fit_item_model, latent_correlation
 from lc_core.item_model.regression import Curve

@@ -11,8 +11,7 @@ from lc_core.item_model.patterns import straight_lines
 from lc_core.item_model.quantity import even_classes, smooth_cuts, with_open_ends
 from lc_core.scores import Items, Sampling, first_component, ordered_classes
 
-# An item with more values is cut into this many classes. Many items make up for coarser ones.
-MOST_OPTIONS, FEWEST_CLASSES, _OPTIONS_IN_ALL = 15, 7, 600
+_MOST_CLASSES, _FEWEST_CLASSES, _OPTIONS_IN_ALL = 15, 7, 600
 _MOST_RATINGS = 11
 _NEARLY_EXACT = 0.98  # the highest reliability that the finest grid resolves
 _COLLINEAR = 1e-10
@@ -72,7 +71,7 @@ class Answers:
 def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Answers:
     """`held` has, for each held construct, an unbiased measure of it and that measure's error variance."""
     raw = np.where(items.is_mean_filled, np.nan, items.answers)
-    most = int(np.clip(_OPTIONS_IN_ALL // len(raw) | 1, FEWEST_CLASSES, MOST_OPTIONS))
+    most = most_classes(len(raw))
     singles = {own.start or 0: each for own, each in zip(items.sides, items.singles, strict=True) if each}
     in_units = [at for at, each in singles.items() if each.kind == "quantity"]
     for at in in_units:
@@ -131,6 +130,11 @@ def code_answers(items: Items, held: Sequence[tuple[Floats, float]] = ()) -> Ans
         {place[at]: min(each.reliability, _NEARLY_EXACT) ** 0.5 for at, each in singles.items()},
         {place[at]: smooth_cuts(raw[at], codes[at], sampling.weights) for at in in_units},
     )
+
+
+def most_classes(n_items: int) -> int:
+    """An item with more values is cut into this many classes. Many items make up for coarser ones."""
+    return int(np.clip(_OPTIONS_IN_ALL // n_items | 1, _FEWEST_CLASSES, _MOST_CLASSES))
 
 
 def _is_rating(item: Floats) -> bool:

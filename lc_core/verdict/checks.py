@@ -9,7 +9,9 @@ from lc_core.base import Direction, Names, decimal
 from lc_core.item_model import RIVALS
 from lc_core.verdict.rule import HURDLES, Criterion, Standing, Verdict
 
-_CHECK_TITLES = frozendict({"reverse": "Reverse direction"} | {each.key: each.title for each in HURDLES.values()})
+_CHECK_TITLES = frozendict(
+    {"reverse": "Reverse direction"} | {each.key: RIVALS[name].title for name, each in HURDLES.items()}
+)
 
 
 class Status(StrEnum):
@@ -48,19 +50,16 @@ class Shown(NamedTuple):
 def shown_explanations(verdict: Verdict, names: Names, wanted: Iterable[str]) -> list[Shown]:
     """Directions whose difference says nothing are shown as one, unless the design tells them apart."""
     rows = [Shown(name, explanation_title(name, names), verdict.gaps[name], verdict.standing(name)) for name in wanted]
-    if verdict.doubts:
-        rows = [row._replace(standing="not judged") if _is_set_aside(verdict, row.name) else row for row in rows]
-    if not verdict.has_no_side:
+    rows = [row._replace(standing="not judged") if _is_unjudged(verdict, row.name) else row for row in rows]
+    if verdict.impossible or not verdict.has_no_side:
         return rows
-    if verdict.impossible:
-        return [row._replace(standing="not judged") if _is_set_aside(verdict, row.name) else row for row in rows]
-    either = Shown(
-        "either", "A straight effect, either way", verdict.gaps[verdict.leaning], verdict.standing(verdict.leaning)
+    either = next(row for row in rows if row.name == verdict.leaning)._replace(
+        name="either", title="A straight effect, either way"
     )
     return [either, *(row for row in rows if row.name in RIVALS)]
 
 
-def _is_set_aside(verdict: Verdict, name: str) -> bool:
+def _is_unjudged(verdict: Verdict, name: str) -> bool:
     return verdict.misfits(name) and not verdict.standing(name).ruled_out
 
 
@@ -72,7 +71,7 @@ def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
         Check(
             key,
             _CHECK_TITLES[key],
-            Status.PASS if each.passes else Status.FAIL,
+            (Status.NOT_APPLICABLE if verdict.is_set_aside else Status.PASS) if each.passes else Status.FAIL,
             each.lead,
             each.threshold,
             _check_sentence(each, verdict, names),

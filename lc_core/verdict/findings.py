@@ -13,6 +13,7 @@ ONE_THING = 0.85  # the usual limit for discriminant validity
 USUAL_N = 500  # below it, even a clearly skewed construct often passes for normal
 _ROOM_FOR_BETTER_ITEMS = 0.85  # ω
 _SMALL_CORRELATION = 0.3
+_VISIBLE_LEAD = 0.05
 # The item model allows for floors, and the answer itself speaks of the others where they matter.
 _SETTLED_BY_THE_ANSWER = ("crowded", "normal scores", "uncorrelated", "only curved", "single item", "small sample")
 
@@ -24,6 +25,10 @@ class Findings:
     published: Direction
     known_order: str | None = None
     is_randomised: bool = False  # the construct that was assigned
+    dda: tuple[Direction, ...] = ()  # the outcomes of its tests
+
+    def at(self, alpha: float) -> Findings:
+        return replace(self, verdict=replace(self.verdict, alpha=alpha))
 
     @property
     def association(self) -> Association:
@@ -121,6 +126,9 @@ class Findings:
             found.insert(0, Note("alone", claim=verdict.leaning, pairs=verdict.n_pairs))
         if (chance := verdict.chance_of_repeating) is not None:
             found.insert(0, Note("repeat", chance=chance))
+        lead = min(verdict.gaps[name] for name in EXPLANATIONS) if verdict.gaps else 0
+        if kind in ("favoured", "one ruled out", "rival fits", "neither") and _VISIBLE_LEAD < lead <= verdict.limit:
+            found.insert(0, Note("curve leads", lead=lead))
         if (
             verdict.gaps
             and kind not in ("favoured", "unrelated")
@@ -157,6 +165,17 @@ class Findings:
         if not failed or (published is not verdict.leaning and not verdict.has_no_side):
             return Note("lc rivalled", rival=published.reversed.value, **facts)
         return Note("lc rivalled", rival=min(failed, key=lambda each: each.lead).rival, **facts)
+
+    @property
+    def dda_comparison(self) -> Note | None:
+        """Why DDA's tests say something else, if they do."""
+        if others := [each for each in self.dda if each.sign and each is not self.direction]:
+            pointed = max(others, key=others.count)
+            return Note("dda points", pointed=pointed, count=others.count(pointed), is_as_lc=pointed is self.published)
+        if not (self.verdict.direction.sign and self.dda) or self.dda.count(self.direction) > len(self.dda) / 2:
+            return None
+        count = self.dda.count(Direction.CONFOUNDER)
+        return Note("dda suspects", count=count) if count else Note("dda misses")
 
     @property
     def warnings(self) -> list[Note]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri
 
-from lc_core.base import Direction, Floats, Suspect
+from lc_core.base import Direction, Suspect
 from lc_core.item_model import ALL_NORMAL, RIVALS, ItemModel
 
 RULED_OUT = 11.0  # deviance behind the best fit; χ²(1) at p = .001
@@ -92,7 +92,7 @@ class Verdict:
         """The answers do. A direction goes with the other one, or else only where that is claimed to be the best."""
         if name in DIRECTIONS:
             return (self.misfits(self.leaning) or name == self.claim.reversed) and not self.hangs_on_reliability
-        return all(each.misfits(name) for each in self._readings)
+        return not self.is_set_aside and all(each.misfits(name) for each in self._readings)
 
     @cached_property
     def hangs_on_reliability(self) -> bool:
@@ -156,6 +156,11 @@ class Verdict:
         return Direction.UNDECIDED if self.passing is self.impossible or self.is_withheld else self.passing
 
     @property
+    def is_set_aside(self) -> bool:
+        """The fits say something, but it cannot be trusted. Then nothing passes, and nothing is ruled out."""
+        return self.is_withheld or (self.rules_out_one and self.leaning is self.impossible)
+
+    @property
     def is_withheld(self) -> bool:
         return bool(self.removed_by) or self.hangs_on_reliability
 
@@ -163,25 +168,17 @@ class Verdict:
     def looks_normal(self) -> bool:
         return bool(self.gaps) and not self.misfits(ALL_NORMAL)
 
-    def source_gaps(self) -> tuple[Floats, Floats]:
-        """The places at which a source was fitted, from η itself (−1) to ξ itself (1), and their gaps."""
-        assert self.model is not None
-        places, deviances = self.model.profile.T
-        return places, self._scaled(1) * deviances
-
-    @property
-    def source_span(self) -> tuple[float, float]:
-        """The nearest places on either side of the best that trail it by the margin, or else the ends."""
-        places, gaps = self.source_gaps()
-        fitting = np.flatnonzero(gaps < gaps.min() + self.margin)
-        return float(places[max(fitting[0] - 1, 0)]), float(places[min(fitting[-1] + 1, len(places) - 1)])
-
     @property
     def weakest_path(self) -> float | None:
-        """From a source in that span to the leaning direction's cause; None if the span reaches the effect's half."""
+        """To the leaning direction's cause, from the nearest source that trails the best one by the margin.
+
+        None if that lies in the effect's half.
+        """
         assert self.model is not None
-        furthest = min(self.leaning.sign * place for place in self.source_span)
-        return float(self.model.path_to_xi(np.array(furthest))) if furthest > -_ROUNDING else None
+        places, deviances = self.model.profile[:: self.leaning.sign].T
+        fitting = np.flatnonzero(self._scaled(1) * (deviances - deviances.min()) < self.margin)
+        furthest = self.leaning.sign * places[max(fitting[0] - 1, 0)]
+        return float(self.model.path_to_xi(furthest)) if furthest > -_ROUNDING else None
 
     @property
     def respondents_needed(self) -> float:

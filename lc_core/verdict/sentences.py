@@ -208,6 +208,10 @@ ADVICE: Wording = frozendict(
         "repeat": lambda names, chance: (
             f"The chance that a new sample of this size would repeat this result is {rough_chance(chance)}."
         ),
+        "curve leads": lambda names, lead: (
+            f"A curved or uneven effect fits best of all, by {decimal(lead)}; it can imitate the others, so such a "
+            "lead does not count."
+        ),
         "larger sample": lambda names, n: (
             f"If there is a straight effect, roughly {n:,} respondents would show its direction."
         ),
@@ -257,6 +261,17 @@ COMPARISONS: Wording = frozendict(
         "lc misses": lambda names: (
             "Published LC stays undecided, because it sees only the scores, with their error and their response scales."
         ),
+        "dda points": lambda names, pointed, count, is_as_lc: (
+            f"DDA does the same in {count} of its 3 tests, from the same scores."
+            if is_as_lc
+            else f"DDA points to {pointed.describe(names)} in {count} of its 3 tests; it sees only the scores, "
+            "in which floors, error and common causes leave the same trace."
+        ),
+        "dda suspects": lambda names, count: (
+            f"DDA suspects a common cause in {count} of its 3 tests, because error in the scores leaves a pattern both "
+            "ways; the verdict allows for that error."
+        ),
+        "dda misses": lambda names: "DDA's tests mostly stay undecided; they see only the scores.",
         "lc impossible": lambda names, published: (
             f"Published LC points to {published.describe(names)}, which is impossible: its assumptions fail on these "
             "data."

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from plotly.graph_objects import Figure
 
+from lc_app.charts.constructs import regression_chart
 from lc_app.report import sections
 from lc_core import Analysis
 from lc_core.base import confidence, decimal
@@ -13,29 +15,38 @@ from lc_core.base import confidence, decimal
 @dataclass(frozen=True)
 class ManuscriptFigure:
     title: str
-    subject: str  # after “Figure 1 shows”
     note: str
     build: Callable[[], Figure]
 
 
-def figures(analysis: Analysis) -> list[ManuscriptFigure]:
-    lc, diagram = analysis.lc, sections.diagram(analysis)
-    fit = ManuscriptFigure(
+def relation(analysis: Analysis) -> dict[str, ManuscriptFigure]:
+    """By what it shows: the curve that the text describes, or else the diagram."""
+    if (shape := analysis.findings.shape) is None:
+        diagram = sections.diagram(analysis)
+        return {"the path diagram": ManuscriptFigure("Path Diagram of the Result", diagram.caption, diagram.build)}
+    note = (
+        f"Both constructs are standardised{', given the covariates' * bool(analysis.items.covariates)}. The band is "
+        f"the pointwise {confidence(analysis.lc.alpha)} confidence interval. The choice of axes implies no direction."
+    )
+    build = partial(regression_chart, {shape.facts["side"]: shape.facts["curve"]}, analysis.lc.alpha, analysis.names)
+    return {"the latent regression": ManuscriptFigure("Latent Regression Curve", note, build)}
+
+
+def fits(analysis: Analysis) -> ManuscriptFigure:
+    return ManuscriptFigure(
         "Fit of the Competing Models",
-        "the fit of the competing models",
         "Bars and the numbers in parentheses are each model's penalised deviance less the smallest, on a square-root "
-        f"axis. A model is ruled out beyond the mark at {decimal(analysis.verdict.limit, 0)}.",
+        f"axis. The mark is at {decimal(analysis.verdict.limit, 0)}.",
         sections.explanations(analysis).build,
     )
-    bootstrap = ManuscriptFigure(
+
+
+def bootstrap(analysis: Analysis) -> ManuscriptFigure:
+    lc = analysis.lc
+    return ManuscriptFigure(
         "Bootstrap Distribution of the Latent Causation Difference",
-        "the bootstrap distribution of the LC difference",
         f"Differences in dependence between the two models in {lc.n_boot:,} resamples. The diamond marks the observed "
         f"difference, and the horizontal bar its {confidence(lc.alpha)} percentile interval. Reverse is the model "
         "named on the left, and forward that on the right.",
         sections.bootstrap(analysis).build,
     )
-    path = ManuscriptFigure(
-        "Path Diagram of the Result", "the result as a path diagram", diagram.caption, diagram.build
-    )
-    return [path, fit, bootstrap] if analysis.verdict.gaps else [path, bootstrap]

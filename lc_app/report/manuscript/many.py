@@ -4,12 +4,12 @@ from lc_app.report import map_report
 from lc_app.report.manuscript import method as pair_method
 from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.figures import ManuscriptFigure
-from lc_app.report.manuscript.prose import joined, series, spelled, with_interval
-from lc_app.report.manuscript.results import repetition
+from lc_app.report.manuscript.prose import Citing, joined, series, spelled
+from lc_app.report.manuscript.results import link_sentence
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
-from lc_core.base import confidence, decimal, fraction, number
-from lc_core.pairs import NEGLIGIBLE, Link
+from lc_core.base import confidence, fraction, number
+from lc_core.pairs import NEGLIGIBLE
 from lc_core.scores import Scale
 from lc_core.survey import EXCLUSIONS
 
@@ -39,7 +39,10 @@ def method(run: MapRun) -> list[str]:
     )
     paragraphs = [
         sample.sample(first, (note for note in first.handling if note.kind in EXCLUSIONS), outcome),
-        joined(sample.measures(scales_of(run)), sample.held_constant(first)),
+        Citing(
+            joined(sample.measures(scales_of(run)), sample.held_constant(first)),
+            {"the scales' properties": map_report.constructs_table(run)},
+        ),
         joined(question, pair_method.rationale(recipe.settings), len(set(recipe.times.values())) > 1 and timed),
         joined(
             pair_method.item_model(modelled.analysis),
@@ -86,45 +89,16 @@ def results(run: MapRun) -> list[str]:
         "score can produce such a pattern."
         for name, effects in run.found.false_hubs.items()
     )
-    return [
-        joined(
-            f"The data favoured a direction in {spelled(len(decided)) if decided else 'none'} of the "
-            f"{len(links)} pairs.",
-            *map(_link, decided),
-            kinds and (f"Otherwise, {others}." if decided else f"{others.capitalize()}."),
-            *(f"We could not analyse {first} with {second}." for first, second in run.found.left_out),
-        ),
-        joined(published, *hubs),
-    ]
-
-
-def figures(run: MapRun) -> list[ManuscriptFigure]:
+    found = joined(
+        f"The data favoured a direction in {spelled(len(decided)) if decided else 'none'} of the {len(links)} pairs.",
+        *map(link_sentence, decided),
+        kinds and (f"Otherwise, {others}." if decided else f"{others.capitalize()}."),
+        *(f"We could not analyse {first} with {second}." for first, second in run.found.left_out),
+    )
     chart = map_report.diagram(run)
-    return [
-        ManuscriptFigure("Links Between the Constructs", "the links between the constructs", chart.caption, chart.build)
-    ]
-
-
-def _link(link: Link) -> str:
-    found = link.analysis
-    if found.findings.is_randomised:
-        effect = found.findings.answer.facts["effect"]
-        size = f"{'standardised effect' if effect.bound else 'd ='} {with_interval(effect, found)}"
-        return f"The link {found.direction.describe(found.names)} followed from randomisation ({size})."
-    lead = decimal(found.verdict.criteria["common_cause"].lead)
-    start = (
-        f"The link {found.direction.describe(found.names)} (latent r = "
-        f"{with_interval(found.findings.correlation, found)}; deviance {lead} below the common cause's; "
-        f"{repetition(found)})"
-    )
-    left = {name: each for name, each in link.held.items() if each}
-    if link.explained_by:
-        given = series((f"{name} (r = {with_interval(left[name], found)})" for name in link.explained_by), "or")
-        return f"{start} was not retained after controlling for {given}, as is expected under mediation or confounding."
-    if not link.is_direct:
-        return f"{start} could not be tested against every other construct."
-    weakest = min(left, key=lambda name: abs(left[name].value))
-    return (
-        f"{start} was retained; its smallest partial correlation, controlling for {weakest}, was "
-        f"{with_interval(left[weakest], found)}."
-    )
+    shown = {
+        "the links": ManuscriptFigure("Links Between the Constructs", chart.caption, chart.build),
+        "every pair": map_report.pairs_table(run),
+        "the partial correlations": map_report.held_table(run),
+    }
+    return [Citing(found, shown), joined(published, *hubs)]

@@ -7,14 +7,15 @@ import numpy as np
 
 from lc_app.report.manuscript import references as cite
 from lc_app.report.manuscript import sample
-from lc_app.report.manuscript.prose import joined, series, variable
+from lc_app.report.manuscript.prose import Citing, joined, series, variable
+from lc_app.report.measurement_tables import scales_table
 from lc_app.runs.pair import Run
 from lc_core import Analysis, __version__
 from lc_core.base import KNOWN_ORDERS, Settings, alpha_text, confidence, decimal, fraction
 from lc_core.dda import replicates_for
 from lc_core.dependence import STATISTICS
 from lc_core.groups import MIN_GROUP_SIZE
-from lc_core.item_model import MOST_OPTIONS
+from lc_core.item_model import most_classes
 from lc_core.reliability import MISSTATEMENT, PLAUSIBLE
 from lc_core.scores import Scale
 from lc_core.suspects import MOST_TRIALS
@@ -42,7 +43,10 @@ def method(run: Run) -> list[str]:
     )
     paragraphs = [
         sample.sample(run, run.exclusions, f"{size}."),
-        joined(sample.measures(scales_of(run)), sample.held_constant(run)),
+        Citing(
+            joined(sample.measures(scales_of(run)), sample.held_constant(run)),
+            {"the scales' properties": scales_table(analysis.measurement, analysis.names)},
+        ),
         joined(question, rationale(run.settings), _known_order(analysis)),
         joined(
             item_model(analysis),
@@ -74,25 +78,26 @@ def item_model(analysis: Analysis) -> str:
     corrected = f", with a Bonferroni correction for {verdict.n_pairs} pairs" if verdict.n_pairs > 1 else ""
     ordered = [not (each and each.kind == "quantity") for each in analysis.items.singles]
     answers = [*analysis.items.answers[own] for own in compress(analysis.items.sides, ordered)]
-    is_cut = any(len(np.unique(item[~np.isnan(item)])) > MOST_OPTIONS for item in answers)
+    most = most_classes(len(analysis.items.answers))
+    is_cut = any(len(np.unique(item[~np.isnan(item)])) > most for item in answers)
     return joined(
         "Our conclusion rests on a model of the item responses, because scores carry the floors and ceilings of their "
         "items. This item model and its decision rule belong to the software, whose manual specifies them; they are "
         "not part of the published algorithm and have not been peer reviewed. Each item was a graded probit response "
         f"({cite.SAMEJIMA}) to its construct, with its own loading and thresholds.",
         is_cut
-        and f"Items with more than {MOST_OPTIONS} values were first cut into ordered classes at even steps of their "
+        and f"Items with more than {most} values were first cut into that many ordered classes at even steps of their "
         "normal scores.",
         "Where that improved the fit, respondents could differ in extreme responding on rating items "
         f"(after {cite.JIN}), and a share of them could give fixed patterns of answers. "
-        "We compared (a, b) a linear effect in each direction, (c) a common cause, (d) a curved or heteroscedastic "
-        "effect in either direction, (e) a model without direction, in which normal constructs are monotonically "
-        "distorted (a Gaussian copula), and (f) an exchangeable model, in which both constructs vary around a shared "
-        "level. The latent distributions had free skewness and tails. Fit was the penalised "
+        "We compared a linear effect in each direction with four rivals: a common cause; a curved or uneven "
+        "(heteroscedastic) effect in either direction; bent response scales, which distort normal constructs (a "
+        "Gaussian copula); and two measures of something stable, which vary exchangeably around a shared level. "
+        "The latent distributions had free skewness and tails. Fit was the penalised "
         "deviance: −2 times the log-likelihood with normal priors added. A model was ruled out if its deviance "
         f"exceeded the smallest by more than {limit}; a single direction, only if the other was the best account. That "
-        f"required a deviance at least {limit} below the reverse model's, at most {limit} above the curved effect's, "
-        "below the exchangeable model's, and below the other two by a quarter of the lead expected of a true direction "
+        f"required a deviance at least {limit} below the reverse's, at most {limit} above the curved effect's, below "
+        "that of the stable measures, and below the other two by a quarter of the lead expected of a true direction "
         "(for the common cause, a significant lead sufficed). To be accepted, a direction had to beat both of these in "
         "one-sided likelihood-ratio tests for non-nested models, at "
         f"{alpha_text(min(verdict.alpha, LOOSEST_ALPHA))}{corrected}.",
@@ -107,7 +112,7 @@ def single_columns(analyses: Sequence[Analysis]) -> str:
     return joined(
         singles and "The loading of a single variable was fixed at the square root of its reliability (at most .98).",
         "quantity" in kinds
-        and f"A quantity was cut into at most {MOST_OPTIONS} equally wide classes, whose thresholds followed "
+        and "A quantity was cut into equally wide classes, whose thresholds followed "
         "its smoothed observed distribution.",
         "unstated" in kinds
         and f"Where the reliability was unknown, estimates assume no error, and a conclusion about the direction also "
@@ -118,7 +123,7 @@ def single_columns(analyses: Sequence[Analysis]) -> str:
 
 
 def suspects(run: Run, *, were_screened: bool) -> str:
-    count, cleared = (len(run.analysis.settings.suspects), run.recipe.not_suspects if run.settings.n_pairs == 1 else ())
+    count, cleared = (len(run.analysis.settings.suspects), run.recipe.dismissed)
     return joined(
         count
         and were_screened
@@ -128,8 +133,8 @@ def suspects(run: Run, *, were_screened: bool) -> str:
         "direction was withheld if it then failed a criterion. Where the reverse was ruled out but no direction "
         "accepted, we did the same with categorical variables that explained at least 10%.",
         cleared
-        and f"We exempted {series(variable(name, run.labels) for name in cleared)} from this screening, as "
-        "consequences or other measures of the constructs.",
+        and f"We exempted {series(variable(name, run.labels) for name in cleared)} from the screening for "
+        "common causes, as consequences or other measures of the constructs.",
     )
 
 
@@ -154,8 +159,7 @@ def dda(settings: Settings) -> str:
         "We also report three tests from the independence component of Direction Dependence Analysis (DDA; "
         f"{cite.WIEDERMANN}), which test each model separately: {dcor}, {'HSIC' if family == 'hsic' else _HSIC} with a "
         f"gamma approximation, and HSIC with a bootstrap ({cite.SEN}; {count:,} resamples). The smallest p value that "
-        f"resampling could give was {alpha_text(float(f'{1 / (count + 1):.1g}'))}. DDA's other components are given in "
-        "the tables."
+        f"resampling could give was {alpha_text(float(f'{1 / (count + 1):.1g}'))}."
     )
 
 
@@ -167,6 +171,7 @@ def sampling(run: Run) -> str:
         and f"Cases were {series(f'{verbs[role]} by {name}' for role, name in named.items())}. The bootstrap followed "
         f"that design ({cite.RAO}), and intervals for latent estimates used its linearised variance. The item model's "
         "likelihood was divided by the design effect of its likelihood ratios.",
+        "weights" in named and "Only cases with a positive weight were used.",
         "cluster" in named and "DDA's test statistics were divided by the design effect of the clusters.",
         "weights" in named
         and "DDA's tests of independence cannot use weights, and describe the sample; all else is weighted.",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import Self
 
 from lc_core import Analysis
 from lc_core.base import Estimate, listed
@@ -11,6 +12,17 @@ from lc_core.verdict import estimate_text
 _SYMBOLS = re.compile(r"(\b[NnrpB]\b(?= [=<>]))")
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _LONGEST_QUOTE = 160
+
+
+class Citing(str):
+    """A paragraph with the tables and figures that it discusses, each by what it shows. Only Word numbers them."""
+
+    exhibits: Mapping[str, object]
+
+    def __new__(cls, text: str, exhibits: Mapping[str, object]) -> Self:
+        paragraph = super().__new__(cls, text)
+        paragraph.exhibits = {subject: each for subject, each in exhibits.items() if each}
+        return paragraph
 
 
 def with_italics(text: str) -> list[tuple[str, bool]]:

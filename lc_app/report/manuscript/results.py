@@ -1,11 +1,15 @@
 """Results."""
 
-from lc_app.report.manuscript.prose import joined, series, spelled, variable, with_interval
+from lc_app.report import tables
+from lc_app.report.design_tables import groups_table, suspects_table
+from lc_app.report.manuscript import figures
+from lc_app.report.manuscript.prose import Citing, joined, series, spelled, variable, with_interval
 from lc_app.runs.pair import Run
 from lc_core import Analysis, Direction
 from lc_core.base import Estimate, Names, Suspect, Wording, confidence, decimal, fraction, number, p_statement
 from lc_core.groups import MIN_GROUP_SIZE
 from lc_core.item_model import RIVALS, Description
+from lc_core.pairs import Link
 from lc_core.verdict import (
     COMPARED,
     DIRECTIONS,
@@ -17,7 +21,7 @@ from lc_core.verdict import (
     shown_explanations,
 )
 
-_MODELS = frozendict({name: RIVALS[name].model_name for name in HURDLES})
+_MODELS = frozendict({name: RIVALS[name].phrase for name in HURDLES})
 _TESTS = frozendict(
     dcor="distance correlation", hsic_gamma="HSIC with gamma approximation", hsic_bootstrap="HSIC with bootstrap"
 )
@@ -46,7 +50,8 @@ _CONCLUSIONS: Wording = frozendict(
             f"{claim.describe(names)} met every criterion."
             if is_named
             else f"{claim.reversed.describe(names)} thus fitted poorly.",
-            *(_given(run, suspect, is_named) for suspect in suspects),
+            _given(run, suspects[0], is_named),
+            suspects[1:] and f"The result also vanished after controlling for {_suspects(run, suspects[1:])}.",
             "We therefore drew no conclusion about the direction.",
         ),
         "against the order": lambda run, names, claim, order: (
@@ -82,6 +87,12 @@ _COMPARISONS: Wording = frozendict(
         "lc misses": lambda names: (
             "LC is less sensitive than the item model, because scores contain measurement error."
         ),
+        "dda points": lambda names, pointed, **_: (
+            f"The item model did not support {pointed.describe(names)}; floors, measurement error and common causes "
+            "can leave that trace in scores."
+        ),
+        "dda suspects": lambda names, count: "The item model, which allows for such error, favoured a direction.",
+        "dda misses": lambda names: "Tests on scores are less sensitive than the item model.",
         "lc impossible": lambda names, published: (
             "That direction is impossible by design, so LC's assumptions failed in these data."
         ),
@@ -98,6 +109,23 @@ _COMPARISONS: Wording = frozendict(
         ),
     }
 )
+_NEXT: Wording = frozendict(
+    {
+        "larger sample": lambda names, n: f"If there is a linear effect, about {n:,} cases would show its direction.",
+        "usual sample": lambda names, n: f"Detecting a direction usually takes at least {n:,} cases.",
+        "large enough": lambda names: (
+            "A linear effect would usually have shown its direction in a sample of this size."
+        ),
+        "no practical sample": lambda names, most: f"Even {most:,} cases would probably not show a direction.",
+        "better items": lambda names, sides: (
+            f"More items for {series(names[each] for each in sides)} would raise power."
+        ),
+        "covariate": lambda names: "A further study should measure likely common causes.",
+        "only totals": lambda names, sides: (
+            f"Item-level data on {series(names[each] for each in sides)} would be more informative than single scores."
+        ),
+    }
+)
 
 
 def results(run: Run) -> list[str]:
@@ -107,18 +135,50 @@ def results(run: Run) -> list[str]:
     survived = f"The direction remained after controlling for {_suspects(run, tried)}." if tried else ""
     if analysis.verdict.direction.sign and analysis.settings.suspects and not tried:
         survived = "None of the screened variables was related closely enough to be tested."
-    if run.recipe.not_suspects and run.settings.n_pairs == 1:
+    if run.recipe.dismissed and analysis.verdict.claim.sign:
         survived += (
             " This result depends on our decision to exempt variables from the screening: controlling for them "
             "may remove it."
         )
-    return [
-        joined(_relation(analysis), _shape(analysis)),
-        joined(_fits(analysis), conclusion, survived.strip()),
-        _published(analysis),
+    verdict, shown = analysis.verdict, dict[str, object]()
+    if verdict.gaps:
+        shown["the fit of the models"] = figures.fits(analysis)
+    if verdict.removed_by:
+        shown["the variables that were tried"] = suspects_table(analysis)
+    elif verdict.claim.sign:
+        shown["the criteria"] = tables.checks_table(analysis)
+    paragraphs = [
+        Citing(
+            joined(_relation(analysis), _shape(analysis)),
+            {"the estimates": tables.estimates_table(analysis), **figures.relation(analysis)},
+        ),
+        Citing(
+            joined(
+                _fits(analysis), conclusion, survived.strip(), run.directness and run.link and link_sentence(run.link)
+            ),
+            shown,
+        ),
+        _next_study(analysis),
+        Citing(_published(analysis), {"the bootstrap distribution": figures.bootstrap(analysis)}),
         _dda(analysis),
-        *_groups(run),
+        *(Citing(text, {"the results by group": run.groups and groups_table(run.groups)}) for text in _groups(run)),
     ]
+    return list(filter(None, paragraphs))
+
+
+def _next_study(analysis: Analysis) -> str:
+    """What would decide an open result."""
+    kind = analysis.findings.answer.kind
+    if kind in ("favoured", "unrelated", "not converged") or analysis.findings.is_randomised:
+        return ""
+    found = [note.worded(_NEXT, analysis.names) for note in analysis.findings.advice if note.kind in _NEXT]
+    start = "Apart from that, an" if found else "An"
+    design = (
+        "experiment could show whether there is an effect"
+        if analysis.verdict.impossible
+        else "experiment or a longitudinal design could decide the direction"
+    )
+    return joined(*found, f"{start} {design}.")
 
 
 def _effect(analysis: Analysis, side: int, effect: Estimate, is_clear: bool, is_random: bool, **_: object) -> str:
@@ -139,7 +199,7 @@ def model_name(name: str, names: Names) -> str:
 
 def _relation(analysis: Analysis) -> str:
     measurement, (xi, eta), model = analysis.measurement, analysis.names, analysis.model
-    start = "Controlling for the covariates, the" if analysis.items.covariates else "The"
+    start = "Given the covariates, the" if analysis.items.covariates else "The"
     kind = "latent correlation" if analysis.description else "correlation"
     corrected = "" if analysis.description else " after correcting for unreliability"
     is_corrected = analysis.description or any(scale.reliability < 1 for scale in measurement.scales)
@@ -232,10 +292,8 @@ def _shortfall(verdict: Verdict) -> str:
 
 def _still_possible(analysis: Analysis) -> str:
     left = [name for name in _MODELS if not analysis.verdict.misfits(name)]
-    rivals = series(_MODELS[name] for name in left)
-    return (
-        rivals and f"{rivals[0].upper()}{rivals[1:]} {'was' if len(left) == 1 else 'were'} nevertheless not ruled out."
-    )
+    rivals = series((_MODELS[name] for name in left), "or")
+    return rivals and f"We could nevertheless not rule out {rivals}."
 
 
 def _given(run: Run, suspect: Suspect, is_named: bool) -> str:
@@ -307,6 +365,7 @@ def _dda(analysis: Analysis) -> str:
         Direction.CONFOUNDER in outcomes
         and "In DDA, rejecting both suggests a common cause; non-linearity, or measurement error in the scores that "
         "DDA and LC share, can also produce it.",
+        (note := analysis.findings.dda_comparison) and note.worded(_COMPARISONS, names),
         impossible in outcomes
         and "Support for the impossible direction suggests that DDA's assumptions failed in these data.",
         analysis.items.sampling.is_weighted and "These tests were unweighted.",
@@ -370,3 +429,28 @@ def _outcome_in_a_group(run: Run, analysis: Analysis) -> str:
             )
         case _:
             return "no direction was accepted"
+
+
+def link_sentence(link: Link) -> str:
+    found = link.analysis
+    if found.findings.is_randomised:
+        effect = found.findings.answer.facts["effect"]
+        size = f"{'standardised effect' if effect.bound else 'd ='} {with_interval(effect, found)}"
+        return f"The link {found.direction.describe(found.names)} followed from randomisation ({size})."
+    lead = decimal(found.verdict.criteria["common_cause"].lead)
+    start = (
+        f"The link {found.direction.describe(found.names)} (latent r = "
+        f"{with_interval(found.findings.correlation, found)}; deviance {lead} below that of a common cause; "
+        f"{repetition(found)})"
+    )
+    left = {name: each for name, each in link.held.items() if each}
+    if link.explained_by:
+        given = series((f"{name} (r = {with_interval(left[name], found)})" for name in link.explained_by), "or")
+        return f"{start} was not retained after controlling for {given}, as is expected under mediation or confounding."
+    if not link.is_direct:
+        return f"{start} could not be tested against every other construct."
+    weakest = min(left, key=lambda name: abs(left[name].value))
+    return (
+        f"{start} was retained; its smallest partial correlation, controlling for {weakest}, was "
+        f"{with_interval(left[weakest], found)}."
+    )

@@ -37,11 +37,9 @@ BENT_SCALES = Rival(
     start=ALL_NORMAL,
     includes=(ALL_NORMAL,),
     # Where a weak effect runs beside a skewed common cause, the wrong direction leads it, but by too little.
-    hurdle=Hurdle("response_scale", "Response scales", "lead", least_share=0.25),
+    hurdle=Hurdle("response_scale", "lead", least_share=0.25),
     is_listed=True,
-    title="No direction in the shapes",
-    phrase="normal constructs on bent scales",
-    finding="the shapes could come from the response scales alone",
-    meaning="Bent scales hide an effect either way.",
-    model_name="the model without direction",
+    phrase="bent response scales",
+    finding="bent response scales could explain these data",
+    meaning="Such scales give normal constructs their shapes, and hide an effect either way.",
 )

@@ -64,11 +64,9 @@ COMMON_SOURCE = _CommonCause(
     _PLAIN,
     start=CAUSE,
     is_sided=True,
-    hurdle=Hurdle("common_cause", "Common cause", "lead"),
+    hurdle=Hurdle("common_cause", "lead"),
     is_listed=True,
-    title="A common cause",
     phrase="a common cause",
     finding="a common cause could explain these data",
     meaning="A common cause need not be the whole story: either construct may still affect the other beside it.",
-    model_name="the common cause",
 )

@@ -40,10 +40,8 @@ CURVED_EFFECT = Rival(
     ),
     start=CAUSE,
     is_sided=True,
-    hurdle=Hurdle("linearity", "Straight-line fit", "keep up"),
-    title="A curved or uneven effect",
+    hurdle=Hurdle("linearity", "keep up"),
     phrase="a curved or uneven effect",
-    finding="the relation looks curved or uneven",
+    finding="a curved or uneven effect could explain these data",
     meaning="A curved effect could run either way, and a common cause can look the same.",
-    model_name="the curved effect",
 )

@@ -57,14 +57,12 @@ STABLE_PART = Rival(
         surcharge=3.0,  # Akaike's price for the spread, and half of it for the tails, which can only grow
     ),
     start=NO_DIRECTION,
-    hurdle=Hurdle("stable_part", "Something stable", "match"),
+    hurdle=Hurdle("stable_part", "match"),
     is_listed=True,
-    title="Two measures of something stable",
     phrase="two measures of something stable",
     finding="these look like two measures of something stable",
     meaning=(
         "Such measures share a level, around which some people differ between the two far more than others. "
         "Neither need come first."
     ),
-    model_name="the exchangeable model",
 )

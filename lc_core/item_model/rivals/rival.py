@@ -15,7 +15,6 @@ class Hurdle:
     """What a direction must do against a rival to be named."""
 
     key: str  # of the check
-    title: str
     # To lead it by more than chance; not to trail it; or to trail it by less than would rule the direction out.
     demand: Literal["lead", "match", "keep up"]
     least_share: float = 0.0  # of the lead that the direction would have if it were true
@@ -29,15 +28,17 @@ class Rival:
     includes: tuple[str, ...] = ()  # its special cases that are fitted apart, and count for it
     hurdle: Hurdle | None = None
     is_listed: bool = False  # among an analysis's `explanations`
-    title: str = ""
-    phrase: str = ""  # inside a sentence
+    phrase: str = ""  # its one name, in every sentence, chart and table
     finding: str = ""  # in a headline, where it stands in a direction's way
     meaning: str = ""  # what to make of that
-    model_name: str = ""  # in a manuscript
 
     @property
     def name(self) -> str:
         return self.model.name
+
+    @property
+    def title(self) -> str:
+        return self.phrase.capitalize()
 
     def attempts(self, fits: Fits) -> list[Attempt]:
         """What to fit next, given the fits so far."""

@@ -11,5 +11,5 @@ ANY_OWN_PART = (1.2, 1.2)
 CAUSE_BLOCKS = (LINK, Block("source", (1.2, 2.0)), Block("far", ANY_OWN_PART))
 
 NORMAL = Explanation(ALL_NORMAL, from_source, (LINK,))
-NORMAL_CONSTRUCTS = Rival(NORMAL, start="", title="Normal constructs")
+NORMAL_CONSTRUCTS = Rival(NORMAL, start="", phrase="normal constructs")
 STRAIGHT_EFFECT = Rival(Explanation(CAUSE, from_source, CAUSE_BLOCKS, place=1.0), ALL_NORMAL, is_sided=True)
