@@ -91,15 +91,16 @@ def describe(
 
     # What the design costs a slope.
     inflation = answers.sampling.inflation(np.prod([answers.standard[own].sum(axis=0) for own in answers.sides], 0))
+
+    def curve(fit: Fit, straight: Fit, runner: Runner) -> Curve:
+        return regression_curve(fitter.objective, fit, straight, inflation.factor / answers.discount)
+
     tasks: list[Callable[[Runner], Any]] = [
         lambda runner: unadjusted and correlated(*fit_respondents(unadjusted, runner), runner)[2],
         partial(correlated, fitter, normal),
         partial(fit_normal, answers.without_patterns().without_styles()),
         *(partial(estimate_link, fitter, fit) for fit in causes),
-        *(
-            lambda _, fit=fit: regression_curve(fitter.objective, fit, inflation.factor / answers.discount)
-            for fit in bent
-        ),
+        *(partial(curve, *each) for each in zip(bent, causes, strict=True)),
     ]
     alone, (objective, loaded, correlation), (_, plain), *rest = runner.map(lambda task: task(runner), tasks)
     effects, curves = rest[:2], rest[2:]

@@ -42,7 +42,9 @@ class Fitter:
         on_shared = on_shared.clip(-_LARGEST_ROW_GRADIENT, _LARGEST_ROW_GRADIENT) * self._row_scales
         information = on_shared.T @ on_shared
         # With few rows for each parameter, the outer product has gaps that the true information has not.
-        ridge = min(size / count, 1) ** 2 * information.diagonal() + shared.precisions + 1
+        self._crowding = min(size / count, 1)
+        gaps = self._crowding**2 * information.diagonal() * (around is None or self._crowding > 1 / 2)
+        ridge = gaps + shared.precisions + 1
         free = shared.is_free
         self._shared_axes = np.zeros((size, free.sum()))
         self._shared_axes[free] = _whitening((information + np.diag(ridge))[free][:, free])
@@ -91,7 +93,8 @@ class Fitter:
         assert self._around is not None
         own = Layout(self._around.explanation.blocks)
         axes = self._own_axes(self._around.explanation, own, own.is_free)[1]
-        return axes @ axes.T
+        # In so few rows, the measurement's gradients explain that share of any other by chance.
+        return axes @ axes.T * (1 - min(self._crowding, 1 / 2))
 
     def _start(self, explanation: Explanation, own: Layout, neighbour: Fit | None = None) -> Floats:
         """A block starts where the neighbour's block of that name ended, and the link keeps the correlation."""

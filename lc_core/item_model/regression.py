@@ -38,11 +38,15 @@ class Curve:
     def is_bent(self) -> bool:
         return self.form not in ("flat", "straight")
 
+    @property
+    def is_plain(self) -> bool:
+        return not self.is_bent and self.widening == 1
+
     def band(self, alpha: float) -> tuple[Floats, Floats]:
         return self.mean + ndtri(alpha / 2) * self.error, self.mean - ndtri(alpha / 2) * self.error
 
 
-def regression_curve(objective: Objective, fit: Fit, inflation: float) -> Curve:
+def regression_curve(objective: Objective, fit: Fit, straight: Fit, inflation: float) -> Curve:
     """From the fit of a curved effect, by the delta method."""
     own, near, signs = Layout(fit.explanation.blocks), fit.explanation.near, objective.answers.signs
     found, covariance = own.flat(fit.values), Fitter(objective, fit).covariance() * inflation
@@ -76,9 +80,13 @@ def regression_curve(objective: Objective, fit: Fit, inflation: float) -> Curve:
 
     inner = (judged[0] <= shown) & (shown <= judged[2])
     line = np.polynomial.Polynomial.fit(shown[inner], centre[:_POINTS][inner], 1)
-    is_bent = wald("bends") > _BEND_TEST and np.abs(line(shown) - centre[:_POINTS])[inner].max() > _LEAST_BEND
+    # Where floors hide much, the curvature at the fit overstates what is known; the gain in deviance does not.
+    has_gained = (straight.deviance - fit.deviance) / inflation > _SPREAD_TEST
+    is_bent = (
+        has_gained and wald("bends") > _BEND_TEST and np.abs(line(shown) - centre[:_POINTS])[inner].max() > _LEAST_BEND
+    )
     low, _, high = curves(fit.values, signs[near] * judged)[1]
-    is_uneven = wald("spread") > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
+    is_uneven = has_gained and wald("spread") > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
     form: Form = "straight" if abs(centre[-1]) > _CLEAR_SLOPE * errors[-1] else "flat"
     form = _form(centre[_POINTS:-1], errors[_POINTS:-1]) if is_bent else form
     widening = float(np.exp((high - low) * is_uneven))

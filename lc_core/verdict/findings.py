@@ -62,11 +62,12 @@ class Findings:
 
     @property
     def shape(self) -> Note | None:
-        """The regression that fits better, or that the design allows. A claim has said that it is straight."""
+        """The regression that tells most, if the design allows it. A claim has said that it is straight."""
         if not self.curves or self.verdict.claim.sign or self.answer.kind == "unrelated":
             return None
         sides = [int(self.verdict.impossible.sign > 0)] if self.verdict.impossible else [0, 1]
-        side = min(sides, key=lambda at: self.curves[at].deviance)
+        telling = [at for at in sides if not self.curves[at].is_plain]
+        side = min(telling or sides[:1], key=lambda at: ("U" not in self.curves[at].form, self.curves[at].deviance))
         return Note("shape", side=side, curve=self.curves[side])
 
     @property
@@ -89,7 +90,7 @@ class Findings:
                 "withheld", claim=verdict.leaning, suspects=verdict.removed_by, is_named=bool(verdict.passing.sign)
             )
         low, high = self.correlation.interval(verdict.alpha)
-        is_level = not (verdict.rules_out_one or any(each.is_bent or each.widening != 1 for each in self.curves))
+        is_level = not (verdict.rules_out_one or any(not each.is_plain for each in self.curves))
         if is_level and -_SMALL_CORRELATION < low < 0 < high < _SMALL_CORRELATION:
             return Note("unrelated", low=low, high=high, alpha=verdict.alpha)
         if verdict.misfits(verdict.leaning):

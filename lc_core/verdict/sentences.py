@@ -174,7 +174,7 @@ ANSWERS: Wording = frozendict(
         "against the order": lambda names, claim, order: (
             f"The answers fit {claim.describe(names)} far better than the reverse, but {order_clause(order, names)}, "
             "so that is impossible. Something that the model leaves out, such as a common cause or a curve, shapes "
-            "these data. Do not rely on what it rules out here."
+            "these data. So nothing is ruled out by them."
         ),
         "neither": lambda names, better: (
             "A straight effect is ruled out both ways. "
@@ -262,7 +262,7 @@ COMPARISONS: Wording = frozendict(
             "Published LC stays undecided, because it sees only the scores, with their error and their response scales."
         ),
         "dda points": lambda names, pointed, count, is_as_lc: (
-            f"DDA does the same in {count} of its 3 tests, from the same scores."
+            f"DDA points that way too in {count} of its 3 tests, from the same scores."
             if is_as_lc
             else f"DDA points to {pointed.describe(names)} in {count} of its 3 tests; it sees only the scores, "
             "in which floors, error and common causes leave the same trace."

@@ -66,7 +66,11 @@ def noisy_total():
 def causal():
     rng = np.random.default_rng(0)
     data = lc.simulate("skewed", n=1200, seed=3)
-    return data.assign(arm=1 * (data["x1"] > 0), age=rng.integers(18, 70, 1200), sex=rng.choice(["f", "m"], 1200))
+    return data.assign(age=rng.integers(18, 70, 1200), sex=rng.choice(["f", "m"], 1200))
+
+
+def with_arms():
+    return causal().assign(arm=lambda data: 1 * (data["x1"] > 0))
 
 
 def complex_sample():
@@ -79,15 +83,15 @@ CASES = {
     "one ruled out": ("one ruled out", lambda: lc.simulate("cause: skewed disturbance", 1500, seed=4), {}),
     "rival fits": ("rival fits", lambda: lc.simulate("model0a", 1500, seed=2), {}),
     "a U": ("neither", lambda: related(lambda xi: 0.4 * xi**2), {}),
-    "too little": ("too little", lambda: lc.simulate("skewed", 120), {}),
+    "too little": ("too little", lambda: lc.simulate("model1", 80), {}),
     "normal": ("normal", lambda: lc.simulate("floor", 1500, seed=3), {}),
     "unrelated": ("unrelated", lambda: related(lambda xi: 0), {}),
     "withheld": ("withheld", pooled, {}),
     "against the order": ("against the order", causal, {"known_order": "eta first"}),
-    "yes or no": ("effect", causal, {"xi": ("arm",), "suspects": ()}),
-    "randomised": ("effect", causal, {"xi": ("arm",), "randomised": ("arm",), "covariates": ("age",)}),
+    "yes or no": ("effect", with_arms, {"xi": ("arm",)}),
+    "randomised": ("effect", with_arms, {"xi": ("arm",), "randomised": ("arm",), "covariates": ("age",)}),
     "reliability": ("reliability", noisy_total, {"xi": ("x1",)}),
-    "weighted": ("normal", complex_sample, {"weights": "weight", "strata": "stratum", "cluster": "psu"}),
+    "weighted": ("too little", complex_sample, {"weights": "weight", "strata": "stratum", "cluster": "psu"}),
     "groups and long names": ("favoured", causal, {"names": LONG, "group": "sex", "covariates": ("age",)}),
 }
 

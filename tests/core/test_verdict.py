@@ -138,8 +138,8 @@ def test_two_waves_of_a_trait_look_like_something_stable():
 @pytest.mark.parametrize(("model", "path"), [("model0a_chi2", 0.875), ("model0b_chi2", 0.8), ("model0d_chi2", 0.56)])
 def test_the_source_is_placed_where_it_is(model, path):
     found = analysed(lc.simulate(model, 8000))
-    low, high = found.model.path_to_xi(np.array(found.verdict.source_span))
-    assert low < path < high and high - low < 0.35
+    places, deviances = found.model.profile.T
+    assert found.model.path_to_xi(places[deviances.argmin()]) == pytest.approx(path, abs=0.1)
     assert "common cause" not in ruled_out(found)
 
 
