@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from lc_core.base import Floats, InputError, Ints, Settings, counted, kernel
 from lc_core.scores.columns import numeric_column
@@ -69,7 +70,8 @@ class Sampling:
         """Of the weighted sum of the rows' contributions, by linearisation. Clusters never make it more precise."""
         if self.is_simple:
             return Inflation(1.0, np.inf)
-        return max(Inflation(float(each._squares(contributions).sum()), each._df) for each in (self, self._unclustered))
+        found = (Inflation(float(each._squares(contributions).sum()), each._df) for each in (self, self._unclustered))
+        return max(found, key=lambda each: each.factor * stdtrit(each.df, 0.025) ** 2)  # the wider interval
 
     def discount(self, contributions: Floats) -> float:
         """As `inflation`, for evidence that is judged without degrees of freedom, and that a few rows can carry.

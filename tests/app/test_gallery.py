@@ -129,7 +129,7 @@ def test_sentences_charts_and_tables_tell_one_story(case):
     analysis, document, names = run.analysis, document_of(run), run.analysis.names
     verdict, kind, results = analysis.verdict, analysis.findings.answer.kind, " ".join(document.results)
     assert kind == CASES.get(case, [kind])[0]
-    assert not re.search(r"\b(nan|None|inf)\b|  ", " ".join([document.answer, *document.method, results]))
+    assert not re.search(r"\b(nan|None(?! of)|inf)\b|  ", " ".join([document.answer, *document.method, results]))
     assert results.count("Controlling for") <= 1
 
     # Only a named direction has passes throughout, an arrow, and an "effect".

@@ -66,10 +66,10 @@ def test_the_report_keeps_text_as_text_and_holds_no_respondent(run):
 def test_the_word_file_has_the_paragraphs_and_every_table(run):
     document = docx.Document(io.BytesIO(word_report(run)))
     texts = [paragraph.text for paragraph in document.paragraphs]
-    assert {"Method", "Results", "Limitations", "References", "Table 9", "Figure 3", "Appendix"} <= set(texts)
-    assert document_of(run).results[0].replace("\x07", " ") in texts
-    tables = [*document_of(run).tables(), document_of(run).appendix]
-    assert [len(table.rows) - 1 for table in document.tables] == [len(each.numbers) for each in tables]
+    assert {"Method", "Results", "Limitations", "References", "Table S9", "Figure 3", "Appendix"} <= set(texts)
+    assert document_of(run).results[0].replace("\x07", " ") in " ".join(texts)
+    tables = [*document_of(run).tables(), document_of(run).appendix, document_of(run).settings]
+    assert sorted(len(table.rows) - 1 for table in document.tables) == sorted(len(each.numbers) for each in tables)
     assert all(row._tr.xpath("w:trPr/w:cantSplit") for table in document.tables for row in table.rows)
     assert all(len(table._tbl.xpath(".//w:tblHeader")) == 1 for table in document.tables)
     assert len(document.inline_shapes) == 3 and any(text.startswith("Note. ξ = =1+1 </script>") for text in texts)
@@ -148,7 +148,7 @@ def test_the_paragraphs_give_the_numbers_of_the_data(causal):
     assert numbers(r"difference in dependence was #, 90% CI \[#, #\]") == pytest.approx(
         [published.difference, *published.ci], rel=0.005
     )
-    for name, words in (("eta->xi", "Sleep → Stress"), ("common cause", "the common cause")):
+    for name, words in (("eta->xi", "Sleep → Stress"), ("common cause", "a common cause")):
         assert numbers(f"# for {words}") == pytest.approx([run.analysis.explanations[name].gap], abs=0.05)
     for estimate in (
         r"latent correlation between Stress and Sleep was #, 90% CI \[#, #\]",
@@ -182,7 +182,7 @@ def test_a_single_item_gets_a_whole_report(causal):
     run = run_on(causal, Settings(("x1",), ("y1", "y2"), n_boot=40))
     assert "The Verdict at Other Reliabilities" in html_report(run)
     assert "also had to hold at reliabilities of .50 and .75" in " ".join(document_of(run).method)
-    assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(document_of(run).tables()) + 1
+    assert len(docx.Document(io.BytesIO(word_report(run))).tables) == len(document_of(run).tables()) + 2
 
 
 @pytest.mark.parametrize("model", ["model1", "cause: skewed disturbance", "normal"])

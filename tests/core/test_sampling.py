@@ -28,7 +28,7 @@ def test_weighted_values_and_their_error_agree_with_survey():
     x, y = sampling.standardised(found.fitted[:, 0])
     influence = x * y - found.correlation * (x * x + y * y) / 2
     factor, df = sampling.inflation(influence)
-    assert [np.sqrt(factor * sampling.mean(influence**2) / len(x))] == pytest.approx(R["r_error"], rel=0.02)
+    assert [np.sqrt(factor * sampling.mean(influence**2) / len(x))] == pytest.approx(R["r_error"], rel=1e-6)
     answers = DATA[X].to_numpy(float).T
     variances = [sampling.inflation(each).factor for each in answers] * sampling.mean(sampling.centred(answers) ** 2)
     assert np.sqrt(variances / len(x)).tolist() == pytest.approx(R["mean_errors"], rel=1e-6)

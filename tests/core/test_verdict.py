@@ -96,7 +96,7 @@ def test_a_common_cause_close_to_one_construct_rules_out_neither_direction():
 
 @pytest.mark.parametrize(
     ("lead", "headline"),
-    [(-5, "from the response scales alone"), (0, "clearly better than normal"), (15, "less well than a true one")],
+    [(-5, "bent response scales could explain"), (0, "clearly better than bent"), (15, "less well than a true one")],
 )
 def test_the_headline_says_how_the_rival_in_the_way_fits(through_a_floor, lead, headline):
     model = through_a_floor.model
