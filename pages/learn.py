@@ -11,6 +11,7 @@ STEPS = frozendict(
         "Confounder": ("When a third variable drives both", steps.confounder),
         "Floor effect": ("How a floor effect fakes a direction", steps.floor),
         "Through the floor": ("How the item model sees through a floor", steps.through_a_floor),
+        "Response styles": ("When people differ in how they answer", steps.styles),
         "Your turn": ("Guess the direction", game.step),
         "In practice": ("When to use it, and how to report it", guide.step),
     }
@@ -24,7 +25,7 @@ def go_to(position: int) -> None:
 
 # The step is in the address too, so that a reload or a shared link opens it.
 name = st.pills(
-    "The idea in nine steps, about 15 minutes",
+    "The idea in ten steps, about 15 minutes",
     names,
     default=names[0],
     format_func=lambda each: f"{names.index(each) + 1} · {each}",

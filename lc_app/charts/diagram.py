@@ -8,13 +8,13 @@ import plotly.graph_objects as go
 from lc_app.charts import draw
 from lc_app.charts.names import Key, is_plain, key_of, most_lines, wrapped
 from lc_app.charts.style import COLOURS, GREY, LINE, PURPLE, Spec, faded, figure
-from lc_app.text.markup import Text
+from lc_app.text.markup import Text, joined
 from lc_core import Analysis, Direction, Model
-from lc_core.base import DEFAULT_NAMES, Names, counted, fraction
-from lc_core.simulation import RESPONSES
+from lc_core.base import DEFAULT_NAMES, Names, counted, decimal, fraction
+from lc_core.simulation import construct_facts, path_facts, style_facts
 
 Point = tuple[float, float]
-_XI, _ETA, _CONFOUNDER = (-0.55, 0.0), (0.55, 0.0), (0.0, 1.0)
+_XI, _ETA, _ABOVE = (-0.55, 0.0), (0.55, 0.0), 1.25
 _DIAMETER, _UNIT = 50, 92  # pixels
 _LONGEST_NAME = 90
 _MOST_ITEMS_DRAWN = 5
@@ -33,28 +33,35 @@ def result_diagram(analysis: Analysis) -> go.Figure:
 
 def model_diagram(model: Model, names: Names = DEFAULT_NAMES) -> go.Figure:
     sides, (titles, key) = (model.xi, model.eta), _titles(names)
-    captions = [
-        t"{title}{side.source}<br>{counted(len(side.loadings), 'item')}<br>{_scale_name(side.responses)}"
-        for title, side in zip(titles, sides, strict=True)
-    ]
+    captions = [t"{title}{_listed(construct_facts(side))}" for title, side in zip(titles, sides, strict=True)]
     traces, notes = _constructs((len(model.xi.loadings), len(model.eta.loadings)), captions)
     if model.path:
-        notes += _link(model.truth, fraction(model.path) + (", curved" if model.curve else ""))[1]
-    paths = {_XI: model.confounder_to_xi, _ETA: model.confounder_to_eta}
-    if any(paths.values()):
-        traces.append(_nodes([_CONFOUNDER], ["U"], PURPLE))
-        notes.append(draw.note(str(model.confounder), x=0, y=1, xshift=32, xanchor="left"))
-        for end, path in paths.items():
-            if path:
-                notes += [
-                    _arrow(_CONFOUNDER, end, PURPLE),
-                    draw.note(fraction(path), x=end[0] / 2, y=0.5, xshift=40 * end[0], yshift=8),
-                ]
-    return _canvas(traces, notes, (-0.4, 1.4 if any(paths.values()) else 0.55), captions, key)
+        notes += _link(model.truth, _listed(path_facts(model), 10))[1]
+    # Each with its letter and caption, and what it does to ξ and to η.
+    causes: list[tuple[str, str, list[str]]] = []
+    if any(paths := (model.confounder_to_xi, model.confounder_to_eta)):
+        causes.append(("U", str(model.confounder), [fraction(path) if path else "" for path in paths]))
+    if model.second_group:
+        shifts = [f"{decimal(shift)} SD" if shift else "" for shift in (model.shift_xi, model.shift_eta)]
+        causes.append(("G", f"second group, {model.second_group:.0%}", shifts))
+    for x, (letter, caption, labels) in zip((_XI[0], _ETA[0]) if causes[1:] else (0.0,), causes, strict=False):
+        traces.append(_nodes([(x, _ABOVE)], [letter], PURPLE))
+        notes.append(draw.note(caption, x=x, y=_ABOVE, yshift=_DIAMETER / 2 + 2, yanchor="bottom"))
+        for end, label in zip((_XI, _ETA), labels, strict=True):
+            if label:
+                # Where two arrows cross, their labels stand above the crossing.
+                along = 0.27 if x == -end[0] else 0.5
+                place = {"x": x + along * (end[0] - x), "y": _ABOVE * (1 - along), "yanchor": "bottom"}
+                outwards = {"xanchor": "left" if end[0] > 0 else "right", "yshift": -6, "xshift": 8 * end[0]}
+                notes += [_arrow((x, _ABOVE), end, PURPLE), draw.note(label, **place, **outwards)]
+    styles = style_facts(model)
+    notes += [draw.note(_listed(styles, 50), x=0, yref="paper", y=0, yanchor="bottom")] if styles else []
+    bottom = -0.4 - LINE * len(styles) / _UNIT
+    return _canvas(traces, notes, (bottom, _ABOVE + 0.6 if causes else 0.55), captions, key)
 
 
-def _scale_name(responses: str) -> str:
-    return RESPONSES[responses].split(", ")[-1].lower()
+def _listed(facts: list[str], width: int = 20) -> Template:
+    return joined(t"<br>", [wrapped(fact, width) for fact in facts])
 
 
 def _titles(names: Names) -> tuple[list[Text], Key]:

@@ -1,9 +1,9 @@
-"""Charts of a study's tidy table."""
+"""Charts of simulations, most of them of a study's tidy table."""
 
 import re
 from collections.abc import Iterator
 from string.templatelib import Template
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from lc_app.charts.style import (
     COLOURS,
     GREEN,
     GREY,
+    RED,
     SERIES,
     SYMBOLS,
     Spec,
@@ -28,14 +29,20 @@ from lc_app.charts.style import (
 )
 from lc_app.text.markup import joined
 from lc_core import Direction, Plan
+from lc_core.base import fraction
 from lc_core.dda import TESTS
 from lc_core.dependence import STATISTICS
-from lc_core.simulation import PUBLISHED_DATA_SETS, TARGET_POWER, Value, value_label, wilson_interval
+from lc_core.simulation import PUBLISHED_DATA_SETS, SAMPLE_SIZES, TARGET_POWER, Value, value_label, wrong_claims
 from lc_core.verdict import DIRECTIONS
 
 _FAMILIES = frozendict(
-    dda=("DDA", "dot", "square"), lc=("LC", "dash", "circle"), verdict=("Verdict", "solid", "diamond")
+    dda=("DDA", "dot", "square"),
+    lc=("LC", "dash", "circle"),
+    verdict=("Verdict", "solid", "diamond"),
+    ruling=("One-sided claim", "dashdot", "diamond-open"),
 )
+_OF_THE_VERDICT = ("verdict", "ruling")
+_INTERVAL: Final = " [%{customdata[0]:.0%}, %{customdata[1]:.0%}]"
 _SHARE = frozendict(tickformat=".0%", range=[-0.03, 1.03])
 _SHARE_TICKS = _SHARE | {"tickvals": [0, 0.25, 0.5, 0.75, 1], "tickangle": 0}
 _MOST_LEVEL_LABELS = 5
@@ -44,7 +51,7 @@ _LEGEND: frozendict[str, Any] = frozendict(showlegend=True, legend=_BELOW)
 
 
 def method_label(family: str, name: str) -> str:
-    if family == "verdict":
+    if family in _OF_THE_VERDICT:
         return _FAMILIES[family][0]
     label = TESTS[name][0] if family == "dda" else STATISTICS[name].label
     return f"{_FAMILIES[family][0]}: {label}".replace("Distance correlation", "dCor")
@@ -62,9 +69,7 @@ def shares_chart(table: pd.DataFrame) -> go.Figure:
             y = [methods.index(label) + 0.17 * (shift - 1.5) for label in labels]
             colour, shared = COLOURS[direction], draw.hover_values("%{x:.1%}") | in_panel(panel)
             ours = draw.dots(rows["share"], y, colour, symbol=SYMBOLS[direction], size=11) | shared
-            traces.append(
-                ours | {"error_x": _errors(rows, colour), "name": direction.describe(), "showlegend": not panel}
-            )
+            traces.append(ours | _errors(rows, colour, "x") | {"name": direction.describe(), "showlegend": not panel})
             if "published" in rows:
                 ring: Spec = {"symbol": "line-ns-open", "size": 15, "line": {"width": 2}}
                 theirs = draw.dots(rows["published"] / PUBLISHED_DATA_SETS, y, colour, **ring) | shared
@@ -102,9 +107,12 @@ def roc_chart(table: pd.DataFrame) -> go.Figure:
     both = _true_positives(table).merge(
         _false_positives(table), on=["method", "statistic", "alpha"], suffixes=("", "_false")
     )
-    hover = draw.hover_values("α = %{customdata}: %{y:.0%} against %{x:.0%}")
+    hover = draw.hover_values(
+        "α = %{customdata[4]}: %{y:.0%}" + _INTERVAL + " against %{x:.0%} [%{customdata[2]:.0%}, %{customdata[3]:.0%}]"
+    )
+    extras = ["ci_low", "ci_high", "ci_low_false", "ci_high_false", "alpha"]
     traces = [
-        {"x": rows["share_false"], "y": rows["share"], "customdata": rows["alpha"]} | hover | style
+        {"x": rows["share_false"], "y": rows["share"], "customdata": rows[extras].to_numpy()} | hover | style
         for rows, style in _by_method(both)
     ]
     chance = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": {"color": GREY, "width": 1}}
@@ -125,7 +133,7 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
         grid = {"type": "heatmap", "z": share, "x": share.columns, "y": share.index, "zmin": 0, "zmax": 1}
         look: Spec = {"colorscale": [faded(COLOURS[direction], each) for each in (0.06, 0.55)], "showscale": False}
         look |= {"xgap": 2, "ygap": 2, "customdata": np.dstack([low, high])}
-        hover = draw.hover_values("%{z:.1%} [%{customdata[0]:.0%}, %{customdata[1]:.0%}]<extra></extra>")
+        hover = draw.hover_values("%{z:.1%}" + _INTERVAL + "<extra></extra>")
         places = {"x": np.tile(share.columns, len(share)), "y": share.index.repeat(share.shape[1])}
         labels = {"text": [f"{each:.0%}" for each in share.to_numpy().ravel()], "mode": "text", "hoverinfo": "skip"}
         traces += [grid | look | hover | in_panel(panel), places | labels | in_panel(panel)]
@@ -137,18 +145,25 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
 
 def plan_chart(plan: Plan) -> go.Figure:
     claim, lines = plan.model.truth, []
-    for method, label, style in (
-        ("ruling", f"{arrow_text(claim.reversed, plan.names)} is ruled out", {"color": GREY, "dash": "dash"}),
-        ("verdict", f"The verdict is {arrow_text(claim, plan.names)}", {"color": BLUE, "width": 3}),
+    for curve, label, style in (
+        (
+            plan.curve("ruling"),
+            f"{arrow_text(claim.reversed, plan.names)} is ruled out",
+            {"color": GREY, "dash": "dash"},
+        ),
+        (plan.curve(), f"The verdict is {arrow_text(claim, plan.names)}", {"color": BLUE, "width": 3}),
+        (plan.errors(), "Wrong claim", {"color": RED, "dash": "dot"}),
     ):
-        curve = plan.curve(method)
-        own = {"x": curve["n"], "y": curve["share"], "line": style, "error_y": _errors(curve, str(style["color"]))}
-        lines.append(
-            own | {"name": label, "mode": "lines+markers"} | draw.hover_values("%{y:.0%} at n = %{x}<extra></extra>")
-        )
+        own = {"x": curve["n"], "y": curve["share"], "line": style, "name": label, "mode": "lines+markers"}
+        lines.append(own | _errors(curve, str(style["color"])))
     target = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": TARGET_POWER, "y1": TARGET_POWER}
     shapes = [target | {"line": {"color": GREY, "dash": "dot"}}]
-    shapes += [draw.upright(plan.n_needed, dash="dot")] if plan.n_needed else []
+    low, high = plan.n_range()
+    if plan.is_complete and plan.n_needed and low:
+        shapes += [
+            draw.shade(low, high or SAMPLE_SIZES[-1], faded(BLUE, 0.12)),
+            draw.upright(plan.n_needed, dash="dot"),
+        ]
     return figure(
         lines,
         380,
@@ -163,15 +178,30 @@ def plan_chart(plan: Plan) -> go.Figure:
     )
 
 
+def correlations_chart(estimates: dict[str, float], truth: float) -> go.Figure:
+    values = list(estimates.values())
+    bars = {"type": "bar", "orientation": "h", "x": values, "marker": {"color": [faded(GREY, 0.5), faded(BLUE, 0.5)]}}
+    labels = [draw.note(fraction(value), x=0, y=row, xanchor="left", xshift=6) for row, value in enumerate(values)]
+    return figure(
+        [bars | {"hoverinfo": "skip"}],
+        260,
+        top=30,
+        shapes=[draw.upright(truth, dash="dash")],
+        annotations=[*labels, draw.heading(f"truth: {fraction(truth)}", x=truth)],
+        xaxis=axis("Latent correlation", range=[0, 0.7]),
+        yaxis=rows_axis([wrapped(name, 12) for name in estimates]),
+    )
+
+
 def _line_panels(tables: dict[str, pd.DataFrame], x: str, title: str) -> go.Figure:
     traces = []
     is_category = not all(isinstance(value, int | float) for table in tables.values() for value in table[x].tolist())
     for panel, table in enumerate(tables.values()):
         for rows, style in _by_method(table if is_category else table.sort_values(x, kind="stable")):
             values = list(map(_tick, rows[x])) if is_category else rows[x]
-            line = {"x": values, "y": rows["share"], "error_y": _errors(rows, faded(style["line"]["color"], 0.45))}
+            line = {"x": values, "y": rows["share"]} | _errors(rows, faded(style["line"]["color"], 0.45))
             own = {"showlegend": panel == 0, "mode": "markers" if is_category else "lines+markers"}
-            traces.append(line | style | own | draw.hover_values("%{y:.1%} at %{x}") | in_panel(panel))
+            traces.append(line | style | own | in_panel(panel))
     y_axes = [axis("Share of data sets", **_SHARE_TICKS)] * len(tables)
     titles = [draw.panel_title(panel, name) for panel, name in enumerate(tables)]
     scale = {"type": "log", "tickvals": [0.01, 0.02, 0.05, 0.1, 0.2, 0.5]} if x == "alpha" else {}
@@ -193,18 +223,20 @@ def _tick(value: Value) -> Template:
 def _by_method(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Spec]]:
     for (family, name), rows in table.groupby(["method", "statistic"], sort=False):
         _, dash, symbol = _FAMILIES[str(family)]
-        colour = SERIES[list(dict.fromkeys([*STATISTICS, *TESTS])).index(str(name)) % len(SERIES)]
-        if family == "verdict":
-            colour = GREEN
+        names = list(dict.fromkeys([*STATISTICS, *TESTS]))
+        colour = GREEN if family in _OF_THE_VERDICT else SERIES[names.index(str(name)) % len(SERIES)]
         label, width = method_label(str(family), str(name)), 4 if family == "verdict" else 2
         line = {"color": colour, "dash": dash, "width": width}
         marker = {"symbol": symbol, "size": 4 + 2 * width, "color": colour}
         yield rows, {"name": label, "legendgroup": label, "mode": "lines+markers", "line": line, "marker": marker}
 
 
-def _errors(rows: pd.DataFrame, colour: str) -> Spec:
+def _errors(rows: pd.DataFrame, colour: str, along: str = "y") -> Spec:
+    """The shares' intervals, as bars and on hover."""
     above, below = rows["ci_high"] - rows["share"], rows["share"] - rows["ci_low"]
-    return {"array": above.tolist(), "arrayminus": below.tolist(), "color": colour, "thickness": 1.5, "width": 0}
+    bars = {"array": above.tolist(), "arrayminus": below.tolist(), "color": colour, "thickness": 1.5, "width": 0}
+    hover = draw.hover_values("%{x:.1%}" + _INTERVAL if along == "x" else "%{y:.1%}" + _INTERVAL + " at %{x}")
+    return {f"error_{along}": bars, "customdata": rows[["ci_low", "ci_high"]].to_numpy()} | hover
 
 
 def _true_positives(table: pd.DataFrame) -> pd.DataFrame:
@@ -212,7 +244,4 @@ def _true_positives(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _false_positives(table: pd.DataFrame) -> pd.DataFrame:
-    named = table[(table["truth"] == Direction.UNDECIDED) & table["outcome"].isin(DIRECTIONS)]
-    summed = named.groupby(["method", "statistic", "alpha"], sort=False).agg({"share": "sum", "data_sets": "first"})
-    low, high = wilson_interval(summed["share"].to_numpy().clip(0, 1), summed["data_sets"].to_numpy())
-    return summed.assign(ci_low=low, ci_high=high).reset_index()
+    return wrong_claims(table[table["truth"] == Direction.UNDECIDED])

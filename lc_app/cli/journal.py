@@ -1,6 +1,7 @@
 """A file with a line for each finished data set, from which an interrupted study resumes.
 
-Each header line gives the version of the lines below it. Earlier versions hold verdicts by earlier rules.
+Each header line gives the version of the lines below it. Earlier versions hold verdicts by earlier rules, and
+rulings only if the study asked for them.
 """
 
 import hashlib
@@ -17,7 +18,7 @@ from lc_core.base import Settings
 from lc_core.dda import replicates_for
 from lc_core.simulation import OUTCOMES, Tally
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 
 class Journal:
@@ -32,7 +33,8 @@ class Journal:
         *lines, unfinished = content.split(b"\n")
         if lines and lines[0].strip() not in versions:
             raise InputError(f"“{path}” belongs to another study. Choose another --out, or delete it to start again.")
-        version, verdicts = 0, (len(study.verdicts) + study.rulings) * len(study.alphas)
+        version, lasting = 0, (len(study.dda_tests) + len(study.statistics)) * len(study.alphas)
+        earlier_methods = [each for each in study.methods if each[0] != "ruling" or study.rulings]
         for number, line in enumerate(lines, 1):
             if line.strip() in versions:
                 version = versions[line.strip()]
@@ -40,15 +42,15 @@ class Journal:
             try:
                 cell, replication, names = json.loads(line)
                 task = range(len(study.cells)).index(cell), range(study.replications).index(replication)
-                methods = product(study.methods, study.alphas)
+                methods = product(study.methods if version == FORMAT_VERSION else earlier_methods, study.alphas)
                 outcomes = [_outcome(name, family) for name, ((family, _), _) in zip(names, methods, strict=True)]
             except ValueError, TypeError:
                 raise InputError(f"Line {number} of “{path}” is damaged. Delete that line to resume.") from None
             self._entries.append((version, (*task, outcomes)))
             if version == 1 and study.dda_tests and replicates_for(min(study.alphas)) > replicates_for(Settings.alpha):
                 continue  # its DDA tests had too few replicates to reject
-            if version < FORMAT_VERSION and verdicts:
-                tally.partly_done[task] = outcomes[:-verdicts]
+            if version < FORMAT_VERSION and len(outcomes) > lasting:
+                tally.partly_done[task] = outcomes[:lasting]
             else:
                 tally.add(*task, outcomes)
         self._whole_bytes = len(content) - len(unfinished)

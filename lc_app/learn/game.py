@@ -8,6 +8,7 @@ import streamlit as st
 from lc_app.learn.steps import lesson
 from lc_app.learn.worlds import analysed, causal
 from lc_app.widgets import say
+from lc_app.widgets.outcomes import verdict_text
 from lc_app.widgets.verdict import residuals
 from lc_core import Direction, Model, Source
 from lc_core.verdict import DIRECTIONS
@@ -54,6 +55,6 @@ def step() -> None:
             is_right = game.guess is game.model.truth
             (say.success if is_right else say.error)(
                 f"{'Right' if is_right else 'Not this time'}: the truth is {game.model.truth.describe()}. "
-                f"The verdict on these data is “{analysis.direction.describe()}”. "
+                f"The verdict on these data is “{verdict_text(analysis)}”. "
                 f"You have {game.right} of {game.played}."
             )

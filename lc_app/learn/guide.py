@@ -4,7 +4,7 @@ import streamlit as st
 
 _APPLIES = """**It can help when**
 - the two constructs are clearly correlated, and theory allows either direction;
-- each has three or more items with loadings of about .70 or more;
+- each has several items with loadings of about .70 or more (a single item decides less often);
 - the cause is not normal, and that is not just the doing of the answer scale;
 - you have several hundred respondents (the Simulate page can plan this);
 - the effect is roughly a straight line, the same for everybody, and runs one way only.

@@ -1,4 +1,4 @@
-"""Seven lessons, each with a few sentences, a control or two, and one live chart."""
+"""The lessons, each with a few sentences, a control or two, and one live chart."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,16 +7,20 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lc_app.charts.result import bootstrap_chart, p_value_chart
+from lc_app.charts.result import bootstrap_chart, p_value_chart, scatter_chart
+from lc_app.charts.study import correlations_chart
+from lc_app.learn import steady
 from lc_app.learn.worlds import analysed, causal
 from lc_app.report import sections
 from lc_app.widgets import say
-from lc_app.widgets.common import captioned, chart, kept
-from lc_app.widgets.verdict import judgement, residuals, scatter
-from lc_core import Construct, Direction, Model, Source
+from lc_app.widgets.common import chart, kept
+from lc_app.widgets.outcomes import outcomes
+from lc_app.widgets.verdict import judgement
+from lc_core import Analysis, Construct, Direction, Model, Source
 from lc_core.base import confidence, decimal, fraction, number
 from lc_core.scores import omega
 from lc_core.simulation import PRESETS, RESPONSES
+from lc_core.verdict import styles_sentence
 
 _TYPICAL_DRAW = 4  # a first sample that shows what the text describes
 _LARGE_ENOUGH = 2000  # for the footprint to follow the items more than chance
@@ -60,7 +64,10 @@ def correlation() -> None:
     path = kept(controls.slider, "Strength of the effect", "learn.path", 0.6, min_value=0.1, max_value=0.9, step=0.1)
     analysis = analysed(causal(Source(), path=path, direction=truth), 800)
     with picture:
-        scatter(analysis, "learn")
+        build = steady.held(
+            partial(scatter_chart, analysis.measurement.scores, analysis.names), (-4.5, 4.5), (-4.5, 4.5)
+        )
+        chart("learn-scatter", analysis, build, "Scatter plot of the scores, with both regression lines")
         say.caption(t"*r* = {fraction(analysis.measurement.correlation)}, whichever variable you call the cause.")
 
 
@@ -76,7 +83,7 @@ def footprint() -> None:
     lc = analysis.lc
     say.text(t"Pattern (HSIC): right way **{lc.forward:.2f}**, wrong way **{lc.reverse:.2f}**", controls)
     with picture:
-        residuals(analysis, "learn")
+        steady.residuals(analysis)
 
 
 def items() -> None:
@@ -97,7 +104,7 @@ def items() -> None:
         controls,
     )
     with picture:
-        residuals(analysis, "learn")
+        steady.residuals(analysis)
 
 
 def bootstrap() -> None:
@@ -113,7 +120,7 @@ def bootstrap() -> None:
     analysis = analysed(causal(_SKEWED, (0.7, 0.8, 0.9), 0.5), n, n_boot=1000)
     lc = analysis.lc
     with picture:
-        build = partial(bootstrap_chart, lc, analysis.names, shown)
+        build = steady.held(partial(bootstrap_chart, lc, analysis.names, shown), (-1.5, 7))
         chart("learn-bootstrap", (analysis, shown), build, "The differences so far")
         if shown < lc.n_boot:
             say.caption(f"Resample {shown} gave {number(lc.differences[shown - 1])}. Go on to 1,000 for the interval.")
@@ -141,8 +148,7 @@ def confounder() -> None:
     with picture:
         build = partial(p_value_chart, analysis.dda.values(), analysis.names)
         chart("learn-dda", analysis, build, "p-values of DDA's tests")
-        by_dda = analysis.dda["hsic_gamma"].direction
-        _outcomes({"DDA (HSIC, gamma)": by_dda, "LC": analysis.lc.direction, "Verdict": analysis.direction})
+        _outcomes(analysis, with_dda=True)
         st.button("Draw another sample", on_click=st.session_state.update, args=({"learn.draw": seed + 1},))
 
 
@@ -163,8 +169,8 @@ def floor() -> None:
     even = Construct(responses="even")
     analysis = analysed(Model(xi=even, eta=replace(even, responses=responses)), 800, seed=1)
     with picture:
-        captioned(sections.bootstrap(analysis), "learn", analysis)
-        _outcomes({"LC": analysis.lc.direction, "Verdict": analysis.direction})
+        steady.show(sections.bootstrap(analysis), analysis, (-6.5, 1.5))
+        _outcomes(analysis)
 
 
 def through_a_floor() -> None:
@@ -181,13 +187,41 @@ def through_a_floor() -> None:
     )
     analysis = analysed(model, _LARGE_ENOUGH)
     with controls:
-        _outcomes({"LC": analysis.lc.direction, "Verdict": analysis.direction}, model.truth)
+        _outcomes(analysis, model.truth)
     with picture:
-        captioned(sections.shapes(analysis), "learn", analysis)
-        captioned(sections.curves(analysis), "learn", analysis)
+        steady.shapes(analysis)
+        steady.show(sections.curves(analysis), analysis)
 
 
-def _outcomes(found: dict[str, Direction], truth: Direction = Direction.UNDECIDED) -> None:
-    for column, (method, direction) in zip(st.columns(len(found)), found.items(), strict=True):
-        badge = judgement(direction if direction.sign else Direction.UNDECIDED, truth, "fooled")
-        say.text(t":small[{method}]  \n**{direction.describe()}** {badge}", column)
+def styles() -> None:
+    controls, picture = lesson(
+        "People also differ in *how* they answer. *Straight-liners* tick one option all the way down. *Extreme "
+        "responders* go for the ends of every scale, while others keep to the middle.\n\nA style acts on both "
+        "questionnaires, like a hidden common cause. Add straight-liners, and the constructs seem more closely "
+        "related than they are; extreme responding does far less harm here. The item model looks for both styles, and "
+        "allows for them. It has no term for agreeing with everything."
+    )
+    share = kept(
+        controls.slider, "Straight-liners", "learn.liners", 0, min_value=0, max_value=15, step=5, format="%d%%"
+    )
+    is_extreme = kept(controls.toggle, "Extreme responding", "learn.is_extreme", False)
+    items = Construct(loadings=(0.8,) * 4, responses="mild")
+    model = Model(0.3, xi=items, eta=items, straight_liners=share / 100, extremity=0.5 * is_extreme, pivot=0.0)
+    analysis = analysed(model, _LARGE_ENOUGH, seed=1)
+    found = analysis.description
+    assert found is not None
+    estimates = {"Ignoring styles": found.plain_correlation, "Allowing for styles": found.correlation.value}
+    with picture:
+        build = partial(correlations_chart, estimates, model.path)
+        chart("learn-styles", analysis, build, "The latent correlation, with and without allowing for styles")
+        say.caption(styles_sentence(found))
+
+
+def _outcomes(analysis: Analysis, truth: Direction = Direction.UNDECIDED, *, with_dda: bool = False) -> None:
+    found = outcomes(analysis, truth, "fooled")
+    if with_dda:
+        by_dda = analysis.dda["hsic_gamma"].direction
+        badge = judgement(by_dda if by_dda.sign else Direction.UNDECIDED, truth, "fooled")
+        found = {"DDA (HSIC, gamma)": (by_dda.describe(), badge)} | found
+    for column, (method, (words, badge)) in zip(st.columns(len(found)), found.items(), strict=True):
+        say.text(t":small[{method}]  \n**{words}** {badge}", column)

@@ -63,7 +63,7 @@ def take_pilot(model: Model, n: int, names: Names) -> None:
     put_model(model)
     nearest = min(SAMPLE_SIZES, key=lambda size: abs(size - n))
     pilot = {key("preset"): OWN_DATA, key("own"): model, key("names"): names, key("n"): nearest}
-    st.session_state.update(pilot, simulate_tab="Plan a study")
+    st.session_state.update(pilot | {key("pilot_n"): n}, simulate_tab="Plan a study")
 
 
 def names() -> Names:

@@ -10,8 +10,9 @@ from lc_app.server import handover
 from lc_app.simulate.model_state import names
 from lc_app.widgets import say
 from lc_app.widgets.common import download
+from lc_app.widgets.outcomes import outcomes
 from lc_app.widgets.progress import in_background
-from lc_app.widgets.verdict import checks, explanations, judgement, published_lc, residuals, scatter
+from lc_app.widgets.verdict import checks, explanations, published_lc, residuals, scatter
 from lc_core import Analysis, Model, analyse, simulate
 from lc_core.base import DEFAULT_NAMES, Names, Runner, RunOptions, Settings
 from lc_core.simulation import Conditions
@@ -43,10 +44,8 @@ def section(conditions: Conditions | None) -> None:
     with st.container(border=True):
         truth, *methods = st.columns(3)
         say.text(t"Truth\n#### {truth_text(model, names())}", truth, anchors=False)
-        found = {"Published LC": analysis.lc.direction, "Verdict": analysis.direction}
-        for column, (title, direction) in zip(methods, found.items(), strict=True):
-            outcome = t"{direction.describe(analysis.names)} {judgement(direction, model.truth)}"
-            say.text(t"{title}\n#### {outcome}", column, anchors=False)
+        for column, (title, (words, badge)) in zip(methods, outcomes(analysis, model.truth).items(), strict=True):
+            say.text(t"{title}\n#### {words} {badge}", column, anchors=False)
         say.caption(t"**{analysis.headline}.** {analysis.reason}")
     left, right = st.columns(2)
     with left:

@@ -1,5 +1,7 @@
 """How many respondents do I need?"""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -9,16 +11,17 @@ from lc_app.runs.duration import expected_seconds
 from lc_app.server import visit
 from lc_app.simulate.model_state import OWN_DATA, names, value
 from lc_app.simulate.one import NEEDS_A_MODEL
+from lc_app.simulate.preregistration import paragraph, plan_file
 from lc_app.text.plain import duration
 from lc_app.widgets import say
 from lc_app.widgets.common import chart, download, kept
 from lc_app.widgets.progress import follow
-from lc_core import InputError, Plan
+from lc_core import InputError, Model, Plan
 from lc_core.simulation import CURVE_SHARE, Conditions, lacks_styles
 
 _FROM_SCRATCH = (
     "Describe the study that you expect with the model's controls. To start from a pilot, run it on the Analyse "
-    "page and press **Plan a study from these data**."
+    "page and press **Plan a study from these data**. That needs two or more items a construct, to fit their loadings."
 )
 
 
@@ -27,15 +30,7 @@ def section(conditions: Conditions | None) -> None:
     if conditions is None:
         say.info(NEEDS_A_MODEL)
         return
-    if value("preset") == OWN_DATA and conditions.model.path:
-        claim = conditions.model.truth.describe(names())
-        say.text(
-            t"The model is the item model that was fitted to your pilot, and **assumes that {claim} is true**, "
-            t"whatever the verdict was. A small pilot can make the shapes look less normal than they are, and the n "
-            t"too small. Change whatever your theory says otherwise."
-        )
-    else:
-        st.markdown(_FROM_SCRATCH)
+    origin = _introduce(conditions.model)
     about = "Real people differ in how far out on a scale they answer, which costs a little power."
     usual_styles = not lacks_styles(conditions.model) or kept(
         st.checkbox, "With ordinary response styles", "plan-styles", True, help=about
@@ -52,7 +47,7 @@ def section(conditions: Conditions | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Continue" if is_begun and not is_under_way else "Find the sample size"
         if st.button(label, key="plan-start", type="primary", disabled=is_under_way) and not is_under_way:
-            tab.store["plan"] = earlier if is_begun else wanted
+            tab.store |= {"plan": earlier if is_begun else wanted, "plan origin": origin}
             tab.start("plan", tab.store["plan"].run, wanted)
             st.rerun()
         longest = sum(expected_seconds(tally.study) for tally in wanted.tallies) / CURVE_SHARE
@@ -60,12 +55,17 @@ def section(conditions: Conditions | None) -> None:
     if (job := tab.jobs.get("plan")) is None:
         return
     plan: Plan = tab.store["plan"]
-    if plan.model != wanted.model:
+    if (plan.model, plan.names) != (wanted.model, wanted.names):
         st.warning("**Out of date.** This curve is for an earlier model.")
 
     def so_far() -> None:
         if done := sum(len(tally.done) for tally in plan.tallies):
-            chart("power", (job, done), lambda: plan_chart(plan), "Share of right verdicts against the sample size")
+            chart(
+                "power",
+                (job, done, plan.is_complete),
+                lambda: plan_chart(plan),
+                "Share of right verdicts against the sample size",
+            )
 
     if job.is_running:
         follow("plan", job, "Simulating ever larger studies", so_far, seconds=1.5)
@@ -77,6 +77,32 @@ def section(conditions: Conditions | None) -> None:
     so_far()
     say.caption(
         f"{plan.replications} simulated studies at each size, at α = .05. "
-        "Bars are 95% Monte Carlo intervals. Count complete responses; the answer is only as good as the model."
+        "Bars are 95% Monte Carlo intervals, and the range of n is where they include 80%. Count complete responses; "
+        "the answer is only as good as the model."
     )
-    download("Curve (CSV)", "power-curve.csv", lambda: to_csv(pd.concat([plan.curve(), plan.curve("ruling")])))
+    with st.container(horizontal=True):
+        if plan.is_complete:
+            download("Plan (text)", "plan.txt", partial(plan_file, plan, tab.store["plan origin"]))
+        download(
+            "Curve (CSV)",
+            "power-curve.csv",
+            lambda: to_csv(pd.concat([plan.curve(), plan.curve("ruling"), plan.errors()])),
+        )
+    if plan.is_complete:
+        st.markdown("**For a preregistration**")
+        st.code(paragraph(plan, tab.store["plan origin"]), language=None, wrap_lines=True)
+
+
+def _introduce(model: Model) -> str:
+    """Say where the model comes from, and return that as a sentence for the plan."""
+    if value("preset") != OWN_DATA or not model.path:
+        st.markdown(_FROM_SCRATCH)
+        return "The model reflects our expectations."
+    is_fit, pilot = model == value("own"), f"a pilot of {value('pilot_n'):,} respondents"
+    start = "is the item model that was fitted to your pilot" if is_fit else "has been changed from your pilot's"
+    say.text(
+        t"The model {start}, and **assumes that {model.truth.describe(names())} is true**, whatever the verdict was. "
+        t"A small pilot can make the shapes look less normal than they are, and the n too small. "
+        t"{'Change whatever your theory says otherwise.' if is_fit else '“Reset to the preset” brings the fit back.'}"
+    )
+    return f"The model was fitted to {pilot}." if is_fit else f"We started from {pilot}, and then changed the model."

@@ -15,7 +15,7 @@ from lc_app.widgets import say
 from lc_app.widgets.common import chart, download
 from lc_app.widgets.progress import follow
 from lc_core import Study
-from lc_core.simulation import Tally, fill_tally
+from lc_core.simulation import Tally, fill_tally, share_text, wrong_claims
 
 LONGEST_SECONDS = 2 * 3600
 Drawing = Callable[[pd.DataFrame], go.Figure]
@@ -58,12 +58,22 @@ def results(key: str, study: Study | None) -> pd.DataFrame | None:
     if tally.study != study:
         st.warning("**Out of date.** These results are for earlier settings.")
 
+    def current_table() -> pd.DataFrame:
+        return visit.current().remember(f"{key} table", (tally, len(tally.done)), tally.table)
+
     def so_far() -> None:
         if done := len(tally.done):
-            chart(key, (tally, done, build), lambda: build(tally.table()), "Share of each outcome")
+            table = current_table()
+            chart(key, (tally, done, build), lambda: build(table), "Share of each outcome")
             say.caption(
                 f"{done:,} of {tally.study.size:,} data sets. Bars, and ranges on hover, are 95% Monte Carlo intervals."
             )
+            if len(errors := wrong_claims(table.query("method == 'ruling'"))):
+                worst = share_text(errors.iloc[errors["share"].argmax()], "data sets")
+                say.text(
+                    "A one-sided claim names a direction, or only rules out its reverse. The verdict made a wrong one "
+                    f"in {worst}{', at worst' * (len(errors) > 1)}."
+                )
 
     if job.is_running:
         follow(key, job, "Simulating", so_far, seconds=1.5)
@@ -71,6 +81,6 @@ def results(key: str, study: Study | None) -> pd.DataFrame | None:
     if job.error:
         say.error(job.error)
     so_far()
-    table = visit.current().remember(f"{key} table", (tally, len(tally.done)), tally.table)
+    table = current_table()
     download("Results (CSV)", "study-results.csv", lambda: to_csv(table), key=f"{key}-csv")
     return table

@@ -1,6 +1,7 @@
 """Simulated surveys, Monte Carlo studies and sample-size planning."""
 
-from lc_core.simulation.matching import model_like
+from lc_core.simulation.facts import construct_facts, model_text, path_facts, style_facts
+from lc_core.simulation.matching import is_usable_pilot, model_like
 from lc_core.simulation.model import (
     LIKERT_SHARES,
     MAX_OPTIONS,
@@ -11,7 +12,7 @@ from lc_core.simulation.model import (
     Construct,
     Model,
 )
-from lc_core.simulation.outcomes import OUTCOMES, Tally, wilson_interval
+from lc_core.simulation.outcomes import OUTCOMES, Tally, share_text, wrong_claims
 from lc_core.simulation.paper import EXPERIMENTS, PUBLISHED_DATA_SETS, beside_table_1
 from lc_core.simulation.parameters import PARAMETERS, Conditions, Value, value_label
 from lc_core.simulation.planning import CURVE_SHARE, SAMPLE_SIZES, TARGET_POWER, Plan, lacks_styles

@@ -12,6 +12,11 @@ from lc_core.simulation.sources import FITTED, Source
 _LARGEST_PATH, _LOADINGS = 0.95, (0.1, 0.99)
 
 
+def is_usable_pilot(analysis: Analysis) -> bool:
+    """A single column's error is assumed, not fitted."""
+    return analysis.description is not None and not any(analysis.items.singles)
+
+
 def model_like(analysis: Analysis) -> Model:
     """The item model as it was fitted to a pilot: its path, shapes, loadings, answers and response styles.
 
@@ -28,7 +33,7 @@ def model_like(analysis: Analysis) -> Model:
     Raises
     ------
     InputError
-        If the pilot has no item model.
+        If a construct is a single column, or the item model did not converge.
 
     Examples
     --------
@@ -37,9 +42,9 @@ def model_like(analysis: Analysis) -> Model:
     0.5
     """
     items, described, verdict = analysis.items, analysis.description, analysis.verdict
-    if described is None or any(items.singles):
+    if described is None or not is_usable_pilot(analysis):
         raise InputError(
-            "Planning starts from the item model, which needs two or more items a construct and a fit that converged."
+            "Planning from a pilot needs fitted loadings: two or more items a construct, and a fit that converged."
         )
     direction = verdict.impossible.reversed if verdict.impossible else verdict.leaning
     fit, path = (

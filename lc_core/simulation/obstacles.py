@@ -34,6 +34,11 @@ def _with_good_items(side: Construct) -> Construct:
     return replace(side, loadings=_GOOD_ITEMS) if is_weak else side
 
 
+def _without_copies(side: Construct) -> Construct:
+    loadings = tuple(0.9 if abs(each) >= _COPY else each for each in side.loadings)
+    return replace(side, loadings=loadings) if len(loadings) > 1 else side
+
+
 def _with_skewed_cause(model: Model) -> Model:
     side = "xi" if model.truth is Direction.XI_TO_ETA else "eta"
     source = getattr(model, side).source
@@ -54,8 +59,11 @@ def _about_the_shape(model: Model, cause: str, effect: str) -> str:
 
 
 def _about_the_items(model: Model, cause: str, effect: str) -> str:
-    is_single = min(len(model.xi.loadings), len(model.eta.loadings)) < 2
-    problem = "A single item shows too little." if is_single else "The items are too few or too weak."
+    problem = (
+        "A claim on a single item must hold at every plausible reliability, and here it seldom does."
+        if min(len(model.xi.loadings), len(model.eta.loadings)) < 2
+        else "The items are too few or too weak."
+    )
     return f"{problem} Use about eight for each construct, with loadings near .80."
 
 
@@ -97,9 +105,7 @@ OBSTACLES = (
         ),
     ),
     Obstacle(
-        _on_both(
-            lambda side: replace(side, loadings=tuple(0.9 if abs(each) >= _COPY else each for each in side.loadings))
-        ),
+        _on_both(_without_copies),
         lambda *_: (
             "Items without error are copies of each other, and the item model cannot be fitted to them. Try "
             "loadings of .90."

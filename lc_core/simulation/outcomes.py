@@ -11,6 +11,7 @@ from lc_core.analysis import Methods, apply_methods
 from lc_core.base import Direction, Floats, InputError, Runner, Settings, random_stream
 from lc_core.scores import prepare_items
 from lc_core.simulation.study import Study
+from lc_core.verdict import DIRECTIONS
 
 REFUSED = "not analysable"  # a tiny sample in which an item came out constant, say
 OUTCOMES = [*(direction.value for direction in Direction), REFUSED]
@@ -50,7 +51,7 @@ class Tally:
 
     def add(self, cell: int, replication: int, outcomes: list[int]) -> None:
         if (cell, replication) not in self.done:
-            self._counts[cell, np.arange(self._counts.shape[1]), outcomes] += 1
+            self._counts[cell, np.arange(len(outcomes)), outcomes] += 1
             self.done.add((cell, replication))
 
     def table(self) -> pd.DataFrame:
@@ -74,10 +75,27 @@ class Tally:
         table["count"], table["data_sets"] = counts.ravel(), counts.sum(axis=-1).repeat(len(OUTCOMES))
         impossible = (table["outcome"] == Direction.CONFOUNDER) & (table["method"] != "dda")
         unseen = (table["outcome"] == REFUSED) & (not counts[..., -1].any())
-        table = table[~impossible & ~unseen & (table["data_sets"] > 0)].reset_index(drop=True)
-        table["share"] = table["count"] / table["data_sets"]
-        table["ci_low"], table["ci_high"] = wilson_interval(table["share"].to_numpy(), table["data_sets"].to_numpy())
-        return table
+        return _with_shares(table[~impossible & ~unseen & (table["data_sets"] > 0)])
+
+
+def wrong_claims(table: pd.DataFrame) -> pd.DataFrame:
+    """For each cell, method and α of a tally's table: the data sets that got a direction other than the true one."""
+    is_wrong = table["outcome"].isin(DIRECTIONS) & (table["outcome"] != table["truth"])
+    cells = table[is_wrong].groupby([*table.loc[:, :"alpha"], "data_sets"], sort=False, dropna=False)
+    return _with_shares(cells["count"].sum().reset_index().assign(outcome="wrong"))
+
+
+def share_text(row: pd.Series, noun: str = "studies") -> str:
+    return (
+        f"{row['count']:,} of {row['data_sets']:,} {noun} ({row['share']:.0%}, "
+        f"95% CI {row['ci_low']:.0%} to {row['ci_high']:.0%})"
+    )
+
+
+def _with_shares(table: pd.DataFrame) -> pd.DataFrame:
+    share = table["count"] / table["data_sets"]
+    low, high = wilson_interval(share.to_numpy(), table["data_sets"].to_numpy())
+    return table.assign(share=share, ci_low=low, ci_high=high).reset_index(drop=True)
 
 
 def wilson_interval(share: Floats, trials: Floats) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ import pandas as pd
 from lc_core.base import DEFAULT_NAMES, Cancelled, InputError, Names, Runner, for_stdout
 from lc_core.simulation.model import LIKERT_SHARES, Model
 from lc_core.simulation.obstacles import OBSTACLES, Obstacle
-from lc_core.simulation.outcomes import Tally
+from lc_core.simulation.outcomes import Tally, share_text, wrong_claims
 from lc_core.simulation.running import fill_tally
 from lc_core.simulation.study import Study
 
@@ -67,8 +67,21 @@ class Plan:
 
     def curve(self, method: str = "verdict") -> pd.DataFrame:
         """At each n so far: the share of right verdicts, or with "ruling" that of studies that rule out the reverse."""
-        table = pd.concat([tally.table() for tally in self.tallies if tally.done] or [self.tallies[0].table()])
-        return table[(table["outcome"] == table["truth"]) & (table["method"] == method)].reset_index(drop=True)
+        return self._table(method).query("outcome == truth").reset_index(drop=True)
+
+    def errors(self) -> pd.DataFrame:
+        """At each n so far: the share of studies that name the reverse, or rule out just the true direction."""
+        return wrong_claims(self._table("ruling"))
+
+    @property
+    def study(self) -> Study:
+        """Gives the curves again, at the sizes that were tried."""
+        return replace(self.tallies[0].study, sweep="n", values=tuple(self.curve()["n"].tolist()))
+
+    def n_range(self, method: str = "verdict") -> tuple[int | None, int | None]:
+        """Where the upper and the lower ends of the curve's intervals pass the target; None where they never do."""
+        curve = self.curve(method)
+        return _crossing(curve, "ci_high", np.floor), _crossing(curve, "ci_low")
 
     @property
     def n_needed(self) -> int | None:
@@ -87,40 +100,53 @@ class Plan:
         claim = self.model.truth.describe(self.names)
         if self.n_needed is None:
             return (
-                f"No practical sample reaches {TARGET_POWER:.0%} power: with {SAMPLE_SIZES[-1]:,} respondents the "
-                f"verdict is {claim} in {self.curve()['share'].iloc[-1]:.0%} of studies."
+                f"No practical sample {'clearly ' * bool(self.n_range()[0])}reaches {TARGET_POWER:.0%} power: with "
+                f"{SAMPLE_SIZES[-1]:,} respondents the verdict is {claim} in {share_text(self.curve().iloc[-1])}."
             )
-        return f"About {self.n_needed:,} respondents give the verdict {claim} in {TARGET_POWER:.0%} of studies."
+        return f"{self._respondents('verdict')} give the verdict {claim} in {TARGET_POWER:.0%} of studies."
 
     @property
     def details(self) -> list[str]:
         if not self.is_complete:
             return []
-        reverse, n = self.model.truth.reversed.describe(self.names), self.n_to_rule_out
-        ruling = (
-            f"About {n:,} are enough to rule out {reverse} that often."
-            if n
-            else f"Nor is any enough to rule out just {reverse}."
-        )
+        claim, reverse = (each.describe(self.names) for each in (self.model.truth, self.model.truth.reversed))
+        worst = self.errors().sort_values(["share", "n"]).iloc[-1]
+        lines = [
+            f"{self._respondents('ruling')} are enough to rule out {reverse} that often."
+            if self.n_to_rule_out
+            else f"Nor is any enough to rule out just {reverse}.",
+            f"Wrong claims, which name {reverse} or rule out just {claim}, came to at most {share_text(worst)}, "
+            + (f"with {worst['n']:,} respondents." if worst["count"] else "at every size."),
+        ]
         if self.n_needed:
-            return [ruling]
+            return lines
         if not self.obstacles:
-            return [ruling, "No change to the items or the sample that was tried helps enough. Consider an experiment."]
-        reached = _right(self._trials[_without(self.model, self.obstacles)])["share"]
+            return [*lines, "No change to the items or the sample that was tried helps enough. Consider an experiment."]
+        reached = share_text(_right(self._trials[_without(self.model, self.obstacles)]))
         return [
-            ruling,
+            *lines,
             *(each.worded(self.model, self.names) for each in reversed(self.obstacles)),
-            f"Without {'that obstacle' if len(self.obstacles) == 1 else 'these obstacles'}, the "
-            f"verdict was right in {reached:.0%} of simulated studies with {SAMPLE_SIZES[-1]:,} respondents.",
+            f"Without {'that obstacle' if len(self.obstacles) == 1 else 'these obstacles'}, and with "
+            f"{SAMPLE_SIZES[-1]:,} respondents, the verdict was right in {reached}.",
         ]
 
     def __str__(self) -> str:
         return for_stdout(" ".join([self.headline, *self.details]))
 
+    def _table(self, method: str) -> pd.DataFrame:
+        table = pd.concat([tally.table() for tally in self.tallies if tally.done] or [self.tallies[0].table()])
+        return table[table["method"] == method]
+
+    def _respondents(self, method: str) -> str:
+        low, high = self.n_range(method)
+        # The curve says nothing of sizes outside it.
+        start = f"{low:,}{' or fewer' * (low == SAMPLE_SIZES[0])}"
+        end = f"{high:,}" if high else f"over {SAMPLE_SIZES[-1]:,}"
+        span = start if low == high else f"{start} to {end}"
+        return f"About {_crossing(self.curve(method)):,} respondents (range: {span})"
+
     def _tally(self, model: Model, n: int, replications: int) -> Tally:
-        return Tally(
-            Study({"model": model}, n, replications, statistics=(), dda_tests=(), seed=self.seed, rulings=True)
-        )
+        return Tally(Study({"model": model}, n, replications, statistics=(), dda_tests=(), seed=self.seed))
 
     def _find_obstacles(self, runner: Runner) -> list[Obstacle]:
         """Take them all out, then put back each one that the verdict can live with."""
@@ -157,13 +183,13 @@ def _right(tally: Tally) -> pd.Series:
     return tally.table().query("method == 'verdict' and outcome == truth").iloc[0]
 
 
-def _crossing(curve: pd.DataFrame) -> int | None:
-    """Where the curve passes the target for good, rounded up to 50."""
-    n, power = curve["n"].to_numpy(), curve["share"].to_numpy()
+def _crossing(curve: pd.DataFrame, column: str = "share", rounded: np.ufunc = np.ceil) -> int | None:
+    """Where the curve passes the target for good, rounded to 50."""
+    n, power = curve["n"].to_numpy(), curve[column].to_numpy()
     if not len(n) or power[-1] < TARGET_POWER:
         return None
     short = np.flatnonzero(power < TARGET_POWER)
     if not len(short):
         return int(n[0])
     around = slice(short[-1], short[-1] + 2)
-    return int(np.ceil(np.exp(np.interp(TARGET_POWER, power[around], np.log(n[around]))) / 50 - 1e-9) * 50)
+    return int(rounded(round(np.exp(np.interp(TARGET_POWER, power[around], np.log(n[around]))) / 50, 9)) * 50)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
-from lc_core.base import Floats, InputError, added_in, check_choice, check_number
+from lc_core.base import Floats, InputError, added_in, check_choice, check_number, decimal
 from lc_core.item_model import shaped
 
 _LOG_VARIANCE = 0.25
+_EVEN_SHARES: Floats = np.linspace(0, 1, 50_001)[1:-1]
 FITTED = "fitted"
 
 
@@ -61,4 +63,7 @@ class Source:
 
     def __str__(self) -> str:
         shape = DISTRIBUTIONS[self.distribution]
-        return shape.label + (f"({self.df:g})" if shape.min_df else "")
+        if self.distribution == FITTED:
+            values = shaped(ndtri(_EVEN_SHARES), *self.shape) * (-1 if self.mirrored else 1)
+            return f"skewness {decimal(np.mean(values**3))}, excess kurtosis {decimal(np.mean(values**4) - 3)}"
+        return "mirrored " * self.mirrored + shape.label + (f"({self.df:g})" if shape.min_df else "")

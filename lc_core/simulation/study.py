@@ -47,7 +47,7 @@ class Study:
     seed: int = 0
     sweep: str | None = None  # a key of PARAMETERS
     values: tuple[Value, ...] = ()
-    # Also count, as the method "ruling", the direction that is left when one is ruled out.
+    # The method "ruling" is the direction that is left when one is ruled out. It comes with the verdict, or with this.
     rulings: bool = added_in(2, False)
 
     def __post_init__(self) -> None:
@@ -96,7 +96,7 @@ class Study:
             "dda": self.dda_tests,
             "lc": self.statistics,
             "verdict": self.verdicts,
-            "ruling": ("",) if self.rulings else (),
+            "ruling": ("",) if self.verdicts or self.rulings else (),
         }
         return [(family, name) for family, names in families.items() for name in names]
 

@@ -162,7 +162,7 @@ def test_the_papers_experiments_draw(name, monkeypatch):
 
 def test_every_lesson_draws_a_chart_and_the_game_keeps_score():
     page = opened("learn")
-    for _ in range(7):
+    for _ in range(8):
         assert page.get("plotly_chart")
         press(page, "Next")
     press(page, page.session_state["learn.game"].model.truth.describe())

@@ -154,7 +154,7 @@ def test_a_study_fills_in_and_goes_on_through_a_reload(page):
 
 def test_learn_makes_no_outside_request(page):
     page.goto("/learn")
-    for _ in range(8):
+    for _ in range(9):
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
         button(page, "Next").click()
         settle(page)

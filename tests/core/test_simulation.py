@@ -137,7 +137,7 @@ def test_planning(monkeypatch):
             lc.Model(xi=lc.Construct(loadings=(0.9,) * 4), eta=lc.Construct(loadings=(0.9,) * 4)),
             "Both constructs are normal",
         ),
-        (lc.Model(0.6, xi=lc.Construct(lc.Source("chi2", 2), (0.9,))), "A single item gets no verdict"),
+        (lc.Model(0.6, xi=lc.Construct(lc.Source("chi2", 2), (0.9,))), "at every plausible reliability"),
         (lc.Model(0.6, curve=1.0, xi=lc.Construct(lc.Source("uniform"), (0.9,) * 4)), "The effect is curved"),
     ],
 )
