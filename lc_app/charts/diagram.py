@@ -11,7 +11,7 @@ from lc_app.charts.style import COLOURS, GREY, LINE, PURPLE, Spec, faded, figure
 from lc_app.text.markup import Text, joined
 from lc_core import Analysis, Direction, Model
 from lc_core.base import DEFAULT_NAMES, Names, counted, decimal, fraction
-from lc_core.simulation import construct_facts, path_facts, style_facts
+from lc_core.simulation import construct_facts, style_facts
 
 Point = tuple[float, float]
 _XI, _ETA, _ABOVE = (-0.55, 0.0), (0.55, 0.0), 1.25
@@ -36,31 +36,36 @@ def model_diagram(model: Model, names: Names = DEFAULT_NAMES) -> go.Figure:
     captions = [t"{title}{_listed(construct_facts(side))}" for title, side in zip(titles, sides, strict=True)]
     traces, notes = _constructs((len(model.xi.loadings), len(model.eta.loadings)), captions)
     if model.path:
-        notes += _link(model.truth, _listed(path_facts(model), 10))[1]
+        notes += _link(model.truth, fraction(model.path))[1]
     # Each with its letter and caption, and what it does to ξ and to η.
     causes: list[tuple[str, str, list[str]]] = []
     if any(paths := (model.confounder_to_xi, model.confounder_to_eta)):
         causes.append(("U", str(model.confounder), [fraction(path) if path else "" for path in paths]))
     if model.second_group:
-        shifts = [f"{decimal(shift)} SD" if shift else "" for shift in (model.shift_xi, model.shift_eta)]
-        causes.append(("G", f"second group, {model.second_group:.0%}", shifts))
+        shifts = [decimal(shift) if shift else "" for shift in (model.shift_xi, model.shift_eta)]
+        causes.append(("G", f"second group, {model.second_group:.0%}; shifts in SD", shifts))
     for x, (letter, caption, labels) in zip((_XI[0], _ETA[0]) if causes[1:] else (0.0,), causes, strict=False):
         traces.append(_nodes([(x, _ABOVE)], [letter], PURPLE))
-        notes.append(draw.note(caption, x=x, y=_ABOVE, yshift=_DIAMETER / 2 + 2, yanchor="bottom"))
+        notes.append(draw.note(wrapped(caption, 17), x=x, y=_ABOVE, yshift=_DIAMETER / 2 + 2, yanchor="bottom"))
         for end, label in zip((_XI, _ETA), labels, strict=True):
             if label:
-                # Where two arrows cross, their labels stand above the crossing.
-                along = 0.27 if x == -end[0] else 0.5
-                place = {"x": x + along * (end[0] - x), "y": _ABOVE * (1 - along), "yanchor": "bottom"}
-                outwards = {"xanchor": "left" if end[0] > 0 else "right", "yshift": -6, "xshift": 8 * end[0]}
-                notes += [_arrow((x, _ABOVE), end, PURPLE), draw.note(label, **place, **outwards)]
-    styles = style_facts(model)
-    notes += [draw.note(_listed(styles, 50), x=0, yref="paper", y=0, yanchor="bottom")] if styles else []
-    bottom = -0.4 - LINE * len(styles) / _UNIT
-    return _canvas(traces, notes, (bottom, _ABOVE + 0.6 if causes else 0.55), captions, key)
+                # Arrows that cross have their labels on the side of their start.
+                along, side = (0.3, x) if x == -end[0] else (0.5, end[0])
+                place = {
+                    "x": x + along * (end[0] - x),
+                    "y": _ABOVE * (1 - along),
+                    "xshift": 9 * side,
+                    "yshift": -3 if side != end[0] else 3,
+                }
+                note = draw.note(label, xanchor="left" if side > 0 else "right", **place)
+                notes += [_arrow((x, _ABOVE), end, PURPLE), note]
+    footer = [f"path curved by {decimal(model.curve, 2)}"] * bool(model.curve) + style_facts(model)
+    notes += [draw.note(_listed(footer, 50), x=0, yref="paper", y=0, yanchor="bottom")] if footer else []
+    bottom = -0.4 - LINE * len(footer) / _UNIT
+    return _canvas(traces, notes, (bottom, _ABOVE + 0.7 if causes else 0.55), captions, key)
 
 
-def _listed(facts: list[str], width: int = 20) -> Template:
+def _listed(facts: list[str], width: int = 19) -> Template:
     return joined(t"<br>", [wrapped(fact, width) for fact in facts])
 
 

@@ -11,7 +11,7 @@ from lc_app.widgets.common import captioned
 from lc_core import Analysis
 
 Span = tuple[float, float]
-_SCORES, _RESIDUALS = (-4.0, 8.5), (-4.5, 7.5)  # standard deviations; room for the most skewed cause
+_SCORES, _RESIDUALS = (-3.6, 6.0), (-4.0, 5.5)  # standard deviations; room for all but the odd far point
 _HIGHEST_DENSITY = 1.5
 
 

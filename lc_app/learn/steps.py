@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lc_app.charts.result import bootstrap_chart, p_value_chart, scatter_chart
 from lc_app.charts.study import correlations_chart
 from lc_app.learn import steady
-from lc_app.learn.worlds import analysed, causal
+from lc_app.learn.worlds import analysed, causal, scored
 from lc_app.report import sections
 from lc_app.widgets import say
 from lc_app.widgets.common import chart, kept
@@ -62,7 +62,7 @@ def correlation() -> None:
         horizontal=True,
     )
     path = kept(controls.slider, "Strength of the effect", "learn.path", 0.6, min_value=0.1, max_value=0.9, step=0.1)
-    analysis = analysed(causal(Source(), path=path, direction=truth), 800)
+    analysis = scored(causal(Source(), path=path, direction=truth), 800)
     with picture:
         build = steady.held(
             partial(scatter_chart, analysis.measurement.scores, analysis.names), (-4.5, 4.5), (-4.5, 4.5)
@@ -79,7 +79,7 @@ def footprint() -> None:
         "number on any such pattern: near 0 means none. Make the cause more normal, and watch the footprint fade."
     )
     shape = kept(controls.select_slider, "Shape of the cause", "learn.shape", "very skewed", options=list(_SHAPES))
-    analysis = analysed(causal(_SHAPES[shape]), 800)
+    analysis = scored(causal(_SHAPES[shape]), 800)
     lc = analysis.lc
     say.text(t"Pattern (HSIC): right way **{lc.forward:.2f}**, wrong way **{lc.reverse:.2f}**", controls)
     with picture:
@@ -96,7 +96,7 @@ def items() -> None:
     loading = kept(
         controls.slider, "Loading of each item", "learn.loading", 0.6, min_value=0.4, max_value=0.95, step=0.05
     )
-    analysis = analysed(causal(_SKEWED, (loading,) * count), _LARGE_ENOUGH)
+    analysis = scored(causal(_SKEWED, (loading,) * count), _LARGE_ENOUGH)
     error = 1 - omega(np.full(count, loading))
     say.text(
         t"Error in each score: **{error:.0%}** of its variance  \n"
@@ -117,7 +117,7 @@ def bootstrap() -> None:
     counts = [1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000]
     shown = kept(controls.select_slider, "Resamples so far", "learn.shown", 1, options=counts)
     n = kept(controls.radio, "Respondents", "learn.n", 800, options=[60, 150, 800], horizontal=True)
-    analysis = analysed(causal(_SKEWED, (0.7, 0.8, 0.9), 0.5), n, n_boot=1000)
+    analysis = scored(causal(_SKEWED, (0.7, 0.8, 0.9), 0.5), n, n_boot=1000)
     lc = analysis.lc
     with picture:
         build = steady.held(partial(bootstrap_chart, lc, analysis.names, shown), (-1.5, 7))

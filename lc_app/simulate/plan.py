@@ -73,7 +73,7 @@ def section(conditions: Conditions | None) -> None:
     if job.error:
         say.error(job.error)
     say.text(t"#### {plan.headline}", anchors=False)
-    say.paragraphs(plan.details)
+    say.paragraphs(plan.details + plan.advice)
     so_far()
     say.caption(
         f"{plan.replications} simulated studies at each size, at α = .05. "

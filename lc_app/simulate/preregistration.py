@@ -22,7 +22,7 @@ def plan_file(plan: Plan, origin: str) -> str:
         "Reverse direction ruled out": plan.curve("ruling"),
         "Wrong claim": plan.errors(),
     }
-    parts = {"For a preregistration": paragraph(plan, origin)} | {
+    parts = {"For a preregistration": paragraph(plan, origin), "What stands in the way": " ".join(plan.advice)} | {
         title: "\n".join(f"n = {row['n']:,}: {share_text(row)}" for _, row in curve.iterrows())
         for title, curve in curves.items()
     }
@@ -30,4 +30,4 @@ def plan_file(plan: Plan, origin: str) -> str:
         "To repeat these counts, save the last line as study.json and run: latent-causation study study.json\n"
         + json.dumps(json.loads(plan.study.to_json()))
     )
-    return "\n".join(f"{title.upper()}\n{text}\n" for title, text in parts.items())
+    return "\n".join(f"{title.upper()}\n{text}\n" for title, text in parts.items() if text)

@@ -1,6 +1,6 @@
 """Simulated surveys, Monte Carlo studies and sample-size planning."""
 
-from lc_core.simulation.facts import construct_facts, model_text, path_facts, style_facts
+from lc_core.simulation.facts import construct_facts, model_text, style_facts
 from lc_core.simulation.matching import is_usable_pilot, model_like
 from lc_core.simulation.model import (
     LIKERT_SHARES,

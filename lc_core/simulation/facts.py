@@ -10,7 +10,7 @@ def construct_facts(side: Construct) -> list[str]:
     """The shape of its own part comes first."""
     scale = RESPONSES[side.responses].split(", ")[-1].lower()
     if side.responses == "custom":
-        scale = f"{_span(str(len(each) + 1) for each in sorted(side.shares, key=len))} options, as observed"
+        scale = f"{_span(str(len(each) + 1) for each in sorted(side.shares, key=len))} options as observed"
     elif side.is_rated:
         scale = f"{side.options or len(LIKERT_SHARES[side.responses]) + 1} options, {scale}"
     n_reversed = sum(loading < 0 for loading in side.loadings)
@@ -20,14 +20,10 @@ def construct_facts(side: Construct) -> list[str]:
         (True, f"loading {_span(map(fraction, sorted(map(abs, side.loadings))))}"),
         (True, scale),
         (side.errors.distribution != "normal", f"{side.errors} errors"),
-        (side.growing_errors, f"errors grow by {decimal(side.growing_errors, 2)}"),
-        (side.bend, f"scale bent by {decimal(side.bend, 2)}"),
-        (side.zeros, f"{side.zeros:.0%} answer only the lowest"),
+        (side.growing_errors, f"error growth {decimal(side.growing_errors, 2)}"),
+        (side.bend, f"scale bend {decimal(side.bend, 2)}"),
+        (side.zeros, f"{side.zeros:.0%} lowest only"),
     )
-
-
-def path_facts(model: Model) -> list[str]:
-    return _present((True, fraction(model.path)), (model.curve, f"curved by {decimal(model.curve, 2)}"))
 
 
 def style_facts(model: Model) -> list[str]:
@@ -39,7 +35,8 @@ def style_facts(model: Model) -> list[str]:
 
 def model_text(model: Model, names: Names) -> str:
     cause, effect = Direction(model.direction).cause_and_effect(names)
-    sentences = [f"The standardised effect of {cause} on {effect} was {', '.join(path_facts(model))}."]
+    curve = f", curved by {decimal(model.curve, 2)}" * bool(model.curve)
+    sentences = [f"In the model, the standardised effect of {cause} on {effect} was {fraction(model.path)}{curve}."]
     for name, side in zip(names, (model.xi, model.eta), strict=True):
         shape, *items = construct_facts(side)
         sentences.append(

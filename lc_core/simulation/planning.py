@@ -109,29 +109,30 @@ class Plan:
     def details(self) -> list[str]:
         if not self.is_complete:
             return []
-        claim, reverse = (each.describe(self.names) for each in (self.model.truth, self.model.truth.reversed))
-        worst = self.errors().sort_values(["share", "n"]).iloc[-1]
-        lines = [
+        reverse, worst = self.model.truth.reversed.describe(self.names), self.errors().sort_values("share").iloc[-1]
+        return [
             f"{self._respondents('ruling')} are enough to rule out {reverse} that often."
             if self.n_to_rule_out
             else f"Nor is any enough to rule out just {reverse}.",
-            f"Wrong claims, which name {reverse} or rule out just {claim}, came to at most {share_text(worst)}, "
-            + (f"with {worst['n']:,} respondents." if worst["count"] else "at every size."),
+            f"Wrong claims (naming the reverse, or ruling out only the true direction) came to {share_text(worst)} "
+            + (f"at worst, with {worst['n']:,} respondents." if worst["count"] else "at every size."),
         ]
-        if self.n_needed:
-            return lines
+
+    @property
+    def advice(self) -> list[str]:
+        if self.n_needed or not self.is_complete:
+            return []
         if not self.obstacles:
-            return [*lines, "No change to the items or the sample that was tried helps enough. Consider an experiment."]
+            return ["No change to the items or the sample that was tried helps enough. Consider an experiment."]
         reached = share_text(_right(self._trials[_without(self.model, self.obstacles)]))
         return [
-            *lines,
             *(each.worded(self.model, self.names) for each in reversed(self.obstacles)),
             f"Without {'that obstacle' if len(self.obstacles) == 1 else 'these obstacles'}, and with "
             f"{SAMPLE_SIZES[-1]:,} respondents, the verdict was right in {reached}.",
         ]
 
     def __str__(self) -> str:
-        return for_stdout(" ".join([self.headline, *self.details]))
+        return for_stdout(" ".join([self.headline, *self.details, *self.advice]))
 
     def _table(self, method: str) -> pd.DataFrame:
         table = pd.concat([tally.table() for tally in self.tallies if tally.done] or [self.tallies[0].table()])

@@ -52,8 +52,8 @@ def test_a_plan_gives_a_range(rights, words):
 
 def test_a_plan_counts_wrong_claims_and_is_written_up():
     text = paragraph(planned((10, 95), wrongs=7), "From theory.")
-    assert "7 of 100 studies (7%, 95% CI 3% to 14%), with 100 respondents" in text
-    assert "seed 0. From theory. The standardised effect of Stress on Sleep was .49." in text
+    assert "7 of 100 studies (7%, 95% CI 3% to 14%) at worst, with 100 respondents" in text
+    assert "seed 0. From theory. In the model, the standardised effect of Stress on Sleep was .49." in text
 
 
 def test_a_downloaded_plan_repeats_its_counts(monkeypatch):
