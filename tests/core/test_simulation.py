@@ -10,6 +10,7 @@ from scipy import stats
 
 import lc_core as lc
 from lc_core.base import Runner
+from lc_core.simulation.obstacles import OBSTACLES
 from lc_core.simulation.outcomes import wilson_interval
 from lc_core.simulation.paper import EXPERIMENTS, beside_table_1
 from lc_core.simulation.parameters import PARAMETERS, Conditions
@@ -137,7 +138,6 @@ def test_planning(monkeypatch):
             lc.Model(xi=lc.Construct(loadings=(0.9,) * 4), eta=lc.Construct(loadings=(0.9,) * 4)),
             "Both constructs are normal",
         ),
-        (lc.Model(0.6, xi=lc.Construct(lc.Source("chi2", 2), (0.9,))), "at every plausible reliability"),
         (lc.Model(0.6, curve=1.0, xi=lc.Construct(lc.Source("uniform"), (0.9,) * 4)), "The effect is curved"),
     ],
 )
@@ -145,6 +145,12 @@ def test_a_hopeless_plan_names_its_obstacle(model, named, monkeypatch):
     monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (2500,))
     plan = lc.Plan(model, replications=5).run()
     assert plan.n_needed is None and len(plan.obstacles) == 1 and named in str(plan)
+
+
+def test_a_single_item_is_an_obstacle_only_for_its_unknown_reliability():
+    model = lc.Model(0.6, xi=lc.Construct(lc.Source("chi2", 2), (1.0,)))
+    (obstacle,) = (each for each in OBSTACLES if each.removed(model) != model)
+    assert "at every plausible reliability" in obstacle.worded(model, ("A", "B"))
 
 
 def test_a_cancelled_plan_goes_on(monkeypatch):
