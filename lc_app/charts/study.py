@@ -127,15 +127,18 @@ def cells_chart(table: pd.DataFrame) -> go.Figure:
     traces, x_axes, y_axes, titles = [], [], [], []
     for panel, direction in enumerate(DIRECTIONS):
         rows = table[table["outcome"] == direction]
-        share, low, high = (
-            rows.pivot_table(name, "label", "cell", sort=False) for name in ("share", "ci_low", "ci_high")
+        share, low, high, done = (
+            rows.pivot_table(name, "label", "cell", sort=False) for name in ("share", "ci_low", "ci_high", "data_sets")
         )
         grid = {"type": "heatmap", "z": share, "x": share.columns, "y": share.index, "zmin": 0, "zmax": 1}
         look: Spec = {"colorscale": [faded(COLOURS[direction], each) for each in (0.06, 0.55)], "showscale": False}
         look |= {"xgap": 2, "ygap": 2, "customdata": np.dstack([low, high])}
         hover = draw.hover_values("%{z:.1%}" + _INTERVAL + "<extra></extra>")
         places = {"x": np.tile(share.columns, len(share)), "y": share.index.repeat(share.shape[1])}
-        labels = {"text": [f"{each:.0%}" for each in share.to_numpy().ravel()], "mode": "text", "hoverinfo": "skip"}
+        # A cell has no room for an interval, so a share of a few is written as a count.
+        shares = zip(share.to_numpy().flat, done.to_numpy().flat, strict=True)
+        texts = [f"{each * n:.0f}/{n:.0f}" if n < 100 else f"{each:.0%}" for each, n in shares]
+        labels = {"text": texts, "mode": "text", "hoverinfo": "skip"}
         traces += [grid | look | hover | in_panel(panel), places | labels | in_panel(panel)]
         y_axes.append(axis(range=[len(share) - 0.5, -0.5], showgrid=False))
         x_axes.append(axis(range=[-0.5, share.shape[1] - 0.5], showgrid=False, tickangle=0))

@@ -10,7 +10,7 @@ import pytest
 
 import lc_core as lc
 from lc_app.charts.diagram import model_diagram
-from lc_app.charts.study import errors_chart
+from lc_app.charts.study import cells_chart, errors_chart
 from lc_app.cli.main import main
 from lc_app.report.spreadsheets import to_csv
 from lc_app.simulate.preregistration import paragraph, plan_file
@@ -82,6 +82,7 @@ def test_every_study_of_the_verdict_counts_wrong_claims():
             tally.add(cell, number, [UNDECIDED, claim])
     assert wrong_claims(tally.table())["share"].tolist() == [0, 0.5, 0, 0.75]
     assert errors_chart(tally.table()).to_dict()["data"][-1]["name"] == "One-sided claim"
+    assert cells_chart(tally.table()).data[-1].text == ("0/4", "0/4", "2/4", "2/4")
 
 
 def test_results_of_a_release_without_rulings_are_still_known_as_ours(tmp_path):
