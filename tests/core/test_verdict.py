@@ -155,7 +155,7 @@ def test_the_advised_sample_size_decides_most_studies():
     advised = [note.facts["n"] for each in pilots for note in each.findings.advice if note.kind == "larger sample"]
     assert len(advised) > 5
     table = lc.run_study(model, n=int(np.median(advised)), replications=20, statistics=(), dda_tests=())
-    assert table.query("outcome == truth").share.item() >= 0.65
+    assert table.query("method == 'verdict' and outcome == truth").share.item() >= 0.65
 
 
 def test_reliable_scales_are_not_told_to_add_items():
