@@ -23,6 +23,7 @@ from lc_core.item_model.shapes import has_two_peaks
 from lc_core.scores import Items, measure
 
 _DIRECTIONS = Direction.XI_TO_ETA.value, Direction.ETA_TO_XI.value
+_CLOSE_ENOUGH = (0.8, 1.05)  # of a design effect: within its own error, and mostly on the cautious side
 _TO_BE_LED = tuple(rival for rival in RIVALS.values() if rival.hurdle and rival.hurdle.demand == "lead")
 
 
@@ -51,8 +52,9 @@ def fit_item_model(items: Items, runner: Runner, *, with_description: bool) -> I
         return None
     answers, has_converged = _coded(items, runner)
     first_pass = 0.8 if items.sampling.is_simple else 0.4
+    answers = answers.discounted(float(np.mean(items.sampling.weights**2)))  # Kish's design effect is often close
     fitter, fits = _fit_all(answers, runner.part(0, first_pass))
-    if (discount := _discount(answers, fits)) > 1:
+    if not _CLOSE_ENOUGH[0] < (discount := _discount(answers, fits) / answers.discount) < _CLOSE_ENOUGH[1]:
         answers, has_converged = answers.discounted(discount), has_converged and _have_converged(fits)
         fitter, fits = _fit_all(answers, runner.part(first_pass, 0.8))
     ranked = sorted((*each for each in fits.values()), key=lambda fit: fit.deviance)

@@ -14,8 +14,8 @@ from lc_core.item_model.objective import Objective
 from lc_core.item_model.rivals.curved import curves
 from lc_core.item_model.shapes import normal_nodes, shaped
 
-_POINTS, _NUDGE = 41, 1e-4
-_SHOWN, _JUDGED = ndtri(0.99), ndtri(0.95)  # how far out among the respondents, as normal scores
+_POINTS, _NUDGE, _TERMS = 41, 1e-4, 3
+_SHOWN, _JUDGED = ndtri(0.975), ndtri(0.95)  # how far out among the respondents, as normal scores
 # A bend or a trend in the spread is spoken of at p < .001, and if it is large enough to see.
 _BEND_TEST, _SPREAD_TEST, _LEAST_BEND, _LEAST_WIDENING = 13.8, 10.8, 0.1, 1.2
 _CLEAR_SLOPE = 2.0  # standard errors
@@ -26,7 +26,7 @@ type Form = Literal["flat", "straight", "U", "inverted U", "low", "middle", "hig
 class Curve:
     """Both constructs are standardised, after the covariates are taken out."""
 
-    predictor: Floats  # from the 1st to the 99th percentile
+    predictor: Floats  # across the middle 95% of respondents
     mean: Floats
     error: Floats  # of the mean
     form: Form
@@ -51,6 +51,14 @@ def regression_curve(objective: Objective, fit: Fit, straight: Fit, inflation: f
     own, near, signs = Layout(fit.explanation.blocks), fit.explanation.near, objective.answers.signs
     found, covariance = own.flat(fit.values), Fitter(objective, fit).covariance() * inflation
 
+    def wald(*blocks: str) -> float:
+        place = np.r_[*(own.places[block] for block in blocks)]
+        return float(found[place] @ np.linalg.solve(covariance[place][:, place], found[place]))
+
+    # Where floors hide much, the curvature at the fit overstates what is known; the gain in deviance does not.
+    gain = max(straight.deviance - fit.deviance, 0) / inflation
+    covariance *= max((wald("bends", "spread") + _TERMS) / (gain + _TERMS), 1)
+
     def places(normal: Floats) -> Floats:
         return signs[near] * shaped(signs[near] * normal, *fit.values["source"])
 
@@ -74,19 +82,11 @@ def regression_curve(objective: Objective, fit: Fit, straight: Fit, inflation: f
     slopes = np.array([means(found + nudge) - centre for nudge in _NUDGE * np.eye(len(found))]) / _NUDGE
     errors = np.sqrt(np.einsum("ip,ij,jp->p", slopes, covariance, slopes))
 
-    def wald(block: str) -> float:
-        place = own.places[block]
-        return float(found[place] @ np.linalg.solve(covariance[place, place], found[place]))
-
     inner = (judged[0] <= shown) & (shown <= judged[2])
     line = np.polynomial.Polynomial.fit(shown[inner], centre[:_POINTS][inner], 1)
-    # Where floors hide much, the curvature at the fit overstates what is known; the gain in deviance does not.
-    has_gained = (straight.deviance - fit.deviance) / inflation > _SPREAD_TEST
-    is_bent = (
-        has_gained and wald("bends") > _BEND_TEST and np.abs(line(shown) - centre[:_POINTS])[inner].max() > _LEAST_BEND
-    )
+    is_bent = wald("bends") > _BEND_TEST and np.abs(line(shown) - centre[:_POINTS])[inner].max() > _LEAST_BEND
     low, _, high = curves(fit.values, signs[near] * judged)[1]
-    is_uneven = has_gained and wald("spread") > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
+    is_uneven = wald("spread") > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
     form: Form = "straight" if abs(centre[-1]) > _CLEAR_SLOPE * errors[-1] else "flat"
     form = _form(centre[_POINTS:-1], errors[_POINTS:-1]) if is_bent else form
     widening = float(np.exp((high - low) * is_uneven))
