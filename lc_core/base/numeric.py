@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -34,9 +35,10 @@ class _ForgivingCache(FunctionCache):
         # Numba watches only the defining file, and would keep the old copy of a kernel or a constant from another.
         self._cache_file._source_stamp = _source_stamp(Path(function.__code__.co_filename).parent)
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # Numba's own method would import its whole compiler, which loading does not need
         try:
-            return super().load_overload(*arguments)
+            return self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
             with suppress(OSError):
                 self.flush()

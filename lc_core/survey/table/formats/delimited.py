@@ -7,13 +7,13 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 import charset_normalizer
-import clevercsv
+lazy import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from clevercsv.consistency import ConsistencyDetector
-from clevercsv.dialect import SimpleDialect
+lazy from clevercsv.consistency import ConsistencyDetector
+lazy from clevercsv.dialect import SimpleDialect
 
 from lc_core.base import InputError, Note
 from lc_core.survey import limits
@@ -30,9 +30,6 @@ _QUOTED_CELL = re.compile(rb'"((?:[^"]|"")*+)"')
 _FOREIGN_LETTERS = re.compile(rb"[A-Za-z]{0,12}+[\x80-\xff][^\r\n]{0,40}")
 # Line breaks inside answers are counted too, when the length is judged before parsing.
 _ALLOWANCE = 10
-
-# Consent forms with embedded pictures end up in Qualtrics headers, and exceed the default.
-clevercsv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
 def read(content: bytes, options: ReadOptions) -> RawTable:
@@ -82,6 +79,10 @@ def _find_separator(text: bytes) -> str:
     sample = text[:_SAMPLE_BYTES].decode(errors="ignore")  # it can end in the middle of a letter
     # Spaces occur in any text, so they count only where there is nothing else.
     marks = [mark for mark in SEPARATORS if mark in sample and mark != " "] or [" " if " " in sample else ","]
+    if len(marks) == 1:  # and CleverCSV, which is slow to import, has nothing to choose
+        return marks[0]
+    # Consent forms with embedded pictures end up in Qualtrics headers, and exceed the default.
+    clevercsv.field_size_limit(limits.MAX_FILE_BYTES)
     scores = ConsistencyDetector().compute_consistency_scores(sample, [SimpleDialect(mark, '"', "") for mark in marks])
     return max(marks, key=lambda mark: scores[SimpleDialect(mark, '"', "")].Q or 0)
 
