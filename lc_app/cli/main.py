@@ -1,10 +1,14 @@
 """Parse the command line, and turn every refusal into one message and exit status 2."""
 
 import argparse
+import atexit
+import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 lazy from lc_core import InputError, __version__
@@ -22,6 +26,17 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}\n")
 
 
+def _import_at_start(module: str) -> ModuleType:
+    """In a process of our own, skip the work that libraries do in vain while they load and while Python ends."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would spin, and the engine never uses them
+    atexit.register(gc.freeze)
+    gc.disable()
+    imported = import_module(module)
+    gc.freeze()  # modules last, so the collector need never search them
+    gc.enable()
+    return imported
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
@@ -29,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8")  # a pipe on Windows would otherwise choke on ξ and →
     name = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else None
     # Each command is imported on its own, so that the dashboard starts without the engine.
-    command = import_module(f"lc_app.cli.{name or 'dashboard'}")
+    command = (_import_at_start if argv is None else import_module)(f"lc_app.cli.{name or 'dashboard'}")
     others = "; ".join(f"“latent-causation {key} --help”: {text}" for key, text in _COMMANDS.items())
     parser = _Parser(
         " ".join(filter(None, ["latent-causation", name])),
