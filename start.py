@@ -81,6 +81,13 @@ def install(extras: str) -> None:
         last_lines = "\n".join(pip.stderr.strip().splitlines()[-8:])
         cause = explained(pip.stderr) or "Its last words are above. If it fails again, delete the folder .venv."
         sys.exit(f"{last_lines}\n\nThe set-up failed. {cause}")
+    if not extras:  # if this fails, the program compiles what it needs later
+        subprocess.run(
+            [PYTHON, "-c", "from lc_app.server.hooks import prepare; prepare()"],
+            cwd=ROOT,
+            capture_output=True,
+            check=False,
+        )
     installed.write_bytes(wanted)
 
 

@@ -32,7 +32,7 @@ from lc_core.base import (
     random_stream,
     resamples_needed,
 )
-from lc_core.dependence import STATISTICS, Pairs, sort_pairs
+from lc_core.dependence import SHARING, STATISTICS, Pairs, sort_pairs
 from lc_core.scores import (
     Items,
     bootstrap,
@@ -177,7 +177,8 @@ def bootstrap_differences(
 
     has_fractions, weights = items.sampling.has_fractions, items.sampling.weights
     sample = dependence_both_ways(items.values[None], weights[None], random_stream(settings.seed, "sample"))
-    resamples = bootstrap(items, dependence_both_ways, settings, runner)
+    together = SHARING if any(STATISTICS[name].permutes for name in statistics) else 1
+    resamples = bootstrap(items, dependence_both_ways, settings, runner, together)
     measured = np.concatenate([sample, resamples]).swapaxes(0, 1)
     return {name: _result(items, name, each, settings) for name, each in zip(statistics, measured, strict=True)}
 

@@ -46,7 +46,7 @@ def curves_chart(description: Description, names: Names) -> go.Figure:
     below = {"legend": {"x": 0, "y": -0.3, "yanchor": "top"}, "legend2": {"x": 0.53, "y": -0.3, "yanchor": "top"}}
     room = 60 + 21 * listed
     return figure(traces, 215 + room, key_of(names), top=10, margin={"b": room}, showlegend=True, **grid).update_layout(
-        {name: place | {"yref": "paper"} for name, place in below.items()}
+        {name: place | {"yref": "paper", "orientation": "v"} for name, place in below.items()}
     )
 
 

@@ -77,8 +77,13 @@ def apologise(error: Exception) -> bool:
 def _warm_up() -> None:
     """Compile or load the kernels while the user is choosing columns."""
     first_page_shown.wait(3)  # the two would compete for the interpreter
+    prepare()
+    start_reader()
+
+
+def prepare() -> None:
+    """The set-up calls this too, so that no first run waits for the compiler."""
     lc.read_survey(lc.simulate(n=50).to_csv().encode())
     analysis = lc.analyse(lc.simulate(n=50), *lc.Model().columns, n_boot=40, workers=1)
     bootstrap_chart(analysis.lc, analysis.names).to_json()
     expected_seconds(EXPERIMENTS["power"].quick)
-    start_reader()

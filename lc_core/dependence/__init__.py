@@ -9,7 +9,7 @@ from lc_core.base import Floats
 from lc_core.dependence.bandwidth import median_bandwidths
 from lc_core.dependence.cross_check import dcor_cross_check
 from lc_core.dependence.dcor import dcor
-from lc_core.dependence.dcor_p import count_as_large, dcor_p
+from lc_core.dependence.dcor_p import SHARING, count_as_large, dcor_p
 from lc_core.dependence.hsic import hsic, hsic_terms
 from lc_core.dependence.hsic_p import hsic_p
 from lc_core.dependence.pairs import Pairs, sort_pairs, unweighted_pairs

@@ -12,7 +12,7 @@ from lc_core.dependence.dcor import distance_terms, tree_depth
 from lc_core.dependence.pairs import Pairs
 
 PERMUTATIONS_WITHIN_LC = 300
-_SHARING = 2 * WIDTH  # resamples that use the same permutations
+SHARING = 2 * WIDTH  # resamples that use the same permutations
 
 
 def dcor_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
@@ -30,8 +30,8 @@ def count_as_large(pairs: Pairs, rng: np.random.Generator, permutations: int, di
     # The data, not the labels ξ and η, decide which direction goes first, so that a swap mirrors the result.
     turns = np.argsort(correlation.reshape(-1, 2), axis=1) + np.arange(0, len(cross), 2)[:, None]
     counts = np.empty(len(cross))
-    for start in range(0, len(turns), _SHARING):
-        for chosen in np.ascontiguousarray(turns[start : start + _SHARING].T):
+    for start in range(0, len(turns), SHARING):
+        for chosen in np.ascontiguousarray(turns[start : start + SHARING].T):
             # Tied data repeat the observed value exactly, but for rounding.
             reached = cross[chosen] - 1e-11 * n**2
             counts[chosen] = _count(_expand(pairs, chosen, row_sums, n), reached, rng, permutations)
@@ -68,7 +68,7 @@ def _expand(pairs: Pairs, chosen: Ints, row_sums: Floats, n: int) -> Floats:
 @kernel
 def _count(table: Floats, reached: Floats, rng: np.random.Generator, permutations: int) -> Floats:
     n = table.shape[2]
-    partner, cross, counts = np.arange(n), np.empty(_SHARING), np.zeros(len(reached))
+    partner, cross, counts = np.arange(n), np.empty(SHARING), np.zeros(len(reached))
     for _ in range(permutations):
         for rank in range(n):
             other = np.uintp(rank + int(rng.random() * (n - rank)))

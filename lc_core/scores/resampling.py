@@ -7,16 +7,21 @@ import numpy as np
 from lc_core.base import Floats, Ints, Runner, Settings, kernel, random_stream, single_blas_thread
 from lc_core.scores.items import Items
 
-_ROWS_IN_A_BATCH = 200_000
+_ROWS_IN_A_BATCH, _MOST_ROWS_TOGETHER = 200_000, 1_600_000
 _LARGEST_BATCH = 64
+
+
+def _batch_size(n: int) -> int:
+    """It depends on n alone, never on the workers."""
+    return min(max(_ROWS_IN_A_BATCH // n, 1), _LARGEST_BATCH)
 
 
 @single_blas_thread()
 def replicate(
     work: Callable[[np.random.Generator, int], Floats], count: int, n: int, seed: int, purpose: str, runner: Runner
 ) -> Floats:
-    """Join `count` replicates from work(rng, size). Batches depend on n alone, never on the workers."""
-    size = min(max(_ROWS_IN_A_BATCH // n, 1), _LARGEST_BATCH)
+    """Join `count` replicates from work(rng, size)."""
+    size = _batch_size(n)
 
     def batch(start: int) -> Floats:
         return work(random_stream(seed, purpose, start), min(size, count - start))
@@ -24,19 +29,34 @@ def replicate(
     return np.concatenate(runner.map(batch, range(0, count, size)))
 
 
+@single_blas_thread()
 def bootstrap(
-    items: Items, work: Callable[[Floats, Floats, np.random.Generator], Floats], settings: Settings, runner: Runner
+    items: Items,
+    work: Callable[[Floats, Floats, np.random.Generator], Floats],
+    settings: Settings,
+    runner: Runner,
+    together: int = 1,
 ) -> Floats:
-    """Apply work(values, counts, rng) to batches of resamples. One seed gives every caller the same ones."""
-    values, pattern = items.distinct_rows
+    """Apply work(values, counts, rng) to batches of resamples. One seed gives every caller the same ones.
 
-    def batch(rng: np.random.Generator, size: int) -> Floats:
+    Small batches are joined, up to `together` resamples.
+    """
+    (values, pattern), size, count = items.distinct_rows, _batch_size(items.n), settings.n_boot
+    step = size * max(min(together, _MOST_ROWS_TOGETHER // items.n) // size, 1)
+
+    def counts(rng: np.random.Generator, size: int) -> Floats:
         if not items.sampling.is_simple:
-            return work(values[None], items.sampling.resamples(rng, size, pattern, values.shape[1]), rng)
-        drawn = rng.integers(items.n, size=(size, items.n), dtype=np.uint32)
-        return work(values[None], _tally(drawn, pattern, values.shape[1]), rng)
+            return items.sampling.resamples(rng, size, pattern, values.shape[1])
+        return _tally(rng.integers(items.n, size=(size, items.n), dtype=np.uint32), pattern, values.shape[1])
 
-    return replicate(batch, settings.n_boot, items.n, settings.seed, "bootstrap", runner)
+    def task(start: int) -> Floats:
+        streams = {
+            at: random_stream(settings.seed, "bootstrap", at) for at in range(count)[start : start + step : size]
+        }
+        drawn = [counts(rng, min(size, count - at)) for at, rng in streams.items()]
+        return work(values[None], np.vstack(drawn) if len(drawn) > 1 else drawn[0], streams[start])
+
+    return np.concatenate(runner.map(task, range(0, count, step)))
 
 
 def percentile_interval(replicates: Floats, alpha: float) -> tuple[float, float]:

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 import charset_normalizer
-lazy import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+lazy import clevercsv
 lazy from clevercsv.consistency import ConsistencyDetector
 lazy from clevercsv.dialect import SimpleDialect
 
