@@ -21,9 +21,9 @@ def scored(model: Model, n: int, n_boot: int = _RESAMPLES) -> Analysis:
     """LC alone, for lessons without a verdict: on single items that would take seconds."""
     xi, eta = map(tuple, model.columns)
     settings = Settings(xi, eta, n_boot=n_boot)
-    items = prepare_items(simulate(model, n), settings)
+    items = prepare_items(data := simulate(model, n), settings)
     lc = apply_methods(items, Methods((settings.statistic,)), settings, Runner()).lc[settings.statistic]
-    return Analysis(lc, {}, settings, items, measure(items), None)
+    return Analysis(lc, {}, settings, data, items, measure(items), None)
 
 
 def causal(source: Source, loadings: tuple[float, ...] = EXACT, path: float = 0.6, direction: str = "xi->eta") -> Model:

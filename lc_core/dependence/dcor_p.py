@@ -7,12 +7,14 @@ ordinary permutation p-value, and the two directions of one resample never share
 
 import numpy as np
 
-from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, spread, store
+from lc_core.base import WIDTH, Floats, Ints, aligned_zeros, kernel, load, prefetch, spread, store
 from lc_core.dependence.dcor import distance_terms, tree_depth
 from lc_core.dependence.pairs import Pairs
 
 PERMUTATIONS_WITHIN_LC = 300
 SHARING = 2 * WIDTH  # resamples that use the same permutations
+_BLOCK_BITS = 9  # so many ranks of y stay in the processor's cache
+_AHEAD = 8  # rows
 
 
 def dcor_p(pairs: Pairs, rng: np.random.Generator) -> Floats:
@@ -68,57 +70,88 @@ def _expand(pairs: Pairs, chosen: Ints, row_sums: Floats, n: int) -> Floats:
 @kernel
 def _count(table: Floats, reached: Floats, rng: np.random.Generator, permutations: int) -> Floats:
     n = table.shape[2]
-    partner, cross, counts = np.arange(n), np.empty(SHARING), np.zeros(len(reached))
+    partner, owner, by_block = np.arange(n), np.empty(n, np.int64), np.empty(n, np.int64)
+    cross, counts, block = np.zeros(SHARING), np.zeros(len(reached)), aligned_zeros(2 * SHARING << _BLOCK_BITS)
     for _ in range(permutations):
         for rank in range(n):
             other = np.uintp(rank + int(rng.random() * (n - rank)))
             partner[other], partner[rank] = partner[rank], partner[other]
-        _lower_terms(table[0], table[-1], partner, cross)
+        filled = np.arange(0, n, 1 << _BLOCK_BITS)
+        for rank in range(n):
+            own = np.uintp(partner[rank] >> _BLOCK_BITS)
+            owner[partner[rank]], by_block[filled[own]] = rank, partner[rank] & ((1 << _BLOCK_BITS) - 1)
+            filled[own] += 1
         for group in range(len(table)):
-            _finish_cross_terms(table[group], partner, cross[group * WIDTH :])
+            _terms_between_blocks(table[group], partner, cross[group * WIDTH :])
+        for start in range(0, n, 1 << _BLOCK_BITS):
+            _gather(table[0], table[-1], owner, start, block)
+            _add_terms_within_block(block, by_block[start : start + (1 << _BLOCK_BITS)], cross)
         for position in range(len(reached)):
             counts[position] += cross[position] >= reached[position]
     return counts
 
 
 @kernel
-def _lower_terms(first: Floats, second: Floats, partner: Ints, result: Floats) -> None:
-    """Σ xᵢ·lowerᵢ for two groups of lanes.
+def _terms_between_blocks(table: Floats, partner: Ints, terms: Floats) -> None:
+    """All of the cross term but the part of lowerᵢ that comes from the same block of y."""
+    n, lanes = len(partner), table.shape[-1]
+    depth = tree_depth(-(-n >> _BLOCK_BITS))
+    sums, counts = aligned_zeros(WIDTH << depth), np.zeros(1 << depth)  # of each node's lower half
+    earlier_sum, cross = spread(0.0), spread(0.0)
+    for rank in range(n):
+        ahead = 2 * lanes * (n + partner[min(rank + _AHEAD, n - 1)])
+        prefetch(table, ahead)
+        prefetch(table, ahead + lanes)
+        x_at, y_at = 2 * lanes * rank, 2 * lanes * (n + partner[rank])
+        x, y, lower = load(table, x_at), load(table, y_at), spread(0.0)
+        node = (partner[rank] >> _BLOCK_BITS) + (1 << depth)
+        for _ in range(depth if n >> _BLOCK_BITS else 0):
+            is_high, node = node & 1, node >> 1
+            below, count = load(sums, node * WIDTH), counts[np.uintp(node)]
+            lower += spread(is_high) * (spread(count) * y - below)
+            store(sums, node * WIDTH, below + spread(1 - is_high) * y)
+            counts[np.uintp(node)] = count + (1 - is_high)
+        row_terms = load(table, y_at + lanes) * (x + load(table, x_at + lanes) * spread(1 / n))
+        cross += x * (spread(8.0) * lower - spread(4.0) * (y * spread(rank) - earlier_sum)) - spread(2.0) * row_terms
+        earlier_sum += y
+    store(terms, 0, cross)
 
-    The rows, in order of x, are split by the highest bit of y's rank, each half by the next bit, and so on.
+
+@kernel
+def _gather(first: Floats, second: Floats, owner: Ints, start: int, block: Floats) -> None:
+    """For each rank of y in the block: its x and its y, for two groups of lanes."""
+    n, stride = len(owner), 2 * first.shape[-1]
+    for rank in range(start, min(start + (1 << _BLOCK_BITS), n)):
+        ahead, at = stride * owner[min(rank + _AHEAD, n - 1)], 2 * SHARING * (rank - start)
+        for table in (first, second):
+            prefetch(table, ahead)
+            store(block, at, load(table, stride * owner[rank]))
+            store(block, at + WIDTH, load(table, stride * (n + rank)))
+            at += SHARING
+
+
+@kernel
+def _add_terms_within_block(block: Floats, ranks: Ints, cross: Floats) -> None:
+    """The `ranks` of y, in order of x, are split by their highest bit, each half by the next bit, and so on.
+
     Every pair of rows parts exactly once. Unlike a tree, this keeps the running sums in registers.
     """
-    n, stride = len(partner), 2 * first.shape[-1]
-    rows, next_rows = (np.arange(n) << 32) | partner, np.empty(n, np.int64)
+    n, next_ranks = len(ranks), np.empty_like(ranks)
     first_total, second_total = spread(0.0), spread(0.0)
     for bit in range(tree_depth(n) - 1, -1, -1):
         for start in range(0, n, 2 << bit):
             lows, first_sum, second_sum = 0, spread(0.0), spread(0.0)
             for position in range(start, min(start + (2 << bit), n)):
-                row = rows[np.uintp(position)]
-                is_high = (row >> bit) & 1
-                x_at, y_at = stride * (row >> 32), stride * (n + (row & 0xFFFFFFFF))
+                rank = ranks[np.uintp(position)]
+                is_high, at = (rank >> bit) & 1, 2 * SHARING * rank
                 high, low, count = spread(is_high), spread(1 - is_high), spread(lows)
-                first_y, second_y = load(first, y_at), load(second, y_at)
-                first_total += high * load(first, x_at) * (count * first_y - first_sum)
-                second_total += high * load(second, x_at) * (count * second_y - second_sum)
+                first_y, second_y = load(block, at + WIDTH), load(block, at + SHARING + WIDTH)
+                first_total += high * load(block, at) * (count * first_y - first_sum)
+                second_total += high * load(block, at + SHARING) * (count * second_y - second_sum)
                 first_sum += low * first_y
                 second_sum += low * second_y
-                next_rows[np.uintp(start + lows + is_high * (position - start + (1 << bit) - 2 * lows))] = row
+                next_ranks[np.uintp(start + lows + is_high * (position - start + (1 << bit) - 2 * lows))] = rank
                 lows += 1 - is_high
-        rows, next_rows = next_rows, rows
-    store(result, 0, first_total)
-    store(result, WIDTH, second_total)
-
-
-@kernel
-def _finish_cross_terms(table: Floats, partner: Ints, terms: Floats) -> None:
-    n, lanes = len(partner), table.shape[-1]
-    earlier_sum, cross = spread(0.0), spread(8.0) * load(terms, 0)
-    for rank in range(n):
-        x_at, y_at = 2 * lanes * rank, 2 * lanes * (n + partner[rank])
-        x, y = load(table, x_at), load(table, y_at)
-        row_terms = load(table, y_at + lanes) * (x + load(table, x_at + lanes) * spread(1 / n))
-        cross = cross - (spread(4.0) * x * (y * spread(rank) - earlier_sum) + spread(2.0) * row_terms)
-        earlier_sum += y
-    store(terms, 0, cross)
+        ranks, next_ranks = next_ranks, ranks
+    store(cross, 0, load(cross, 0) + spread(8.0) * first_total)
+    store(cross, WIDTH, load(cross, WIDTH) + spread(8.0) * second_total)

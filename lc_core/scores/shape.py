@@ -28,7 +28,7 @@ class Shape:
 
 def shape_of(values: Floats, sampling: Sampling) -> Shape:
     z = sampling.standardised(values)
-    moments = sampling.mean(z**3), sampling.mean(z**4) - 3
+    moments = float(sampling.mean(z**3)), float(sampling.mean(z**4) - 3)
     tests = np.array([_skewness_z(moments[0], len(z)), _kurtosis_z(moments[1], len(z))])
     if sampling.is_weighted:  # those two tests take no weights, so their large-sample forms stand in
         tests = np.array(moments) * np.sqrt(len(z) / np.array([6, 24]))

@@ -9,7 +9,7 @@ from scipy import stats
 import lc_core as lc
 from benchmarks import plain
 from lc_core.base.numeric import random_stream
-from lc_core.dependence import STATISTICS
+from lc_core.dependence import STATISTICS, count_as_large
 from lc_core.dependence.bandwidth import median_bandwidths
 from lc_core.dependence.cross_check import dcor_cross_check
 from lc_core.dependence.pairs import sort_pairs, unweighted_pairs
@@ -106,3 +106,20 @@ def test_other_dda_tests_equal_plain_ones(causal):
 def test_cross_check_with_the_dcor_package(causal):
     both = dcor_cross_check(lc.describe_items(causal, *lc.Model().columns).fitted)
     assert both["ours"].tolist() == pytest.approx(both["dcor"].tolist(), abs=1e-9)
+
+
+def test_permutations_are_counted_exactly_across_blocks_of_ranks():
+    x, y = np.random.default_rng(0).exponential(size=(2, 1100))
+    found = count_as_large(unweighted_pairs(np.array([[x, y]] * 2)), np.random.default_rng(1), 10)
+    rng, counts = np.random.default_rng(1), []
+    for _ in range(2):
+        partner, shuffled = np.arange(1100), []
+        for _ in range(10):
+            for rank, share in enumerate(rng.random(1100)):
+                other = rank + int(share * (1100 - rank))
+                partner[other], partner[rank] = partner[rank], partner[other]
+            shuffled.append([np.sort(x), np.sort(y)[partner]])
+        own, *others = STATISTICS["dcor"].measure(unweighted_pairs(np.array([[x, y], *shuffled])), rng)
+        counts.append(np.sum(np.array(others) >= own))
+    assert found.tolist() == counts
+    assert 0 < sum(counts) < 20
