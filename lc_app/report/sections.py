@@ -182,9 +182,8 @@ def _relation(run: Run) -> Iterator[Block]:
         yield Chart("regressions", "Each construct, given the other", caption, build)
 
 
-def _vary(analysis: Analysis, runner: Runner) -> None:
-    analysis.by_reliability(runner.part(0, 0.3))
-    analysis.variations(runner.part(0.3, 1))
+def _vary(analysis: Analysis, runner: Runner) -> object:
+    return analysis.by_reliability(runner.part(0, 0.3)), analysis.variations(runner.part(0.3, 1))
 
 
 def _robustness(run: Run) -> Iterator[Block]:

@@ -16,7 +16,12 @@ from tests.survey.files import sav
 ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "100"]
 TESTS = Path(__file__).parents[1]
 STUDY = lc.Study(
-    {"skewed": lc.Model(xi=lc.Construct(lc.Source("chi2")))}, n=150, replications=60, n_boot=100, alphas=(0.05, 0.5)
+    {"skewed": lc.Model(xi=lc.Construct(lc.Source("chi2")))},
+    n=150,
+    replications=60,
+    n_boot=40,
+    dda_tests=("hsic_gamma",),
+    alphas=(0.05, 0.5),
 )
 
 

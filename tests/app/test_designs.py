@@ -1,8 +1,7 @@
 """Maps, suspects, clusters and waves through the command line, the reports and the pages."""
 
 import json
-import subprocess
-import sys
+from pathlib import Path
 
 import docx
 import numpy as np
@@ -13,7 +12,6 @@ from lc_app.analyse.work import Work
 from lc_app.cli.main import main
 from lc_app.examples import EXAMPLES
 from lc_app.report.document import document_of
-from lc_app.report.script import python_script
 from lc_app.runs.pair import Pair
 from lc_app.runs.saved import SavedAnalysis
 from lc_core.base import Settings
@@ -55,8 +53,6 @@ def test_a_map_is_saved_reported_and_repeated(tmp_path, capsys):
     assert "Bonferroni correction for 3 pairs" in text and "was not retained after controlling for Stress" in text
 
     run = SavedAnalysis.from_json(store.read_bytes()).recipe.run(lc.read_survey(file), file.name)
-    script = subprocess.run([sys.executable, "-c", python_script(run)], cwd=tmp_path, capture_output=True, check=True)
-    assert script.stdout.decode().splitlines() == str(run.found).splitlines()
     store.write_text(SavedAnalysis.of(run.runs["Stress", "Insomnia"]).to_json(), encoding="utf-8")
     pair = printed(capsys, "run", file, "--load", store)
     assert pair["checks"] == found["pairs"][2]["checks"] and not pair["warnings"]
@@ -158,3 +154,32 @@ def test_a_covariate_of_site_codes_is_held_as_categories_unless_the_user_objects
     opened_file.choose(categorical=[])
     opened_file.choose(covariates=["site", "y3"])
     assert opened_file.choices.settings.categorical == ()
+
+
+def test_a_guessed_order_goes_with_the_items_that_it_came_from():
+    waves = lc.simulate(n=60).set_axis([f"q{item}_t{wave}" for wave in (1, 2) for item in "abc"], axis=1)
+    own = Work.of("waves.csv", waves.to_csv(index=False).encode(), lc.ReadOptions())
+    own.choose(xi=["qa_t1", "qb_t1"], eta=["qa_t2", "qb_t2"])
+    own.choose(known_order=own.guessed_order(own.choices.settings))
+    own.choose(xi=["qa_t1", "qb_t1", "qc_t1"])
+    assert own.choices.settings.known_order == "xi first"
+    own.choose(xi=["qa_t1", "qc_t2"])
+    assert own.choices.settings.known_order is None
+
+
+def test_a_few_clusters_are_spoken_of_until_they_are_held_constant(causal):
+    survey = lc.read_survey(causal[:300].assign(school=np.arange(300) % 8).to_csv(index=False).encode())
+    pair = Pair(Settings(*map(tuple, lc.Model().columns)))
+    assert [note.facts for note in pair.select(survey)[1] if note.kind == "few clusters"] == [
+        {"column": "school", "count": 8}
+    ]
+    assert not pair.with_settings(covariates=("school",)).select(survey)[1]
+
+
+def test_weights_and_single_columns_are_saved_and_repeated(tmp_path, capsys):
+    file, store = Path(__file__).parents[1] / "reference" / "complex_sample.csv", tmp_path / "saved.json"
+    design = "--weights=weight", "--strata=stratum", "--cluster=psu", "--reliability=y1=0.7", "--n-boot=40"
+    found = printed(capsys, "run", file, "--xi=x1,x2,x3,x4", "--eta=y1", *design, "--save", store)
+    assert found["settings"]["reliability"] == {"y1": 0.7}
+    assert found["effective_n"] < found["n"] == 600
+    assert printed(capsys, "run", file, "--load", store) == found

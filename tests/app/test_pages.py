@@ -86,6 +86,8 @@ def test_every_tab_and_panel_of_a_result_draws():
         )
     }
     for tab in (
+        "Relation",
+        "LC's options",
         "Item model",
         "Residuals",
         "DDA tests",

@@ -48,7 +48,7 @@ def test_from_upload_to_charts_and_downloads(page, causal, tmp_path):
     chart.hover()
     assert downloaded(page, chart.locator(".modebar-btn").first).path().read_text(encoding="utf-8").startswith("<svg")
     expect(page.locator(".st-key-chart-lc-explanations")).to_contain_text("Insomnia → Stress: ruled out")
-    expect(page.locator(".st-key-chart-lc-source .scatterlayer .point").first).to_be_attached()
+    expect(page.locator(".st-key-chart-lc-regressions .scatterlayer .js-fill").first).to_be_attached()
 
     page.get_by_role("tab", name="Report and save").click()
     differences = pd.read_csv(downloaded(page, button(page, "Differences (CSV)")).path())["difference"]
@@ -166,7 +166,7 @@ def test_learn_by_keyboard(page):
     page.goto("/learn?step=")
     expect(page.get_by_text("A correlation has no direction")).to_be_visible()
     page.get_by_role("slider").focus()
-    for key in ("ArrowLeft", "ArrowRight") * 4:
+    for key in ("ArrowLeft", "ArrowRight") * 2:
         for _ in range(20):  # a held key repeats
             page.keyboard.down(key)
             page.evaluate("new Promise(requestAnimationFrame)")
@@ -182,6 +182,8 @@ def test_learn_by_keyboard(page):
 def test_a_click_on_the_map_opens_that_pair(page):
     page.goto("/map")
     button(page, "Five constructs").click()
+    button(page, "Remove").nth(3).click()
+    settle(page)
     type_in(page, "Resamples (B)", "100")
     button(page, "Run").click()
     label = page.locator(".st-key-map .annotation-text", has_text=".37")

@@ -32,7 +32,7 @@ def test_a_result_with_long_names_on_a_tablet(page, scheme):
         type_in(page, f"Name of {letter}", name)
     button(page, "Run").click()
     expect(answer(page)).to_contain_text(NAMES[1])
-    expect(page.locator(".st-key-chart-lc-source .point").first).to_be_attached()
+    expect(page.locator(".st-key-chart-lc-regressions .js-fill").first).to_be_attached()
     assert faults(page) == []
 
     chart = page.locator(".st-key-chart-lc-bootstrap")

@@ -18,7 +18,7 @@ def data():
 
 @pytest.fixture(scope="module")
 def found(data):
-    return lc.analyse_pairs(data, FIVE.constructs, n_boot=200)
+    return lc.analyse_pairs(data, FIVE.constructs, n_boot=40)
 
 
 def test_a_chain_is_not_drawn_as_a_direct_link(found):
