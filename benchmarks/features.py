@@ -27,7 +27,8 @@ def five_scales(n: int) -> tuple[pd.DataFrame, dict[str, list[str]]]:
     blocks, value = {}, SKEWED.draw(rng, n)
     for name in "abcde":
         blocks[name], value = ratings(name, value, "even", rng, 6), 0.6 * value + 0.8 * SKEWED.draw(rng, n)
-    data = pd.concat([*blocks.values(), idle_columns(n, rng)], axis=1).assign(unit=np.arange(n) // 5)
+    data = pd.concat([*blocks.values(), idle_columns(n, rng)], axis=1)
+    data = data.assign(unit=np.arange(n) // 5, weight=rng.lognormal(0, 0.5, n), total=blocks["b"].sum(axis=1))
     return data, {name: list(each.columns) for name, each in blocks.items()}
 
 
@@ -53,9 +54,10 @@ def feature_times(n: int, folder: Path, in_dashboard: Callable[..., float]) -> d
     lists = {name: ",".join(items) for name, items in scales.items()}
     others = [*data.filter(like="other").columns, *(scales[name] for name in "cde")]
     alone = ["--not-suspects", ",".join(data.columns[12:])]
+    one_column = ["run", "--eta=total", "--not-suspects", ",".join(data.columns[6:])]
 
-    def pair(**options: Any) -> lc.Analysis:
-        return lc.analyse(data, scales["a"], scales["b"], **options)
+    def pair(eta: list[str] = scales["b"], **options: Any) -> lc.Analysis:
+        return lc.analyse(data, scales["a"], eta, **options)
 
     def command(*arguments: str) -> None:
         sides = ["--xi", lists["a"], "--eta", lists["b"]] * (arguments[0] == "run")
@@ -69,15 +71,19 @@ def feature_times(n: int, folder: Path, in_dashboard: Callable[..., float]) -> d
             ["run", *alone, f"--construct-covariate=c={lists['c']}"],
         ),
         "clusters": (partial(pair, cluster="unit"), ["run", *alone, "--cluster=unit"]),
-        "33 suspects": (partial(pair, suspects=others), ["run"]),
+        "weights": (partial(pair, weights="weight"), ["run", *alone, "--weights=weight"]),
+        "a total": (partial(pair, ["total"], reliability={"total": 0.9}), [*one_column, "--reliability=total=0.9"]),
+        "a quantity": (partial(pair, ["total"], quantities=["total"]), [*one_column, "--quantities=total"]),
+        "a column of unknown reliability": (partial(pair, ["total"]), one_column),
+        "33 suspects": (partial(pair, suspects=others), ["run", "--not-suspects=total,weight"]),
         "thirds": (
             lambda: (pair(), lc.analyse_groups(data, scales["a"], scales["b"], "other0", thirds=True)),
             ["run", *alone, "--group=other0", "--thirds"],
         ),
-        "robustness": (lambda: pair().robustness(), ["run", *alone, "--robustness"]),
+        "robustness": (lambda: pair().variations(), ["run", *alone, "--robustness"]),
         "a map of five": (
             partial(lc.analyse_pairs, data, scales),
-            ["map", *(f"--construct={name}={items}" for name, items in lists.items())],
+            ["map", *(f"--construct={name}={items}" for name, items in lists.items()), "--not-suspects=total"],
         ),
     }
     return {

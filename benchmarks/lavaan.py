@@ -41,6 +41,9 @@ _DESIGNS: dict[str, dict[str, Any]] = {
     "amounts in large units": {"eta": _items("pay")},
     "yes/no items": {"eta": _items("yes")},
     "a single item": {"eta": ("y1",)},
+    "a single item with its reliability": {"eta": ("y1",), "reliability": {"y1": 0.5}},
+    "a held item with its reliability": {"construct_covariates": {"Mood": ("m3",)}, "reliability": {"m3": 0.8}},
+    "weights": {"weights": "weight"},
     "a single yes/no item": {"xi": ("yes1",), "eta": _items("x")},
     "two single items": {"xi": ("x1",), "eta": ("y1",)},
     "covariates": {"covariates": ("age", "site")},
@@ -85,7 +88,7 @@ def survey(responses: str) -> pd.DataFrame:
         "gaps": gaps,
         "filled": gaps.fillna(gaps.mean()),
     }
-    return data.assign(turned=data.x1.max() - data.x1).join(
+    return data.assign(turned=data.x1.max() - data.x1, weight=rng.lognormal(0, 0.4, _N)).join(
         [table.set_axis(list(_items(stem)), axis=1) for stem, table in more.items()]
     )
 

@@ -21,7 +21,7 @@ from lc_core.base import Settings
 from lc_core.dependence import STATISTICS
 
 SIZES = (100, 500, 5000, 50_000)
-RESAMPLES = 100  # for dcor_p in the largest sample, scaled to 1,000, so that the whole script takes minutes
+RESAMPLES = 96  # for dcor_p in the largest sample, scaled to 1,000, so that the whole script takes minutes
 
 
 def timed(work: Callable[[], object], n: int) -> float:
@@ -62,6 +62,7 @@ def each_part() -> None:
             "the rest of DDA": time.perf_counter() - middle,
             **{f"LC, {name}": lc_seconds((data, xi, eta), name) for name in STATISTICS},
             "LC under other choices": seconds(run.analysis.robustness),
+            "the verdict under variations": seconds(run.analysis.variations),
             "HTML report": timed(partial(html_report, run), n),
             "Word file": timed(partial(word_report, run), n),
         }
@@ -93,7 +94,7 @@ def command_line() -> None:
                     time.sleep(0.02)
             if process.returncode:
                 raise SystemExit("The command failed.")
-            name = f"n = {n:,}, {items} items" + ", first run after installing" * bool(environment)
+            name = f"n = {n:,}, {items} items" + ", with nothing compiled" * bool(environment)
             print_row([name, time.perf_counter() - start, peak // 10**6])
 
 

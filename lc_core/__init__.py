@@ -19,7 +19,7 @@ from lc_core.survey import (
     read_survey,
 )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Analysis",
     "Cancelled",

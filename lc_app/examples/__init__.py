@@ -88,8 +88,8 @@ EXAMPLES = [
         "Real data: PHQ-9",
         "CDC/NCHS, National Health and Nutrition Examination Survey 2017–2018, file DPQ_J; a work of the US "
         "government. NCHS allows use for statistical reporting and analysis only, and no attempt to identify anyone. "
-        "The split into somatic and cognitive-affective items is one of several published; survey weights are left "
-        "out; no true direction is known.",
+        "The split into somatic and cognitive-affective items is one of several published; this extract has no "
+        "survey weights; no true direction is known.",
         "nhanes_phq9.csv",
         Settings(
             ("phq3", "phq4", "phq5", "phq8"),

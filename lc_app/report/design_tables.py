@@ -37,7 +37,11 @@ def short_verdict(findings: Findings, names: Names) -> str:
 
 
 def ruled_out_text(findings: Findings, names: Names) -> str:
-    found = (explanation_phrase(name, names) for name in DIRECTIONS if findings.verdict.standing(name).ruled_out)
+    found = (
+        explanation_phrase(name, names) + " (by design)" * (name is findings.verdict.impossible)
+        for name in DIRECTIONS
+        if findings.verdict.standing(name).ruled_out
+    )
     chance = findings.verdict.chance_of_repeating
     return ("; ".join(found) or "—") + ("" if chance is None else f" (would repeat: {rough_chance(chance)})")
 
