@@ -41,7 +41,7 @@ _DESIGNS: dict[str, dict[str, Any]] = {
     "amounts in large units": {"eta": _items("pay")},
     "yes/no items": {"eta": _items("yes")},
     "a single item": {"eta": ("y1",)},
-    "a single item with its reliability": {"eta": ("y1",), "reliability": {"y1": 0.5}},
+    "a single item with its reliability": {"eta": ("y3",), "reliability": {"y3": 0.8}},
     "a held item with its reliability": {"construct_covariates": {"Mood": ("m3",)}, "reliability": {"m3": 0.8}},
     "weights": {"weights": "weight"},
     "a single yes/no item": {"xi": ("yes1",), "eta": _items("x")},

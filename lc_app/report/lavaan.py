@@ -86,7 +86,7 @@ def _why_not_ordered(run: Run, has_gaps: bool) -> str:
     if any(run.analysis.items.singles) or any(
         len(each.items) == 1 and each.reliability < 1 for each in run.analysis.items.held
     ):
-        return "No item is, since a single column's error is held at what was stated, or at 0."
+        return "No item is, since a single column's error is held as stated. Ratings then correlate a little less."
     if has_gaps and run.settings.cluster is not None:
         return "No item is, since with clusters and gaps lavaan's standard errors would then be too small."
     return ""

@@ -10,6 +10,7 @@ from lc_core.base import Floats, Ints
 from lc_core.item_model.shapes import shaped
 from lc_core.scores import OUTERMOST_CUT, is_far_out
 
+_DEGREE, _LEAST_STEP = 4, 0.1
 _PULL_TO_NORMAL = 0.02  # only settles the shape where there are too few cuts to
 
 
@@ -32,7 +33,7 @@ def even_classes(column: Floats, most: int) -> Floats:
 
 
 def smooth_cuts(column: Floats, codes: Ints, weights: Floats) -> Floats:
-    """The standardised values between the classes, on the nearest of the model's shapes.
+    """The standardised values between the classes, smoothed: a low polynomial in the nearest of the model's shapes.
 
     Heaps on round numbers make a distribution jagged. Left so, whichever explanation could bend most would win.
     """
@@ -49,4 +50,8 @@ def smooth_cuts(column: Floats, codes: Ints, weights: Floats) -> Floats:
         fitted -= fitted.mean()
         return np.r_[(fitted / fitted.std() - between / between.std()), _PULL_TO_NORMAL * shape]
 
-    return shaped(normal, *least_squares(misses, np.zeros(2)).x)
+    nearest = shaped(normal, *least_squares(misses, np.zeros(2)).x)
+    # That shape alone would flatter the explanations that can take it exactly.
+    observed = nearest.mean() + between / between.std() * nearest.std()
+    smooth = np.polynomial.Polynomial.fit(nearest, observed, min(_DEGREE, len(between) - 1))(nearest)
+    return np.r_[smooth[0], np.maximum(np.diff(smooth), _LEAST_STEP * np.diff(nearest))].cumsum()
