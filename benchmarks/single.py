@@ -29,6 +29,8 @@ def _hours(
     hours = np.round(40 + 10 * (true**0.5 * construct + (1 - true) ** 0.5 * rng.standard_normal(n)))
     if flaw == "heaps":
         hours = np.where(rng.random(n) < 0.6, 5 * np.round(hours / 5), hours)
+    if flaw == "logarithm":
+        hours = np.exp((hours - 40) / 10)
     if flaw == "outliers":
         hours = np.where(rng.random(n) < 0.02, 10 * hours, hours)
     return hours, {"quantities": ("one",), "reliability": {"one": stated}}
@@ -45,6 +47,7 @@ CASES: dict[str, tuple[Callable[..., Column], int]] = {
     "the same, 60% heaped on fives": (partial(_hours, flaw="heaps"), 0),
     "the same, 2% ten times too large": (partial(_hours, flaw="outliers"), 0),
     "the same, .9 stated as 1": (partial(_hours, true=0.9), 0),
+    "the same, where its logarithm is what counts": (partial(_hours, flaw="logarithm"), 0),
     "a quantity as η": (_hours, 1),
     "the same, .9 stated as .8": (partial(_hours, true=0.9, stated=0.8), 1),
 }
