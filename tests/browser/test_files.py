@@ -108,6 +108,8 @@ def test_quick_picks_are_all_kept_when_the_server_answers_late(page):
     text(page, "Reversed items, missing").click()
     expect(text(page, "reversed: v2 and v4")).to_be_visible()
     box = page.get_by_role("combobox", name="Reversed items")
+    expect(box).to_be_enabled()
+    settle(page)
     page.evaluate("window.held = []")
     for item in ("v1", "v3", "v5", "v6", "v7"):
         earlier = page.evaluate("held.length")

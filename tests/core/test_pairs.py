@@ -33,7 +33,7 @@ def test_a_chain_is_not_drawn_as_a_direct_link(found):
 
 def test_a_pair_is_the_analysis_of_two_constructs_corrected_for_all(found, data):
     inside = found.links["Stress", "Insomnia"].analysis
-    alone = lc.analyse(data, FIVE.constructs["Stress"], FIVE.constructs["Insomnia"], n_boot=200)
+    alone = lc.analyse(data, FIVE.constructs["Stress"], FIVE.constructs["Insomnia"], n_boot=40)
     assert (inside.lc.ci, inside.verdict.gaps) == (alone.lc.ci, alone.verdict.gaps)
     assert (alone.verdict.margin, inside.verdict.margin) == pytest.approx((1.6449**2, 2.5758**2), abs=1e-3)
     between = np.mean([each.verdict.criteria["common_cause"].threshold for each in (alone, inside)])
