@@ -17,6 +17,7 @@ from lc_core.item_model.kinds import fit_normal, fit_respondents
 from lc_core.item_model.objective import Objective
 from lc_core.item_model.regression import Curve, regression_curve
 from lc_core.item_model.respondents import mixture
+from lc_core.item_model.rivals.bent_scales import NO_DIRECTION
 from lc_core.item_model.rivals.curved import CURVED
 from lc_core.item_model.rivals.rival import Fits
 from lc_core.item_model.rivals.straight import ALL_NORMAL, CAUSE
@@ -93,7 +94,9 @@ def describe(
     inflation = answers.sampling.inflation(np.prod([answers.standard[own].sum(axis=0) for own in answers.sides], 0))
 
     def curve(fit: Fit, straight: Fit, runner: Runner) -> Curve:
-        return regression_curve(fitter.objective, fit, straight, inflation.factor / answers.discount)
+        return regression_curve(
+            fitter.objective, fit, straight, fits[NO_DIRECTION][0], inflation.factor / answers.discount
+        )
 
     tasks: list[Callable[[Runner], Any]] = [
         lambda runner: unadjusted and correlated(*fit_respondents(unadjusted, runner), runner)[2],

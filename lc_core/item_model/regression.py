@@ -46,7 +46,7 @@ class Curve:
         return self.mean + ndtri(alpha / 2) * self.error, self.mean - ndtri(alpha / 2) * self.error
 
 
-def regression_curve(objective: Objective, fit: Fit, straight: Fit, inflation: float) -> Curve:
+def regression_curve(objective: Objective, fit: Fit, straight: Fit, bent_scales: Fit, inflation: float) -> Curve:
     """From the fit of a curved effect, by the delta method."""
     own, near, signs = Layout(fit.explanation.blocks), fit.explanation.near, objective.answers.signs
     found, covariance = own.flat(fit.values), Fitter(objective, fit).covariance() * inflation
@@ -86,7 +86,9 @@ def regression_curve(objective: Objective, fit: Fit, straight: Fit, inflation: f
     line = np.polynomial.Polynomial.fit(shown[inner], centre[:_POINTS][inner], 1)
     is_bent = wald("bends") > _BEND_TEST and np.abs(line(shown) - centre[:_POINTS])[inner].max() > _LEAST_BEND
     low, _, high = curves(fit.values, signs[near] * judged)[1]
-    is_uneven = wald("spread") > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
+    # A bent scale makes a spread uneven too, above all under a floor.
+    beyond_scales = (bent_scales.deviance - fit.deviance) / inflation
+    is_uneven = min(wald("spread"), beyond_scales) > _SPREAD_TEST and abs(high - low) > np.log(_LEAST_WIDENING)
     form: Form = "straight" if abs(centre[-1]) > _CLEAR_SLOPE * errors[-1] else "flat"
     form = _form(centre[_POINTS:-1], errors[_POINTS:-1]) if is_bent else form
     widening = float(np.exp((high - low) * is_uneven))

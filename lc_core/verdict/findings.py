@@ -173,10 +173,16 @@ class Findings:
         if others := [each for each in self.dda if each.sign and each is not self.direction]:
             pointed = max(others, key=others.count)
             return Note("dda points", pointed=pointed, count=others.count(pointed), is_as_lc=pointed is self.published)
-        if not (self.verdict.direction.sign and self.dda) or self.dda.count(self.direction) > len(self.dda) / 2:
+        is_named, count = bool(self.verdict.direction.sign), self.dda.count(Direction.CONFOUNDER)
+        if is_named and self.dda.count(self.direction) > len(self.dda) / 2:
             return None
-        count = self.dda.count(Direction.CONFOUNDER)
-        return Note("dda suspects", count=count) if count else Note("dda misses")
+        if count and self.verdict.gaps and not self._blames_a_common_cause():
+            return Note("dda suspects", count=count)
+        return Note("dda misses") if is_named and self.dda else None
+
+    def _blames_a_common_cause(self) -> bool:
+        facts = self.answer.facts
+        return COMMON_CAUSE in (facts.get("rival"), *facts.get("better", ())[:1]) or "suspects" in facts
 
     @property
     def warnings(self) -> list[Note]:

@@ -268,8 +268,8 @@ COMPARISONS: Wording = frozendict(
             "in which floors, error and common causes leave the same trace."
         ),
         "dda suspects": lambda names, count: (
-            f"DDA suspects a common cause in {count} of its 3 tests, because error in the scores leaves a pattern both "
-            "ways; the verdict allows for that error."
+            f"DDA suspects a common cause in {count} of its 3 tests, but floors, curves and error in the scores also "
+            "make it reject both directions."
         ),
         "dda misses": lambda names: "DDA's tests mostly stay undecided; they see only the scores.",
         "lc impossible": lambda names, published: (

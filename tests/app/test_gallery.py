@@ -165,6 +165,8 @@ def test_sentences_charts_and_tables_tell_one_story(case):
     assert ("Published LC" in analysis.comparison) or analysis.lc.direction in (analysis.direction, "undecided")
     if any(test.direction.sign and test.direction is not analysis.direction for test in analysis.dda.values()):
         assert "DDA" in analysis.comparison
+    if verdict.gaps and all(test.direction == "confounder" for test in analysis.dda.values()):
+        assert "DDA suspects" in analysis.comparison or "common cause" in analysis.headline or kind == "withheld"
     assert ("n experiment" in results) == (not is_named and kind != "unrelated")
 
 

@@ -90,7 +90,8 @@ def results(run: MapRun) -> list[str]:
         for name, effects in run.found.false_hubs.items()
     )
     found = joined(
-        f"The data favoured a direction in {spelled(len(decided)) if decided else 'none'} of the {len(links)} pairs.",
+        f"The data favoured a direction in {spelled(len(decided)) if decided else 'none'} of the "
+        f"{spelled(len(links))} pairs.",
         *map(link_sentence, decided),
         kinds and (f"Otherwise, {others}." if decided else f"{others.capitalize()}."),
         *(f"We could not analyse {first} with {second}." for first, second in run.found.left_out),

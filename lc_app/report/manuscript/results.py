@@ -91,7 +91,7 @@ _COMPARISONS: Wording = frozendict(
             f"The item model did not support {pointed.describe(names)}; floors, measurement error and common causes "
             "can leave that trace in scores."
         ),
-        "dda suspects": lambda names, count: "The item model, which allows for such error, favoured a direction.",
+        "dda suspects": lambda names, count: "The item model allowed for these, and did not single out a common cause.",
         "dda misses": lambda names: "Tests on scores are less sensitive than the item model.",
         "lc impossible": lambda names, published: (
             "That direction is impossible by design, so LC's assumptions failed in these data."
@@ -147,10 +147,11 @@ def results(run: Run) -> list[str]:
         shown["the variables that were tried"] = suspects_table(analysis)
     elif verdict.claim.sign:
         shown["the criteria"] = tables.checks_table(analysis)
+    estimates = tables.estimates_table(analysis)
     paragraphs = [
         Citing(
             joined(_relation(analysis), _shape(analysis)),
-            {"the estimates": tables.estimates_table(analysis), **figures.relation(analysis)},
+            {"the estimates": len(estimates.numbers) > 1 and estimates, **figures.relation(analysis)},
         ),
         Citing(
             joined(
