@@ -91,5 +91,5 @@ def _tie(cause: Floats, columns: Floats, basis: Floats, items: Items) -> tuple[f
         return 0.0, 1.0
     fitted = rest @ slopes
     explained = float(fitted @ fitted / (cause @ cause))
-    worth = items.n / items.sampling.inflation(fitted * (cause - fitted) / items.sampling.weights).factor
+    worth = items.n / items.sampling.design_effect(fitted * (cause - fitted) / items.sampling.weights)
     return explained - int(rank) / worth, float(chdtrc(rank, worth * explained))

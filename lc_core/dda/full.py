@@ -136,4 +136,4 @@ def _correlation(first: Floats, second: Floats, sampling: Sampling) -> tuple[Flo
     """
     first, second = sampling.centred(first), sampling.centred(second)
     r = np.vecdot(first, second) / np.sqrt((np.vecdot(first, first) * np.vecdot(second, second)).clip(1e-12))
-    return r, first.shape[-1] / np.array([sampling.inflation(each).factor for each in first * second])
+    return r, first.shape[-1] / np.array([sampling.design_effect(each) for each in first * second])

@@ -112,7 +112,7 @@ def _design_effect(pair: Floats, sampling: Sampling) -> float:
     if sampling.is_simple:
         return 1.0
     (x, xx), (y, yy) = (sampling.centred(np.array([np.tanh(z), np.tanh(z) ** 2])) for z in sampling.standardised(pair))
-    return float(np.mean([sampling.inflation(each).factor for each in (x * yy, xx * y, xx * yy)]))
+    return float(np.mean([sampling.design_effect(each) for each in (x * yy, xx * y, xx * yy)]))
 
 
 def dda_independence(

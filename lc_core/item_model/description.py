@@ -91,12 +91,10 @@ def describe(
         return own.objective, fit, estimate_link(own, fit, runner)
 
     # What the design costs a slope.
-    inflation = answers.sampling.inflation(np.prod([answers.standard[own].sum(axis=0) for own in answers.sides], 0))
+    inflation = answers.sampling.design_effect(np.prod([answers.standard[own].sum(axis=0) for own in answers.sides], 0))
 
     def curve(fit: Fit, straight: Fit, runner: Runner) -> Curve:
-        return regression_curve(
-            fitter.objective, fit, straight, fits[NO_DIRECTION][0], inflation.factor / answers.discount
-        )
+        return regression_curve(fitter.objective, fit, straight, fits[NO_DIRECTION][0], inflation / answers.discount)
 
     tasks: list[Callable[[Runner], Any]] = [
         lambda runner: unadjusted and correlated(*fit_respondents(unadjusted, runner), runner)[2],

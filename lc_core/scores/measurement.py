@@ -137,5 +137,5 @@ def _bend_p(predictor: Floats, residual: Floats, sampling: Sampling) -> float:
     """A score test of the predictor's square that allows for an uneven spread."""
     z = sampling.standardised(predictor)
     products = (z * z - 1 - z * sampling.mean(z**3)) * sampling.standardised(residual)
-    variance = (sampling.mean(products**2) + 1e-9) * sampling.inflation(products).factor
+    variance = (sampling.mean(products**2) + 1e-9) * sampling.design_effect(products)
     return float(chdtrc(1, len(z) * sampling.mean(products) ** 2 / variance))

@@ -73,8 +73,16 @@ class Sampling:
         found = (Inflation(float(each._squares(contributions).sum()), each._df) for each in (self, self._unclustered))
         return max(found, key=lambda each: each.factor * stdtrit(each.df, 0.025) ** 2)  # the wider interval
 
+    def design_effect(self, contributions: Floats) -> float:
+        """For a test that has no use for degrees of freedom, and so must not gain from a low estimate."""
+        return (
+            1.0
+            if self.is_simple
+            else max(float(each._squares(contributions).sum()) for each in (self, self._unclustered))
+        )
+
     def discount(self, contributions: Floats) -> float:
-        """As `inflation`, for evidence that is judged without degrees of freedom, and that a few rows can carry.
+        """As `design_effect`, for evidence that a few rows can carry.
 
         The clusters' part is taken one standard error high, but fades out where chance alone could have given it.
         """

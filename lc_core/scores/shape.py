@@ -33,7 +33,7 @@ def shape_of(values: Floats, sampling: Sampling) -> Shape:
     if sampling.is_weighted:  # those two tests take no weights, so their large-sample forms stand in
         tests = np.array(moments) * np.sqrt(len(z) / np.array([6, 24]))
     # Each row's part in the two statistics, if the variable is normal.
-    tests /= np.sqrt([sampling.inflation(each).factor for each in (z**3 - 3 * z, z**4 - 6 * z**2)])
+    tests /= np.sqrt([sampling.design_effect(each) for each in (z**3 - 3 * z, z**4 - 6 * z**2)])
     return Shape(*np.c_[moments, tests, 2 * ndtr(-np.abs(tests))].ravel().tolist())
 
 

@@ -137,3 +137,9 @@ def test_items_with_the_same_content_are_named():
     assert not lc.describe_items(data, X, Y[:5]).overlaps
     found = lc.describe_items(data.assign(x2=data["x2"] + 0.6 * shared, y4=data["y4"] + 0.6 * shared), X, Y[:5])
     assert [each[:2] for each in found.overlaps] == [("x2", "y4")]
+
+
+def test_a_huge_cluster_never_makes_a_test_sharper():
+    sampling = Sampling(np.ones(900), np.repeat(np.arange(31), [450] + [15] * 30))
+    effects = [sampling.design_effect(each) for each in np.random.default_rng(0).standard_normal((20, 900))]
+    assert min(effects) >= 1
