@@ -44,7 +44,7 @@ def dashboard_seconds(chromium: Browser, url: str, file: Path, saved: Path, word
         spent = click_seconds(page, button(page, "Run").click, MAP if is_map else RESULT)
         if "--robustness" in words:
             tab = page.get_by_role("tab", name="Robustness")
-            spent += click_seconds(page, tab.click, "[data-testid=stTable]")
+            spent += click_seconds(page, tab.click, "[role=tabpanel] tbody tr:nth-child(12)")
     return spent
 
 
