@@ -68,18 +68,12 @@ class Sampling:
 
     def inflation(self, contributions: Floats) -> Inflation:
         """Of the weighted sum of the rows' contributions, by linearisation. Clusters never make it more precise."""
-        if self.is_simple:
-            return Inflation(1.0, np.inf)
-        found = (Inflation(float(each._squares(contributions).sum()), each._df) for each in (self, self._unclustered))
+        found = self._inflations(contributions)
         return max(found, key=lambda each: each.factor * stdtrit(each.df, 0.025) ** 2)  # the wider interval
 
     def design_effect(self, contributions: Floats) -> float:
         """For a test that has no use for degrees of freedom, and so must not gain from a low estimate."""
-        return (
-            1.0
-            if self.is_simple
-            else max(float(each._squares(contributions).sum()) for each in (self, self._unclustered))
-        )
+        return max(each.factor for each in self._inflations(contributions))
 
     def discount(self, contributions: Floats) -> float:
         """As `design_effect`, for evidence that a few rows can carry.
@@ -137,6 +131,12 @@ class Sampling:
         """Satterthwaite's. With equal units, it is their number less that of the strata."""
         variances = np.bincount(self._units, self.weights**2)
         return max(float(variances.sum() ** 2 / np.sum(variances**2 / self._freedom)), 1.0)
+
+    def _inflations(self, contributions: Floats) -> list[Inflation]:
+        """With the clusters, and without them."""
+        if self.is_simple:
+            return [Inflation(1.0, np.inf)]
+        return [Inflation(float(each._squares(contributions).sum()), each._df) for each in (self, self._unclustered)]
 
     def _squares(self, contributions: Floats) -> Floats:
         """Each unit's part in the inflation."""
