@@ -8,7 +8,7 @@ import operator
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
@@ -16,6 +16,8 @@ from numba.extending import intrinsic, models, overload, register_model
 from lc_core.base.numeric import Floats, kernel
 
 WIDTH, TILE = 8, 4
+# Without AVX-512, eight running sums of Lanes fill every register, and spilling them halves the speed.
+_HAS_WIDE_REGISTERS = binding.get_host_cpu_features().get("avx512f", False)
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _LANE = ir.IntType(32)
 
@@ -142,21 +144,24 @@ def aligned_zeros(size: int) -> Floats:
 
 @kernel
 def matrix_product(left: Floats, right: Floats, out: Floats, adds: bool) -> None:
-    """out = left @ right, or out += that; on small matrices twice as fast as BLAS, which first repacks them.
+    """out = left @ right, or out += that; on small matrices faster than BLAS, which first repacks them.
 
-    `out` has a multiple of TILE rows and of 2 × WIDTH columns, and one such tile of it stays in registers.
+    `out` has a multiple of TILE rows and of 2 × WIDTH columns, and one tile of it stays in registers.
     """
-    width = right.shape[1]
+    width, across = right.shape[1], 2 if _HAS_WIDE_REGISTERS else 1
     for row in range(0, len(out), TILE):
-        for column in range(0, width, 2 * WIDTH):
+        for column in range(0, width, across * WIDTH):
             a = b = c = d = e = f = g = h = spread(0.0)
             at = np.uintp(row)
             for inner in range(len(right)):
-                low, high = load(right, inner * width + column), load(right, inner * width + column + WIDTH)
                 first, second = spread(left[at, inner]), spread(left[at + np.uintp(1), inner])
                 third, fourth = spread(left[at + np.uintp(2), inner]), spread(left[at + np.uintp(3), inner])
-                a, b, c, d = a + first * low, b + first * high, c + second * low, d + second * high
-                e, f, g, h = e + third * low, f + third * high, g + fourth * low, h + fourth * high
+                low = load(right, inner * width + column)
+                a, b, c, d = a + first * low, b + second * low, c + third * low, d + fourth * low
+                if across == 2:
+                    high = load(right, inner * width + column + WIDTH)
+                    e, f, g, h = e + first * high, f + second * high, g + third * high, h + fourth * high
             for part, summed in enumerate((a, b, c, d, e, f, g, h)):
-                place = (row + part // 2) * width + column + part % 2 * WIDTH
-                store(out, place, summed + load(out, place) if adds else summed)
+                if part < across * TILE:
+                    place = (row + part % TILE) * width + column + part // TILE * WIDTH
+                    store(out, place, summed + load(out, place) if adds else summed)

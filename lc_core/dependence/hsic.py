@@ -87,16 +87,15 @@ def _kernel_products(
             for coming in couples[min(at + _AHEAD, count - 1)]:
                 for part in range(0, STRIDE + WIDTH, WIDTH):
                     prefetch(y_features, y_starts[coming] + part)
-            a1, a2, a3, a4 = _weighted(y_features, y_starts[one], weights[one])
-            b1, b2, b3, b4 = _weighted(y_features, y_starts[other], weights[other])
             x_one, x_other = x_starts[one], x_starts[other]
-            for step in range(REACH):
-                a, b = spread(x_features[np.uintp(x_one + step)]), spread(x_features[np.uintp(x_other + step)])
-                to = ((line + step) & (_RING - 1)) * width + column
-                store(ring, to, load(ring, to) + a * a1 + b * b1)
-                store(ring, to + WIDTH, load(ring, to + WIDTH) + a * a2 + b * b2)
-                store(ring, to + 2 * WIDTH, load(ring, to + 2 * WIDTH) + a * a3 + b * b3)
-                store(ring, to + 3 * WIDTH, load(ring, to + 3 * WIDTH) + a * a4 + b * b4)
+            for half in range(0, STRIDE, 2 * WIDTH):  # all of a row's features would not fit in the registers
+                a1, a2 = _weighted(y_features, y_starts[one] + half, weights[one])
+                b1, b2 = _weighted(y_features, y_starts[other] + half, weights[other])
+                for step in range(REACH):
+                    a, b = spread(x_features[np.uintp(x_one + step)]), spread(x_features[np.uintp(x_other + step)])
+                    to = ((line + step) & (_RING - 1)) * width + column + half
+                    store(ring, to, load(ring, to) + a * a1 + b * b1)
+                    store(ring, to + WIDTH, load(ring, to + WIDTH) + a * a2 + b * b2)
         for finished in range(line, min(row_lines[rank], line + REACH) if rank < rows else line + REACH):
             while row_lines[oldest] + REACH <= finished:
                 oldest += 1
@@ -114,9 +113,4 @@ def _kernel_products(
 @kernel
 def _weighted(features: Floats, start: int, weight: float) -> Any:
     lanes = spread(weight)
-    return (
-        lanes * load(features, start),
-        lanes * load(features, start + WIDTH),
-        lanes * load(features, start + 2 * WIDTH),
-        lanes * load(features, start + 3 * WIDTH),
-    )
+    return lanes * load(features, start), lanes * load(features, start + WIDTH)
