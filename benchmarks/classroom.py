@@ -4,6 +4,7 @@ All clients are on loopback. The script stops by itself, and fails if anybody ge
 """
 
 import time
+from collections.abc import Sequence
 
 import psutil
 from playwright.sync_api import Browser, Page, expect
@@ -50,6 +51,16 @@ def answered(page: Page) -> float:
     return page.wait_for_function("window.answered", polling=500).json_value() / 1000
 
 
+def run_together(pages: Sequence[Page], server: psutil.Process) -> dict[str, float]:
+    together, before = time.time() + 3, sum(server.cpu_times()[:2])
+    for page in pages:
+        press_run(page, together)
+    return {
+        f"the last of {len(pages)} has an answer after, s": max(map(answered, pages)) - together,
+        "the server's own work in that, processor s": sum(server.cpu_times()[:2]) - before,
+    }
+
+
 def main() -> None:
     expect.set_options(timeout=120_000)
     with serve("--host", "0.0.0.0", NUMBA_THREADING_LAYER="workqueue") as server, browser() as chromium:
@@ -60,12 +71,8 @@ def main() -> None:
 
         print_row(["", "measured"], is_header=True)
         students = [student(chromium, server.url, seat) for seat in range(STUDENTS)]
-        together = time.time() + 3
-        for page, _ in students:
-            press_run(page, together)
-        print_row(
-            [f"the last of {STUDENTS} has an answer after, s", max(answered(page) for page, _ in students) - together]
-        )
+        for row in run_together([page for page, _ in students], process).items():
+            print_row(row)
         for page, expected in students:
             expect(answer(page)).to_contain_text(expected.headline)
             expect(page.get_by_text(f"[{number(expected.lc.ci[0])}, {number(expected.lc.ci[1])}]")).to_be_visible()

@@ -38,11 +38,11 @@ def browser() -> Iterator[Browser]:
 
 
 @contextmanager
-def serve(*flags: str, log: IO[bytes] | None = None, **environment: str) -> Iterator[Server]:
+def serve(*flags: str, log: IO[bytes] | None = None, root: Path = ROOT, **environment: str) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "lc_app", "--no-browser", "--port", str(port), *flags]
-    process = subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log)
+    process = subprocess.Popen(command, cwd=root, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log)
     try:
         for _ in range(3000):
             with socket.socket() as probe:

@@ -10,7 +10,7 @@ from lc_app.analyse.work import TAB_JOBS, Work
 from lc_app.charts.result import bootstrap_chart
 from lc_app.runs.recipe import Recipe
 from lc_app.server import visit
-from lc_app.server.jobs import Job
+from lc_app.server.jobs import Job, is_crowded
 from lc_app.widgets import say
 from lc_app.widgets.common import chart
 from lc_app.widgets.progress import PATIENCE_SECONDS, follow
@@ -65,7 +65,7 @@ def section(work: Work, recipe: Recipe, label: str, is_ready: bool, is_asking: b
 
 
 def _preview(job: Job[Any], recipe: Recipe) -> None:
-    if lc := job.preview:
+    if (lc := job.preview) and not is_crowded():
         names = recipe.settings.names
         st.markdown(
             "**Latent Causation, as published.** Wait for the verdict: floors and common causes can mislead this."

@@ -9,12 +9,18 @@ from typing import Any
 # The first page need not wait for the engine.
 lazy from lc_core.base import Cancelled, InputError, Runner
 
+_CROWD = 3  # jobs
 _running: set[Job[Any]] = set()
 
 
 def running_jobs() -> int:
     """Of all visitors."""
     return len(_running)
+
+
+def is_crowded() -> bool:
+    """Then whatever is drawn during a wait makes the wait longer for all."""
+    return len(_running) > _CROWD
 
 
 class Job[Result]:
