@@ -46,6 +46,7 @@ from lc_core.verdict import (
     curve_sentence,
     estimate_text,
     explanation_title,
+    leaning_phrase,
     styles_sentence,
     worded_checks,
 )
@@ -134,7 +135,7 @@ class Analysis:
 
     @property
     def checks(self) -> list[Check]:
-        return worded_checks(self.verdict, self.names)
+        return worded_checks(self.verdict)
 
     @property
     def latent_correlation(self) -> float:
@@ -228,7 +229,8 @@ class Analysis:
             lines.append("Explanations")
             for name, each in self.explanations.items():
                 lines.append(f"  {explanation_title(name, names)}: {each}")
-            lines += ["Checks", *(f"  {check.title}: {check.status}. {check.sentence}" for check in self.checks)]
+            lines.append(f"Checks on {leaning_phrase(self.verdict, names)}")
+            lines += [f"  {check.title}: {check.status}. {check.sentence}" for check in self.checks]
         lines.append("DDA independence tests" + ", which cannot use weights" * self.items.sampling.is_weighted)
         lines += [
             f"  {each.label}: {each.direction.describe(names)} "

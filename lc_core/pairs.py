@@ -66,17 +66,17 @@ class Link:
             return ""
         left = {name: each.value for name, each in self.held.items() if each}
         if gone := self.explained_by:
-            values = listed((f"{name} (r = {fraction(left[name])})" for name in gone), joint="or")
+            values = listed((f"{name} held constant (partial r = {fraction(left[name])})" for name in gone), joint="or")
             return (
-                f"{claim} is not shown to be direct: little or nothing is left of it with {values} held constant, "
-                "which may lie between the two, or behind both."
+                f"{claim} is not shown to be direct: little or nothing of the relation is left with {values}. "
+                f"{listed(gone, joint='or')} may lie between the two, or behind both."
             )
         if not self.is_direct:
             return f"{claim} could not be tested with {listed(self.held.keys() - left)} held constant."
         weakest = min(left, key=lambda name: abs(left[name]))
         return (
-            f"{claim} survives holding each other construct constant; at its weakest, given {weakest}, r = "
-            f"{fraction(left[weakest])}."
+            f"{claim} may be direct: the two stay related with each other construct held constant, least so with "
+            f"{weakest} (partial r = {fraction(left[weakest])})."
         )
 
 

@@ -69,9 +69,9 @@ def answer_and_evidence(work: Work, run: Run, asking: Part | None) -> None:
     else:
         left, right = st.columns(2, gap="large")
         with left:
-            published_lc(analysis, "lc")
-        with right:
             explanations(analysis, "lc")
+        with right:
+            published_lc(analysis, "lc")
         checks(analysis, "lc")
     contents = {
         each.title: partial(details.section, each, run) for each in SECTIONS if each.is_tab and each.applies(run)

@@ -66,11 +66,10 @@ def evidence_chart(analysis: Analysis) -> go.Figure:
 
 
 def groups_chart(groups: GroupAnalysis) -> go.Figure:
-    """Coloured by the verdict, so an interval clear of zero can stay grey."""
     rows = []
     for name, each in zip(told_apart(list(groups.groups), 60), groups.groups.values(), strict=True):
         row, verdict = _of_lc(wrapped(f"{name} (n = {each.n:,})", 24), each.lc), arrow_text(each.direction, each.names)
-        rows.append(replace(row, label=t"{row.label}<br><i>{verdict}</i>", direction=each.direction))
+        rows.append(replace(row, label=t"{row.label}<br><i>verdict: {verdict}</i>"))
     height = 8 + LINE * most_lines(row.label for row in rows)
     return _forest(rows, next(iter(groups.groups.values())).names, row_height=height)
 

@@ -66,7 +66,7 @@ def bootstrap_chart(lc: LCResult, names: Names, shown: int | None = None) -> go.
         key_of(names),
         barmode="overlay",
         annotations=notes,
-        shapes=[draw.upright(0, dash="dash")],
+        shapes=[draw.upright(0, dash="dash") | {"yref": "y", "y0": 0, "y1": 1.08 * tallest}],  # clear of the labels
         xaxis=axis(difference_title(lc.statistic), range=span),
         yaxis=axis(visible=False, range=[-0.24 * tallest, 1.28 * tallest]),
     )

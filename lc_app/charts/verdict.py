@@ -12,7 +12,7 @@ from lc_app.charts.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Spec, ax
 from lc_core import Analysis, Direction
 from lc_core.base import Floats, decimal
 from lc_core.item_model import COMMON_CAUSE
-from lc_core.verdict import COMPARED, Status, leaning_phrase, shown_explanations
+from lc_core.verdict import COMPARED, Status, beside, leaning_phrase, shown_explanations
 
 _COLOURS = frozendict({Direction.XI_TO_ETA: BLUE, Direction.ETA_TO_XI: ORANGE, COMMON_CAUSE: PURPLE})
 _TICKS = (0, 10, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
@@ -23,9 +23,10 @@ _ROW = 52  # pixels
 def explanations_chart(analysis: Analysis) -> go.Figure:
     verdict, names = analysis.verdict, short_names(analysis.names)
     rows = shown_explanations(verdict, names, COMPARED)
-    gaps = [row.gap for row in rows]
-    labels = [t"<b>{row.title}</b>: {row.standing} ({decimal(row.gap)})" for row in rows]
-    colours = [faded(_COLOURS.get(row.name, GREY), 0.35 if row.gap > verdict.limit else 0.9) for row in rows]
+    gaps = [round(row.gap, 1) for row in rows]  # the axis would make a bar of what is printed as 0.0
+    labels = [t"<b>{row.title}</b>: {row.standing} ({beside(row.gap, verdict.limit)})" for row in rows]
+    hues = {name: hue for name, hue in _COLOURS.items() if name is not verdict.impossible}
+    colours = [faded(hues.get(row.name, GREY), 0.35 if row.gap > verdict.limit else 0.9) for row in rows]
     anchor = "left" if verdict.limit < max(gaps) / 4 else "center"
     title = draw.heading(
         f"{'a poor fit' if verdict.is_set_aside else 'ruled out'} beyond {decimal(verdict.limit, 0)} ▶",
@@ -33,13 +34,13 @@ def explanations_chart(analysis: Analysis) -> go.Figure:
         xanchor=anchor,
     )
     limits = [verdict.limit] * len(gaps)
-    return _bars(labels, gaps, colours, limits, "Deviance behind the best fit", [title], analysis)
+    return _bars(labels, gaps, colours, limits, "Gap to the best fit", [title], analysis)
 
 
 def checks_chart(analysis: Analysis) -> go.Figure:
     criteria = analysis.verdict.criteria.values()
     labels = [
-        t"<b>{check.title}</b>: {decimal(each.lead)}, needs {decimal(each.threshold)}"
+        t"<b>{check.title}</b>: {beside(each.lead, each.threshold)} (mark: {beside(each.threshold, each.lead)})"
         for check, each in zip(analysis.checks, criteria, strict=True)
     ]
     colours = [faded({Status.PASS: GREEN, Status.FAIL: RED}.get(check.status, GREY), 0.85) for check in analysis.checks]

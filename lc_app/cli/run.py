@@ -11,7 +11,7 @@ from lc_core import InputError
 from lc_core.base import KNOWN_ORDERS, for_stdout, number
 from lc_core.robustness import Variant
 from lc_core.survey import EXCLUSIONS, READING_NOTES, exclusion_table
-lazy from lc_app.report.design_tables import reliability_table, variations_table
+lazy from lc_app.report.robustness import reliability_table, variations_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from lc_app.report import map_report, sections
-from lc_app.report.design_tables import robustness_sentence
+from lc_app.report import map_report, robustness, sections
 from lc_app.report.manuscript import many
 from lc_app.report.manuscript.limitations import limitations
 from lc_app.report.manuscript.method import method, scales_of
@@ -75,6 +74,6 @@ def document_of(run: Run | MapRun) -> Document:
         method(run),
         results(run),
         limitations([run]),
-        partial(robustness_sentence, run.analysis),
+        partial(robustness.summary, run.analysis),
         appendix(scales_of(run)),
     )

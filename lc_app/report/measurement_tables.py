@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lc_app.report.table import Table, marked, table_of
+from lc_app.report.table import Table, marked, reversed_note, table_of
 from lc_core.base import Names, fraction, shorten
 from lc_core.scores import LARGEST_SRMR, Measurement
 from lc_core.survey import own_part
@@ -45,7 +45,10 @@ def scales_table(measurement: Measurement, names: Names) -> Table:
         | {"Skewness": scale.shape.skewness, "Kurtosis": scale.shape.kurtosis, "p normality": scale.shape.normality_p}
         for name, scale in zip(names, measurement.scales, strict=True)
     ]
-    note = "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess."
+    note = (
+        "Floor and ceiling are the shares of answers at the lowest and highest option used. Kurtosis is excess, and p "
+        "is from the D'Agostino–Pearson test of the score."
+    )
     return Table("Measurement of the Constructs", pd.DataFrame(rows), note)
 
 
@@ -56,5 +59,6 @@ def _items_table(measurement: Measurement, names: Names) -> Table:
         for name, scale in zip(names, measurement.scales, strict=True)
         for item, row in scale.items.iterrows()
     )
-    note = "(R) marks a reversed item; M and SD are from before reversing. Loadings are from a linear one-factor model."
+    reversing = reversed_note(scale.items["reversed"].any() for scale in measurement.scales)
+    note = f"{reversing}M and SD are of the answers as given. Loadings are from a linear one-factor model."
     return table_of("Items", ["Construct", "Item", "Loading", "M", "SD", "Floor", "Ceiling", "Missing"], rows, note)

@@ -13,16 +13,17 @@ from lc_app.charts.forest import evidence_chart, groups_chart, robustness_chart
 from lc_app.charts.items import items_chart, score_chart
 from lc_app.charts.result import bootstrap_chart, p_value_chart, residual_chart
 from lc_app.charts.verdict import checks_chart, explanations_chart
-from lc_app.report import design_tables, tables
+from lc_app.report import design_tables, robustness, tables
 from lc_app.report.measurement_tables import measurement_tables
 from lc_app.report.table import Table
 from lc_app.runs.pair import Run
 from lc_core import Analysis
 from lc_core.base import Runner, confidence, counted, decimal, listed, number, shorten
-from lc_core.verdict import LARGEST_N, curve_sentence, styles_sentence
+from lc_core.item_model import RIVALS
+from lc_core.verdict import HURDLES, curve_sentence, fit_note, styles_sentence
 
 _ROOT_AXIS = "The axis is stretched near zero."
-_NEVER_OUTVOTE = "Like LC, these can be misled by floors and confounders, so they never outvote the verdict."
+_NEVER_OUTVOTE = "Like LC, these can be misled by floors and common causes, so they never outvote the verdict."
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def diagram(analysis: Analysis) -> Chart:
     link = (
         f"The arrow is the direction that the {'design gives' if analysis.findings.is_randomised else 'data favour'}."
         if analysis.direction.sign
-        else "The dotted line is a relation whose direction is undecided."
+        else "The dotted line marks the pair, for which no direction is named."
     )
     held = ", controlling for the covariates" if analysis.items.covariates else ""
     caption = (
@@ -82,25 +83,32 @@ def residuals(analysis: Analysis) -> Chart:
     build = partial(residual_chart, analysis.measurement.fitted, analysis.names)
     caption = (
         "In the true direction the residuals ignore the predictor: the band (their mean ± 1 SD) is level and even. "
-        "In the wrong direction it bends or tapers."
+        "In the wrong direction it bends or tapers. But these are scores: floors, error or a common cause can bend "
+        "either band, so they never outvote the verdict."
     ) + _unweighted(analysis)
     return Chart("residuals", "Residuals in both directions", caption, build, partial(build, points=False))
 
 
 def explanations(analysis: Analysis) -> Chart:
-    scaled = f" Gaps are scaled down to {LARGEST_N:,} respondents." if analysis.verdict.is_scaled else ""
-    mark = "nothing is concluded from that here" if analysis.verdict.is_set_aside else "past the mark it is ruled out"
     caption = (
-        "Each explanation was fitted to the answers themselves, floors and ceilings included. The longer its bar, the "
-        f"worse it fits; {mark}. The last is the yardstick for a straight effect. "
-        f"{_ROOT_AXIS}{scaled}"
+        "Each was fitted to the answers themselves, floors and ceilings included; the longer its bar, the worse it "
+        f"fits. {fit_note(analysis.verdict)} {_ROOT_AXIS}"
     )
-    return Chart("explanations", "What the answers rule out", caption, partial(explanations_chart, analysis))
+    return Chart("explanations", "How well each explanation fits", caption, partial(explanations_chart, analysis))
+
+
+def glossary() -> list[str]:
+    return [
+        "A linear effect: one construct affects the other along a straight line, with nothing else at work.",
+        *(f"{RIVALS[name].title}: {RIVALS[name].gloss[0].lower()}{RIVALS[name].gloss[1:]}" for name in HURDLES),
+    ]
 
 
 def checks(analysis: Analysis) -> Chart:
-    caption = "The better-fitting direction is named only if every bar ends to the right of its mark. " + _ROOT_AXIS
-    caption += " These passes are set aside, for the reason in the answer." * analysis.verdict.is_set_aside
+    caption = (
+        "A lead is a difference between two gaps. A direction is named only if every bar ends to the right of its "
+        f"mark, which depends on how alike the two explanations are. {_ROOT_AXIS}"
+    )
     return Chart("checks", "The checks", caption, partial(checks_chart, analysis))
 
 
@@ -151,6 +159,7 @@ def _published(run: Run) -> Iterator[Block]:
 
 def _verdict(run: Run) -> Iterator[Block]:
     yield explanations(run.analysis)
+    yield " ".join(glossary())
     yield checks(run.analysis)
     yield tables.checks_table(run.analysis)
 
@@ -176,7 +185,7 @@ def _relation(run: Run) -> Iterator[Block]:
         caption = (
             f"{' '.join(curve_sentence(names, *each) for each in enumerate(found))} The curves are between the "
             f"standardised constructs{held}, free of floors and styles, with {confidence(analysis.lc.alpha)} bands. "
-            "They describe the relation, and say nothing of its direction."
+            "A bend is reported only at p < .001. They describe the relation, and do not decide its direction."
         )
         build = partial(regression_chart, dict(enumerate(found)), analysis.lc.alpha, names)
         yield Chart("regressions", "Each construct, given the other", caption, build)
@@ -187,11 +196,11 @@ def _vary(analysis: Analysis, runner: Runner) -> object:
 
 
 def _robustness(run: Run) -> Iterator[Block]:
+    yield from filter(None, [robustness.summary(run.analysis)])
     if run.has_single_column:
-        yield design_tables.reliability_table(run.analysis)
+        yield robustness.reliability_table(run.analysis)
     if run.analysis.variations():
-        yield design_tables.robustness_sentence(run.analysis)
-        yield design_tables.variations_table(run.analysis)
+        yield robustness.variations_table(run.analysis)
 
 
 def _has_model(run: Run) -> bool:
@@ -233,9 +242,9 @@ def _groups(run: Run) -> Iterator[Block]:
     if run.groups:
         yield from filter(None, [run.disagreement])
         if run.groups.groups:
-            caption = "LC's interval in each group, coloured by that group's verdict."
+            caption = "Published LC's interval in each group. The group's verdict stands under its name."
             yield Chart("groups", "LC in each group", caption, partial(groups_chart, run.groups))
-        yield design_tables.groups_table(run.groups)
+        yield design_tables.groups_table(run.groups, run.analysis.names)
 
 
 def _suspects(run: Run) -> Iterator[Block]:

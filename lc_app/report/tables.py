@@ -1,7 +1,9 @@
 """The tables of one pair's result."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from platform import python_version
 
@@ -10,13 +12,13 @@ from lc_app.report.table import Table, correlation, table_of
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.base import Names, Note, Settings, confidence, decimal, fraction, number, p_value
+from lc_core.base import Names, Note, Settings, confidence, decimal, fraction, listed, number, p_value
 from lc_core.dda import COMPONENTS, SHAPES
 from lc_core.dependence import STATISTICS
 from lc_core.item_model import Description
 from lc_core.scores import SCORINGS
 from lc_core.survey import exclusion_table, own_part
-from lc_core.verdict import DIRECTIONS, Status, leaning_phrase, order_clause, shown_explanations
+from lc_core.verdict import DIRECTIONS, Status, fit_note, leaning_phrase, order_clause, shown_explanations
 
 
 def interval_note(alpha: float, names: Names) -> str:
@@ -62,6 +64,8 @@ def checks_table(analysis: Analysis) -> Table:
     note = (
         f"The lead is the deviance by which {leaning_phrase(analysis.verdict, analysis.names)} fits better than the "
         "rival; a negative value is how far it trails, or may trail."
+    ) + " “Set aside” marks a pass from which nothing is concluded." * any(
+        check.status is Status.NOT_APPLICABLE for check in analysis.checks
     )
     return table_of("Checks on the Better-Fitting Direction", ["Check", "Lead", "Needed", "Result"], rows, note)
 
@@ -72,10 +76,7 @@ def explanations_table(analysis: Analysis) -> Table:
         (row.title, row.gap, str(row.standing).capitalize())
         for row in shown_explanations(verdict, analysis.names, verdict.gaps)
     )
-    note = (
-        "Gap is the penalised deviance behind the best fit; an explanation is ruled out beyond "
-        f"{decimal(verdict.limit, 0)}. Only these models are compared: none of them need be true."
-    )
+    note = f"{fit_note(verdict)} Only these explanations are compared: none of them need be true."
     return table_of("Fit of the Explanations", ["Explanation", "Gap", "Standing"], rows, note)
 
 
@@ -91,18 +92,26 @@ def estimates_table(analysis: Analysis) -> Table:
     if is_held:
         estimates["Correlation and slope without the covariates"] = findings.association.unadjusted
     if analysis.measurement.difference:
-        estimates["Cohen's d, high less low"] = analysis.measurement.difference
+        estimates["Cohen's d, high minus low"] = analysis.measurement.difference
     rows = ((name, each.value, *each.interval(alpha)) for name, each in estimates.items())
-    source = (
-        "They allow for floors and response styles, and assume normal constructs unless a direction is named."
-        if analysis.description
-        else "They come from the scores, corrected for their unreliability."
+    unknown = [
+        name
+        for name, each in zip(analysis.names, analysis.items.singles, strict=True)
+        if each and each.kind == "unstated"
+    ]
+    sentences = {
+        f"LL and UL are the limits of the {confidence(alpha)} interval.": True,
+        "Estimates come from the scores, corrected for their unreliability.": not analysis.description,
+        "Estimates allow for floors and response styles, and assume normal constructs.": analysis.description,
+        "The effect comes from its own fit, and so can differ a little.": analysis.verdict.direction.sign,
+        "A slope is an effect only if its direction holds.": is_held and not analysis.direction.sign,
+        f"They take {listed(unknown)} to be free of error, and are otherwise understated.": unknown,
+    }
+    note = " ".join(sentence for sentence, applies in sentences.items() if applies)
+    table = table_of("Relation Between the Constructs", ["Quantity", "Estimate", "LL", "UL"], rows, note)
+    return replace(
+        table, row_formats=[fraction if each.bound else partial(decimal, digits=2) for each in estimates.values()]
     )
-    note = (
-        f"Estimates with their {confidence(alpha)} intervals. {source} A slope is an effect only if its direction holds"
-        f"{'' if is_held else ', and without covariates it equals the correlation'}."
-    )
-    return table_of("Relation Between the Constructs", ["Quantity", "Estimate", "Lower", "Upper"], rows, note)
 
 
 def loadings_table(description: Description, names: Names) -> Table:
@@ -113,6 +122,11 @@ def loadings_table(description: Description, names: Names) -> Table:
     )
     note = "Standardised, for items as ordered categories. A reversed item has a negative loading."
     return table_of("Loadings in the Item Model", ["Construct", "Item", "Loading"], rows, note)
+
+
+def dda_tally(analysis: Analysis) -> str:
+    outcomes = Counter(test.direction.describe(analysis.names) for test in analysis.dda.values())
+    return "; ".join(f"{outcome} in {count} of {outcomes.total()}" for outcome, count in outcomes.items())
 
 
 def independence_table(analysis: Analysis) -> Table:
@@ -202,7 +216,7 @@ def settings_table(run: Run | MapRun) -> Table:
         "Covariates": ", ".join(held) or "None",
         **{f"Items of {name} (covariate)": ", ".join(items) for name, items in settings.construct_covariates.items()},
         **{f"{name} is": _described(name, settings) for name in settings.described_columns},
-        **({"Not tried as common causes": ", ".join(recipe.dismissed)} if recipe.dismissed else {}),
+        **({"Not tried as common causes": ", ".join(run.dismissed)} if run.dismissed else {}),
         "Clusters": settings.cluster or "None",
         **{role.capitalize(): name for role, name in settings.sampling.items() if role != "cluster"},
         "Scoring": SCORINGS[settings.scoring].label,

@@ -43,6 +43,7 @@ def add_table(document: WordFile, table: Table) -> None:
                 font.italic, font.size = at == 1 or None, Pt(_SIZE)
             layout.line_spacing, layout.space_before, layout.space_after = 1, Pt(3), Pt(3)
             layout.alignment = WD_ALIGN_PARAGRAPH.CENTER if is_number[column] else None
+            layout.keep_with_next = index in (0, len(rows) - 1) or None  # with the first row, and with the note
             cell.width = widths[column]
             _rule(cell, ["top", "bottom"] if index == 0 else ["bottom"] if index == len(rows) - 1 else [])
 

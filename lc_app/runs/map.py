@@ -74,5 +74,9 @@ class MapRun:
         return self.data_warnings + self.found.warnings
 
     @property
+    def dismissed(self) -> list[str]:
+        return self.recipe.dismissed(self.suspects)
+
+    @property
     def nbytes(self) -> int:
         return sum(run.nbytes for run in self.runs.values())

@@ -98,6 +98,10 @@ class Run:
         return covariate in self.settings.categorical or self.data[covariate].dtype.kind not in "if"
 
     @property
+    def dismissed(self) -> list[str]:
+        return self.recipe.dismissed(self.suspects)
+
+    @property
     def nbytes(self) -> int:
         """Roughly: the items are held three times over, beside their scores."""
         return 4 * self.analysis.items.values.nbytes

@@ -124,10 +124,10 @@ class Recipe(Choices, ABC):
     def items(self) -> tuple[str, ...]:
         return tuple(chain(*self.scales))
 
-    @property
-    def dismissed(self) -> list[str]:
-        """By the user. A pair from a map also has the other constructs' items among `not_suspects`."""
-        return [name for name in self.not_suspects if self.settings.n_pairs == 1 or name not in self.mapped_items]
+    def dismissed(self, suspects: Iterable[Suspect]) -> list[str]:
+        """By the user, and in none of `suspects`. A pair from a map also has the others' items among `not_suspects`."""
+        kept = {*columns_of(each) for each in suspects} | set(self.mapped_items if self.settings.n_pairs > 1 else ())
+        return [name for name in self.not_suspects if name not in kept]
 
     @property
     def screened_items(self) -> tuple[str, ...]:

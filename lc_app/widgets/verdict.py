@@ -7,8 +7,10 @@ import streamlit as st
 
 from lc_app.charts.result import scatter_chart
 from lc_app.report import sections
+from lc_app.report.tables import dda_tally
+from lc_app.text.markup import joined
 from lc_app.widgets import say
-from lc_app.widgets.common import captioned, chart
+from lc_app.widgets.common import captioned, chart, panel
 from lc_core import Analysis, Direction
 from lc_core.verdict import Status, leaning_phrase
 
@@ -22,12 +24,13 @@ _BADGES = frozendict(
 
 
 def published_lc(analysis: Analysis, key: str) -> None:
-    names = analysis.names
-    say.text(t"**Latent Causation, as published:** {analysis.lc.direction.describe(names)}")
+    names, published = analysis.names, analysis.lc.direction
+    unbacked = " (from the scores alone; not the verdict)" * bool(
+        published.sign and published is not analysis.direction
+    )
+    say.text(t"**Latent Causation, as published:** {published.describe(names)}{unbacked}")
     captioned(sections.bootstrap(analysis), key, analysis)
-    outcomes = [test.direction for test in analysis.dda.values()]
-    tally = "; ".join(f"{each.describe(names)} ({outcomes.count(each)})" for each in dict.fromkeys(outcomes))
-    say.text(t"**DDA's three tests{', unweighted' * analysis.items.sampling.is_weighted}:** {tally}")
+    say.text(t"**DDA's three tests{', unweighted' * analysis.items.sampling.is_weighted}:** {dda_tally(analysis)}")
 
 
 def explanations(analysis: Analysis, key: str) -> None:
@@ -38,11 +41,14 @@ def explanations(analysis: Analysis, key: str) -> None:
 
 def checks(analysis: Analysis, key: str) -> None:
     say.text(t"**What {leaning_phrase(analysis.verdict, analysis.names)} must pass to be named**")
-    rows, picture = st.columns(2, gap="large")
-    for check in analysis.checks:
-        say.text(t"{_BADGES[check.status]} **{check.title}**  \n:small[{check.sentence}]", rows)
-    with picture:
-        captioned(sections.checks(analysis), key, analysis)
+    lines = (t"{_BADGES[check.status]} **{check.title}.** {check.sentence}" for check in analysis.checks)
+    say.text(joined(t"  \n", lines))
+    if opened := panel("What these explanations and checks mean", f"{key}-checks"):
+        with opened:
+            words, picture = st.columns(2, gap="large")
+            say.paragraphs(sections.glossary(), words)
+            with picture:
+                captioned(sections.checks(analysis), key, analysis)
 
 
 def residuals(analysis: Analysis, key: str) -> None:

@@ -51,4 +51,6 @@ def _kurtosis_z(excess: float, n: int) -> float:
     standard = (excess + 6 / (n + 1)) / np.sqrt(24 * n * (n - 2) * (n - 3) / ((n + 1) ** 2 * (n + 3) * (n + 5)))
     skew = 6 * (n**2 - 5 * n + 2) / ((n + 7) * (n + 9)) * np.sqrt(6 * (n + 3) * (n + 5) / (n * (n - 2) * (n - 3)))
     df = 6 + 8 / skew * (2 / skew + np.sqrt(1 + 4 / skew**2))
-    return (1 - 2 / (9 * df) - np.cbrt((1 - 2 / df) / (1 + standard * np.sqrt(2 / (df - 4))))) * np.sqrt(4.5 * df)
+    reciprocal = 1 + standard * np.sqrt(2 / (df - 4))
+    z = (1 - 2 / (9 * df) - np.cbrt((1 - 2 / df) / reciprocal)) * np.sqrt(4.5 * df)
+    return z if reciprocal > 0 else -z  # flatter than that curve can be, as two values are; SciPy's z is then positive

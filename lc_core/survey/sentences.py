@@ -275,6 +275,10 @@ READING_NOTES: Wording = frozendict(
         "straight-liners": lambda count, columns: (
             f"Left out {counted(count, 'row')} with one and the same answer on {listing(columns)}."
         ),
+        "ends dropped": lambda count: (
+            f"Of the straight-liners left out, {count:,} gave the lowest or the highest answer throughout, as people "
+            "without symptoms do. Leaving out honest answers selects on both constructs, which can fake a direction."
+        ),
         "copies dropped": lambda count: (
             f"Left out {counted(count, 'row')} that repeat earlier ones cell for cell, as when data are pasted twice."
         ),
@@ -343,6 +347,7 @@ READING_WARNINGS = (
     "imputations",
     "copies dropped",
     "copies kept",
+    "ends dropped",
     "only previews",
     "repeats kept",
     "nested",

@@ -3,8 +3,10 @@
 from lc_core.verdict.checks import (
     Check,
     Status,
+    beside,
     explanation_phrase,
     explanation_title,
+    fit_note,
     leaning_phrase,
     shown_explanations,
     worded_checks,
@@ -18,6 +20,7 @@ from lc_core.verdict.rule import (
     HURDLES,
     LARGEST_N,
     LOOSEST_ALPHA,
+    RULED_OUT,
     Standing,
     Verdict,
 )
@@ -28,6 +31,7 @@ from lc_core.verdict.sentences import (
     HEADLINES,
     WARNINGS,
     order_clause,
+    repeated,
     rough_chance,
     styles_sentence,
     suspect_name,

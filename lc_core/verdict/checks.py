@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from lc_core.base import Direction, Names, decimal
-from lc_core.item_model import RIVALS
-from lc_core.verdict.rule import HURDLES, Criterion, Standing, Verdict
+from lc_core.base import DEFAULT_NAMES, Direction, Names, decimal, fraction
+from lc_core.item_model import COMMON_CAUSE, RIVALS
+from lc_core.verdict.rule import HURDLES, LARGEST_N, Criterion, Standing, Verdict
 
 _CHECK_TITLES = frozendict(
-    {"reverse": "Reverse direction"} | {each.key: RIVALS[name].title for name, each in HURDLES.items()}
+    {"reverse": "Against its reverse"} | {each.key: f"Against {RIVALS[name].phrase}" for name, each in HURDLES.items()}
 )
+_BETTER_ONE = "the better linear effect"
 
 
 class Status(StrEnum):
@@ -50,48 +51,76 @@ class Shown(NamedTuple):
 def shown_explanations(verdict: Verdict, names: Names, wanted: Iterable[str]) -> list[Shown]:
     """Directions whose difference says nothing are shown as one, unless the design tells them apart."""
     rows = [Shown(name, explanation_title(name, names), verdict.gaps[name], verdict.standing(name)) for name in wanted]
-    rows = [row._replace(standing="not judged") if _is_unjudged(verdict, row.name) else row for row in rows]
-    if verdict.impossible or not verdict.has_no_side:
+    rows = [row._replace(standing="set aside") if _is_set_aside(verdict, row.name) else row for row in rows]
+    if not _shows_one_direction(verdict):
         return rows
-    either = next(row for row in rows if row.name == verdict.leaning)._replace(
-        name="either", title="A straight effect, either way"
-    )
-    return [either, *(row for row in rows if row.name in RIVALS)]
+    either = next(row for row in rows if row.name == verdict.leaning)
+    return [
+        either._replace(name="either", title=_BETTER_ONE.capitalize()),
+        *(row for row in rows if row.name in RIVALS),
+    ]
 
 
-def _is_unjudged(verdict: Verdict, name: str) -> bool:
+def _shows_one_direction(verdict: Verdict) -> bool:
+    return verdict.has_no_side and not verdict.impossible
+
+
+def _is_set_aside(verdict: Verdict, name: str) -> bool:
     return verdict.misfits(name) and not verdict.standing(name).ruled_out
 
 
-def worded_checks(verdict: Verdict, names: Names) -> list[Check]:
+def fit_note(verdict: Verdict) -> str:
+    """How to read `shown_explanations`, in any chart or table."""
+    assert verdict.model is not None
+    limit = decimal(verdict.limit, 0)
+    sentences = {
+        "A gap is the penalised deviance less that of the best fit.": True,
+        f"Beyond {limit} an explanation is ruled out.": not verdict.is_set_aside,
+        f"“Set aside” marks a gap beyond {limit} from which nothing is concluded.": any(
+            _is_set_aside(verdict, row.name) for row in shown_explanations(verdict, DEFAULT_NAMES, verdict.gaps)
+        ),
+        "The other direction fits worse; that counts only where the better one holds up against every rival.": (
+            _shows_one_direction(verdict)
+        ),
+        f"A common cause that correlates above {fraction(verdict.model.rival_path)} with either construct passes for "
+        "that construct, and is never ruled out.": verdict.rules_out(COMMON_CAUSE),
+        f"Gaps are scaled down to {LARGEST_N:,} respondents.": verdict.is_scaled,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def worded_checks(verdict: Verdict) -> list[Check]:
+    """Each is about `leaning_phrase`."""
     if not verdict.criteria:
         sentence = "The explanations could not be compared."
         return [Check(key, title, Status.NOT_APPLICABLE, None, None, sentence) for key, title in _CHECK_TITLES.items()]
+    # To pass against a rival means nothing for a direction that cannot be told from its own reverse.
+    is_moot = verdict.is_set_aside or not verdict.criteria["reverse"].passes
     return [
         Check(
             key,
             _CHECK_TITLES[key],
-            (Status.NOT_APPLICABLE if verdict.is_set_aside else Status.PASS) if each.passes else Status.FAIL,
+            (Status.NOT_APPLICABLE if is_moot else Status.PASS) if each.passes else Status.FAIL,
             each.lead,
             each.threshold,
-            _check_sentence(each, verdict, names),
+            _check_sentence(each),
         )
         for key, each in verdict.criteria.items()
     ]
 
 
 def leaning_phrase(verdict: Verdict, names: Names) -> str:
-    return "the better straight effect" if verdict.has_no_side else verdict.leaning.describe(names)
+    """The direction by its name only where something is said for it."""
+    return verdict.leaning.describe(names) if verdict.claim.sign else _BETTER_ONE
 
 
-def _check_sentence(criterion: Criterion, verdict: Verdict, names: Names) -> str:
-    lead, threshold, subject = criterion.lead, criterion.threshold, leaning_phrase(verdict, names)
-    rival = explanation_phrase(criterion.rival, names)
-    if verdict.has_no_side:
-        subject, rival = subject.capitalize(), rival if criterion.rival in RIVALS else "its reverse"
-    places = 2 if round(lead, 1) == round(threshold, 1) else 1
-    needs = (
-        f"must lead by {decimal(threshold, places)}" if threshold > 0 else f"may trail by {decimal(-threshold, places)}"
-    )
-    said = f"{subject} {'leads' if lead >= 0 else 'trails'} {rival} by {decimal(abs(lead), places)}"
-    return f"{said}; it {needs if round(threshold, 1) else 'must not trail'}."
+def beside(value: float, mark: float) -> str:
+    """With enough decimals to show on which side of the mark it lies."""
+    return decimal(value, 2 if round(value, 1) == round(mark, 1) else 1)
+
+
+def _check_sentence(criterion: Criterion) -> str:
+    lead, threshold = criterion.lead, criterion.threshold
+    needs = f"{'must lead' if threshold > 0 else 'may trail'} by {beside(abs(threshold), abs(lead))}"
+    said = f"It {'leads' if lead >= 0 else 'trails'} by {beside(abs(lead), abs(threshold))}"
+    return f"{said}, and {needs if round(threshold, 1) else 'must not trail'}."

@@ -108,7 +108,7 @@ class Findings:
             return Note("normal")
         if not verdict.looks_normal and leads[rival] < -verdict.margin:
             return Note("rival fits", rival=rival, how="better")
-        return Note("too little", n=verdict.model.n, looks_normal=verdict.looks_normal and verdict.model.n < USUAL_N)
+        return Note("too little", n=self.measurement.n, looks_normal=verdict.looks_normal and verdict.model.n < USUAL_N)
 
     @property
     def advice(self) -> list[Note]:
@@ -126,10 +126,10 @@ class Findings:
         if not verdict.direction.sign and replace(verdict, n_pairs=1).direction.sign:
             found.insert(0, Note("alone", claim=verdict.leaning, pairs=verdict.n_pairs))
         if (chance := verdict.chance_of_repeating) is not None:
-            found.insert(0, Note("repeat", chance=chance))
+            found.insert(0, Note("repeat", chance=chance, is_named=bool(verdict.direction.sign)))
         lead = min(verdict.gaps[name] for name in EXPLANATIONS) if verdict.gaps else 0
         if kind in ("favoured", "one ruled out", "rival fits", "neither") and _VISIBLE_LEAD < lead <= verdict.limit:
-            found.insert(0, Note("curve leads", lead=lead))
+            found.insert(0, Note("curve leads", lead=lead, limit=verdict.limit))
         if (
             verdict.gaps
             and kind not in ("favoured", "unrelated")
@@ -141,7 +141,7 @@ class Findings:
         if verdict.impossible and kind != "against the order" and not self.is_randomised:
             found.append(Note("known order", order=self.known_order))
         if verdict.model and verdict.model.n < self.measurement.n:
-            found.append(Note("sampling", rows=self.measurement.n, worth=verdict.model.n))
+            found.insert(0, Note("sampling", rows=self.measurement.n, worth=verdict.model.n))
         return found
 
     @property
@@ -158,14 +158,9 @@ class Findings:
             return Note("lc withheld", published=published)
         scale = self.measurement.scales[side := int(published.sign < 0)]
         if not verdict.gaps:
-            return Note("lc unchecked", published=published)
+            return Note("lc unchecked" if verdict.model else "lc shapeless", published=published)
         facts = {"published": published, "crowding": {"side": side, **scale.crowding} if scale.is_crowded else None}
-        if verdict.standing(published).ruled_out:
-            return Note("lc ruled out", **facts)
-        failed = [each for each in verdict.criteria.values() if not each.passes and each.rival != published]
-        if not failed or (published is not verdict.leaning and not verdict.has_no_side):
-            return Note("lc rivalled", rival=published.reversed.value, **facts)
-        return Note("lc rivalled", rival=min(failed, key=lambda each: each.lead).rival, **facts)
+        return Note("lc ruled out" if verdict.standing(published).ruled_out else "lc unconfirmed", **facts)
 
     @property
     def dda_comparison(self) -> Note | None:
@@ -225,9 +220,11 @@ class Findings:
         if (needed := verdict.respondents_needed) > LARGEST_N:
             return [Note("no practical sample", most=LARGEST_N)]
         if verdict.model and needed <= verdict.model.n:
-            # That speaks against a straight effect, which would be unfair to one that just fell short of its marks.
+            # That speaks against a linear effect, which would be unfair to one that just fell short of its marks.
             is_beaten = any(each.lead < 0 and not each.passes for each in verdict.criteria.values())
             return [Note("large enough")] if is_beaten else []
+        if needed < USUAL_N:  # from so few people, the fitted shapes are mostly chance
+            return [Note("usual sample", n=USUAL_N)]
         assert verdict.model is not None
         needed *= self.measurement.n / verdict.model.n  # in rows that are sampled as these were
         step = 100 if needed < 2000 else 500

@@ -31,7 +31,7 @@ def estimate_text(estimate: Estimate, alpha: float, interval: str = "interval") 
 def effect_headline(names: Names, side: int, effect: Estimate, is_clear: bool, is_random: bool, **_: object) -> str:
     x, y = names[side], names[1 - side]
     if not is_random:
-        return f"{y} {'differs' if is_clear else 'does not clearly differ'} by {x}"
+        return f"Undecided, but {y} differs by {x}" if is_clear else f"Undecided: {y} does not clearly differ by {x}"
     if is_clear:
         return f"Randomised: {x} {'raises' if effect.value > 0 else 'lowers'} {y}"
     return f"Randomised: no clear effect of {x} on {y}"

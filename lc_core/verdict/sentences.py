@@ -18,13 +18,16 @@ from lc_core.base import (
 )
 from lc_core.item_model import RIVALS, Description
 from lc_core.scores import CAUTIONS
-from lc_core.verdict.checks import explanation_phrase
 from lc_core.verdict.relation import effect_answer, effect_headline
 
 
 def rough_chance(chance: float) -> str:
     """No finer than real samples bear out."""
     return "90% or more" if chance >= 0.9 else f"about {max(round(10 * chance), 1) * 10}%"
+
+
+def repeated(is_named: bool) -> str:
+    return "name this direction again" if is_named else "rule out that direction again"
 
 
 def styles_sentence(description: Description) -> str:
@@ -39,7 +42,7 @@ def styles_sentence(description: Description) -> str:
     if styles.has_straight_liners:
         found.append(f"About {styles.straight_liners:.0%} answer at one level throughout, or in another fixed pattern.")
     if not found:
-        return "The answers show neither extreme responding nor straight-lining."
+        return "The answers show no extreme responding, and no more straight-liners than honest answers would give."
     return (
         f"{' '.join(found)} The model allows for that. The latent correlation is "
         f"{fraction(description.correlation.value)} with that allowance, and {fraction(description.plain_correlation)} "
@@ -68,7 +71,7 @@ def _favoured(names: Names, claim: Direction, path: float | None, left: list[str
     )
     possible = f" Fitting worse, but not ruled out: {_phrases(left)}." if left else ""
     return (
-        f"A straight effect of {_effect(claim, names)} fits the answers better than its reverse, a common cause or "
+        f"A linear effect of {_effect(claim, names)} fits the answers better than its reverse, a common cause or "
         f"bent response scales.{close}{possible} This is evidence under the model's assumptions, not proof."
     )
 
@@ -77,7 +80,7 @@ def _one_ruled_out(names: Names, claim: Direction, path: float | None, left: lis
     cause, effect = claim.cause_and_effect(names)
     close = "" if path is None else f" (to fit well, it would have to correlate {_closeness(names, claim, path)})"
     return (
-        f"A straight effect of {_effect(claim.reversed, names)}, with nothing else at work, does not fit the answers. "
+        f"A linear effect of {_effect(claim.reversed, names)}, with nothing else at work, does not fit the answers. "
         f"{effect} may still affect {cause} beside a common cause, a curve or an effect the other way. "
         f"{claim.describe(names)} fits, but not clearly better than every rival: what remains beside it is a common "
         f"cause{close}{', or ' if left else ''}{_phrases(left)}."
@@ -88,11 +91,11 @@ def _rival_fits(names: Names, rival: str, how: str) -> str:
     phrase, so = RIVALS[rival].phrase, "So the answers neither name a direction nor rule one out."
     if how == "worse":
         return (
-            f"A true straight effect would lead {phrase} by far more than it does here. Something that the model "
+            f"A true linear effect would lead {phrase} by far more than it does here. Something that the model "
             f"leaves out, such as a common cause beside an effect, may shape these data. {so}"
         )
     fits = "better than" if how == "better" else "about as well as"
-    return f"What fits {fits} a straight effect: {phrase}. {so} {RIVALS[rival].meaning}"
+    return f"What fits {fits} a linear effect: {phrase}. {so} {RIVALS[rival].meaning}"
 
 
 def order_clause(order: str, names: Names) -> str:
@@ -115,7 +118,7 @@ def _withheld(names: Names, claim: Direction, suspects: list[Suspect], is_named:
         f"Taken alone, the two constructs {found}, but not once {listed(map(suspect_name, suspects), joint='or')} is "
         f"held constant. If {it} comes before both constructs, it can fake or reverse a direction, and rule out the "
         "true one: add it as a covariate. Holding a consequence or another measure of a construct constant hides a "
-        "true direction too; if that is all it is, the result stands."
+        f"true direction too; if that is all it is, the data do {found}."
     )
 
 
@@ -131,8 +134,8 @@ def _reliability(names: Names, sides: list[int], is_stated: bool) -> str:
     if is_stated:
         return f"{start} Were {columns} only .1 more reliable than stated, the result would change; so it is withheld."
     return (
-        f"{start} What these answers rule out changes with that error, so nothing is said of the direction. Say what "
-        f"{columns} {'is' if len(sides) == 1 else 'are'}: a rating or total with its reliability, or a quantity."
+        f"{start} What these answers rule out changes with that error, so nothing is said of the direction, and the "
+        f"correlation may be understated. State the reliability of {columns}, or that it is a quantity such as hours."
     )
 
 
@@ -147,7 +150,7 @@ HEADLINES: Wording = frozendict(
             + {
                 "better": RIVALS[rival].finding,
                 "alike": f"no direction fits clearly better than {RIVALS[rival].phrase}",
-                "worse": "a straight effect fits less well than a true one would",
+                "worse": "a linear effect fits less well than a true one would",
             }[how]
         ),
         "withheld": lambda names, claim, suspects, is_named: (
@@ -177,9 +180,9 @@ ANSWERS: Wording = frozendict(
             "these data. So nothing is ruled out by them."
         ),
         "neither": lambda names, better: (
-            "A straight effect is ruled out both ways. "
+            "A linear effect is ruled out both ways. "
             f"What fits better: {_phrases(better)}. {RIVALS[better[0]].meaning} "
-            "More respondents would not make a straight effect fit."
+            "More respondents would not make a linear effect fit."
         ),
         "rival fits": _rival_fits,
         "too little": lambda names, n, looks_normal: (
@@ -205,24 +208,26 @@ ANSWERS: Wording = frozendict(
 )
 ADVICE: Wording = frozendict(
     {
-        "repeat": lambda names, chance: (
-            f"The chance that a new sample of this size would repeat this result is {rough_chance(chance)}."
+        "repeat": lambda names, chance, is_named: (
+            f"The chance that a new sample of this size would {repeated(is_named)} is put at {rough_chance(chance)}."
         ),
-        "curve leads": lambda names, lead: (
-            f"A curved or uneven effect fits best of all, by {decimal(lead)}; it can imitate the others, so such a "
-            "lead does not count."
+        "curve leads": lambda names, lead, limit: (
+            f"Allowing a curved or uneven effect improves the fit by {decimal(lead)}, which is no clear gain: that "
+            f"would take {decimal(limit, 0)}."
         ),
         "larger sample": lambda names, n: (
-            f"If there is a straight effect, roughly {n:,} respondents would show its direction."
+            f"If a linear effect is true as fitted, roughly {n:,} respondents would show its direction in four studies "
+            "of five; that number can be off twofold."
         ),
         "large enough": lambda names: (
-            "If there were a straight effect, a sample of this size would usually have shown its direction."
+            "If there were a linear effect, a sample of this size would usually have shown its direction."
         ),
         "no practical sample": lambda names, most: (
-            f"Even if there is a straight effect, {most:,} respondents would probably not show its direction."
+            f"As fitted, a linear effect is so like its rivals that {most:,} respondents would probably not show it."
         ),
         "usual sample": lambda names, n: (
-            f"A clearly skewed or flat construct usually takes {n:,} or more; with normal ones, no number would do."
+            f"A clearly skewed or flat construct usually takes {n:,} or more to show a direction; with normal ones, "
+            "no number would do."
         ),
         "better items": lambda names, sides: (
             f"More items for {listed(names[side] for side in sides)} would lower the number needed."
@@ -282,13 +287,16 @@ COMPARISONS: Wording = frozendict(
         "lc unchecked": lambda names, published: (
             f"Published LC points to {published.describe(names)}, but that cannot be checked against its rivals here."
         ),
+        "lc shapeless": lambda names, published: (
+            f"Published LC points to {published.describe(names)}, but with such a column that is no evidence."
+        ),
         "lc ruled out": lambda names, published, crowding: (
             f"Published LC points to {published.describe(names)} from the scores, but the answers themselves rule that "
             f"out{_misled(names, crowding)}."
         ),
-        "lc rivalled": lambda names, published, rival, crowding: (
+        "lc unconfirmed": lambda names, published, crowding: (
             f"Published LC points to {published.describe(names)} from the scores, but the answers themselves do not "
-            f"favour that clearly over {explanation_phrase(rival, names)}{_misled(names, crowding)}."
+            f"confirm that{_misled(names, crowding)}."
         ),
     }
 )

@@ -50,7 +50,7 @@ def test_a_map_is_saved_reported_and_repeated(tmp_path, capsys):
     ]
     assert printed(capsys, "map", file, "--load", store) == found
     text = " ".join(each.text for each in docx.Document(report).paragraphs)
-    assert "Bonferroni correction for 3 pairs" in text and "was not retained after controlling for Stress" in text
+    assert "Bonferroni correction for 3 pairs" in text and "it vanished after controlling for Stress" in text
 
     run = SavedAnalysis.from_json(store.read_bytes()).recipe.run(lc.read_survey(file), file.name)
     store.write_text(SavedAnalysis.of(run.runs["Stress", "Insomnia"]).to_json(), encoding="utf-8")
@@ -71,7 +71,7 @@ def test_run_tries_the_other_columns_unasked(pooled, tmp_path, capsys):  # noqa:
 def test_the_manuscript_says_why_a_groups_direction_was_withheld(pooled):  # noqa: F811
     survey = lc.read_survey(pooled.assign(clinic="north").to_csv(index=False).encode())
     run = Pair(Settings(tuple(X), tuple(Y), n_boot=40, group="clinic")).run(survey)
-    assert "η → ξ met every criterion, but not after controlling for diagnosis." in document_of(run).results[-1]
+    assert "η → ξ passed every check, but not after controlling for diagnosis." in document_of(run).results[-1]
 
 
 def test_the_page_asks_what_a_suspect_is(pooled):  # noqa: F811

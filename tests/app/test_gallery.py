@@ -19,11 +19,12 @@ import lc_core as lc
 from benchmarks.studies import SKEWED, ratings
 from lc_app.charts.verdict import explanations_chart
 from lc_app.examples import EXAMPLES
+from lc_app.report import robustness
 from lc_app.report.design_tables import ruled_out_text, short_verdict
 from lc_app.report.document import document_of
 from lc_app.report.page import html_report
 from lc_app.report.script import python_script
-from lc_app.report.tables import estimates_table, explanations_table
+from lc_app.report.tables import checks_table, estimates_table, explanations_table
 from lc_app.report.word import word_report
 from lc_app.runs.map import Map
 from lc_app.runs.pair import Pair
@@ -108,7 +109,9 @@ def run_of(case):
         )
     if case == "map":
         scales = dict(list(EXAMPLES[3].constructs.items())[:3])
-        recipe = Map(Settings(n_boot=40), constructs=scales, not_suspects=("shyness_1",))
+        recipe = Map(
+            Settings(n_boot=40), constructs=scales, not_suspects=(*EXAMPLES[3].constructs["Shyness"], "loneliness_1")
+        )
         return recipe.run(lc.read_survey(EXAMPLES[3].content()), "five.csv")
     _, data, options = CASES[case]
     settings = Settings(**{"xi": XI, "eta": ETA, "names": ("Stress", "Sleep"), "n_boot": 100} | options)
@@ -135,6 +138,8 @@ def test_sentences_charts_and_tables_tell_one_story(case):
     # Only a named direction has passes throughout, an arrow, and an "effect".
     is_named = bool(analysis.direction.sign)
     assert all(check.status == "pass" for check in analysis.checks) == (kind == "favoured")
+    assert verdict.claim.sign or "→" not in checks_table(analysis).note
+    assert not any(check.status == "pass" for check in analysis.checks) or analysis.checks[0].status == "pass"
     assert ("→" in short_verdict(analysis.findings, names)) == is_named
     estimates = estimates_table(analysis).numbers
     assert estimates["Quantity"].str.contains("effect").any() == is_named
@@ -167,6 +172,7 @@ def test_sentences_charts_and_tables_tell_one_story(case):
         assert "DDA" in analysis.comparison
     if verdict.gaps and all(test.direction == "confounder" for test in analysis.dda.values()):
         assert "DDA suspects" in analysis.comparison or "common cause" in analysis.headline or kind == "withheld"
+    assert verdict.model or "item model" not in results
     assert ("n experiment" in results) == (not is_named and kind != "unrelated")
 
 
@@ -203,13 +209,41 @@ def test_robustness_varies_the_verdict_and_keeps_a_withheld_one_withheld():
     assert not any(each.findings.direction.sign for each in run_of("withheld").analysis.variations())
 
 
+def test_the_robustness_summary_names_what_was_varied_and_what_differs():
+    assert robustness.summary(run_of("one ruled out").analysis).startswith(
+        "As in the main analysis, Sleep → Stress alone was ruled out in "
+    )
+    text = robustness.summary(run_of("one ruled out").analysis)
+    assert "covariate" not in text and "Without item x2, the data favoured Stress → Sleep." in text
+    assert "both directions were ruled out at .90 to 1.00" in robustness.summary(run_of("reliability").analysis)
+
+
+def test_people_without_symptoms_are_no_straight_liners():
+    data = lc.simulate("floor", 300)
+    data[:] = data.rank(pct=True).mul(3).round()
+    data.iloc[:40], data.iloc[40:50] = 0, 1
+    is_line = data.nunique(axis=1) == 1
+
+    def left(rows):
+        found = lc.analyse(rows, XI, ETA, n_boot=40).variations()
+        return next(each.findings.measurement.n for each in found if each.left_out == "straight-liners")
+
+    assert left(data) == 300 - (is_line & data["x1"].isin([1, 2])).sum()
+    turned = data.assign(x1=data["x1"].where(is_line, 3 - data["x1"]))
+    assert left(turned) == 300 - (turned.nunique(axis=1) == 1).sum()
+    run = Pair(Settings(XI, ETA, n_boot=40), rows=lc.RowFilter(drop_same_answer_on=XI + ETA)).run(survey_of(data))
+    assert f"{(is_line & data['x1'].isin([0, 3])).sum()} gave the lowest or the highest answer" in run.warnings[0]
+
+
 def test_a_maps_reports_keep_what_is_not_direct_and_what_was_dismissed(tmp_path):
     run = run_of("map")
     indirect = document_of(run.runs["Workload", "Insomnia"])
     assert "not shown to be direct" in indirect.answer
-    assert "was not retained" in " ".join(indirect.results)
+    assert "was not shown to be direct" in " ".join(indirect.results)
     for document in (indirect, document_of(run)):
-        assert "We exempted shyness_1 from" in " ".join(document.method)
+        assert "We exempted shyness_1, shyness_2, shyness_3, and shyness_4 from" in " ".join(document.method)
+    results = " ".join(document_of(run).results)
+    assert "Of DDA's 9 tests" in results and "We could not rule out a curved or uneven effect for three" in results
     (tmp_path / "five.csv").write_bytes(EXAMPLES[3].content())
     (tmp_path / "map.py").write_text(python_script(run), encoding="utf-8")
     assert subprocess.check_output([sys.executable, "map.py"], cwd=tmp_path, encoding="utf-8") == f"{run.found}\n"

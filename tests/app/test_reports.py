@@ -107,7 +107,7 @@ def test_the_script_repeats_the_analysis(data, run, tmp_path):
         ("reversed", "the data therefore favour Sleep → Stress"),
         ("floor", "Neither construct departed detectably from normality"),
         ("model0_chi2", "ruled out in both directions"),
-        ("model0d", "we neither accepted a direction nor ruled one out"),
+        ("model0d", "we neither named a direction nor ruled one out"),
         ("cause: skewed disturbance", "The linear model Sleep → Stress was thus ruled out as the sole explanation"),
     ],
 )
@@ -129,7 +129,7 @@ def test_the_paragraphs_give_the_numbers_of_the_data(causal):
     )
     text, rows = " ".join(document_of(run).method + document_of(run).results), data.dropna()
     published = lc.latent_causation(rows, *lc.Model().columns, alpha=0.1, n_boot=200, seed=4)
-    gamma = lc.dda_independence(rows, *lc.Model().columns)
+    forward = sorted(each.p_forward for each in run.analysis.dda.values())
 
     def numbers(pattern):
         return [
@@ -156,9 +156,7 @@ def test_the_paragraphs_give_the_numbers_of_the_data(causal):
     ):
         value, low, high = numbers(estimate)
         assert low < value < high and low < 0.49 < high and high - low < 0.12
-    assert numbers(r"for Stress → Sleep, [^→]*gamma approximation \(p [=<] #") == pytest.approx(
-        [gamma.p_forward], abs=0.001
-    )
+    assert numbers("for Stress → Sleep, p [=<] # to p [=<] #") == pytest.approx(forward[::2], abs=0.001)
 
 
 def test_the_method_paragraph_says_when_there_are_only_previews(causal):
@@ -189,7 +187,7 @@ def test_a_single_item_gets_a_whole_report(causal):
 def test_the_charts_show_the_rule_that_decided(model):
     analysis = lc.analyse(lc.simulate(model, 1000), *lc.Model().columns, n_boot=40)
     for figure, past_the_mark in (
-        (checks_chart(analysis), [check.status == "pass" for check in analysis.checks]),
+        (checks_chart(analysis), [check.status != "fail" for check in analysis.checks]),
         (explanations_chart(analysis), [each.ruled_out for each in analysis.explanations.values()]),
     ):
         drawn = [end > mark.x0 for end, mark in zip(figure.data[0].x, figure.layout.shapes, strict=True)]
@@ -221,7 +219,7 @@ def test_the_manuscript_speaks_of_constructs_and_keeps_the_items_for_the_appendi
         in text
     )
     assert not re.search(r"…|In the last month|Somewhat|forward|\de[−+-]\d", text)
-    assert "Thus, all three tests rejected both models" in text and "not been peer reviewed" in text
+    assert "all three tests rejected both directions" in text and "not been peer reviewed" in text
     assert document.appendix.numbers["Coding"].str.contains("3 = Somewhat disagree").sum() == 2
     cited = {(author, year) for author, year in re.findall(r"([A-Z]\w+)(?: et al\.| & \w+), (\d{4}|n\.d\.)", text)}
     assert len(cited) == 7 and all(

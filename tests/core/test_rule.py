@@ -92,7 +92,7 @@ def test_the_design_and_the_suspects_take_back_the_ruling_too():
     against = replace(verdict, impossible=FORWARD)
     assert directions_out(against) == {FORWARD} and against.has_no_side and not verdict.has_no_side
     shown = shown_explanations(against, ("A", "B"), EXPLANATIONS[:2])
-    assert [str(row.standing) for row in shown] == ["impossible by design", "not judged"]
+    assert [str(row.standing) for row in shown] == ["impossible by design", "set aside"]
     for before, after in ({}, {"common": 2}), ({"common": 2}, {"common": 0}), ({"common": 2}, {"is_swapped": True}):
         withheld = Verdict(model(**before), 0.05, trials={"idle": model(), "site": model(**after)})
         assert (withheld.removed_by, withheld.direction.sign, directions_out(withheld)) == (["site"], 0, set())

@@ -140,3 +140,9 @@ def test_keyed_items_stay_as_they_are_and_the_others_follow(causal):
     assert reversed_items(["x4", "x2", "x1", "x3"]) == reversed_items(["x1", "x2", "x3", "x4"]) == ["x2", "x4"]
     with pytest.raises(lc.InputError, match="both as reversed"):
         reversed_items(XI, reverse=["x1"], not_reversed=["x1"])
+
+
+def test_two_values_have_a_negative_z_of_kurtosis():
+    data = lc.simulate("skewed", 1200).assign(x1=np.arange(1200) % 2)
+    shape = lc.analyse(data, ["x1"], ["y1", "y2"], n_boot=40).measurement.scales[0].shape
+    assert shape.kurtosis == pytest.approx(-2) and shape.kurtosis_z < -10 and shape.kurtosis_p < 0.001

@@ -65,7 +65,7 @@ def test_a_randomised_cause_gets_its_effect_and_an_arrow_on_the_map(survey):
     outcome = (rng.standard_normal(1200) - 0.5 * treated + 0.25) / np.hypot(1, 0.25)
     data = ratings("y", outcome, "even", rng, 7).assign(treated=treated).join(survey[X])
     plain = lc.analyse(data, ["treated"], Y, **QUICK)
-    assert (plain.direction, plain.headline) == ("undecided", "η differs by ξ")
+    assert (plain.direction, plain.headline) == ("undecided", "Undecided, but η differs by ξ")
     low, high = plain.measurement.difference.interval(0.05)
     assert low < -0.5 < high
     assert high - low == pytest.approx(2 * 1.96 * np.sqrt(4 / 1200 / 0.89 + 0.25 / 2400), rel=0.05)

@@ -153,7 +153,7 @@ def test_the_advised_sample_size_decides_most_studies():
     model = replace(PRESETS["model1"].model, path=0.4)
     pilots = [analysed(lc.simulate(model, 300, seed)) for seed in range(24)]
     advised = [note.facts["n"] for each in pilots for note in each.findings.advice if note.kind == "larger sample"]
-    assert len(advised) > 5
+    assert len(advised) >= 5 and min(advised) >= 500
     table = lc.run_study(model, n=int(np.median(advised)), replications=20, statistics=(), dda_tests=())
     assert table.query("method == 'verdict' and outcome == truth").share.item() >= 0.65
 

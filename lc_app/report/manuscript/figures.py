@@ -9,7 +9,8 @@ from plotly.graph_objects import Figure
 from lc_app.charts.constructs import regression_chart
 from lc_app.report import sections
 from lc_core import Analysis
-from lc_core.base import confidence, decimal
+from lc_core.base import confidence
+from lc_core.verdict import fit_note
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,8 @@ def relation(analysis: Analysis) -> dict[str, ManuscriptFigure]:
 
 def fits(analysis: Analysis) -> ManuscriptFigure:
     return ManuscriptFigure(
-        "Fit of the Competing Models",
-        "Bars and the numbers in parentheses are each model's penalised deviance less the smallest, on a square-root "
-        f"axis. The mark is at {decimal(analysis.verdict.limit, 0)}.",
+        "Fit of the Explanations",
+        f"Bars and the numbers in parentheses are gaps, on a square-root axis. {fit_note(analysis.verdict)}",
         sections.explanations(analysis).build,
     )
 

@@ -12,6 +12,10 @@ _ASSUMPTIONS = (
     "linear effect that is the same for everyone, with no unmeasured common cause, feedback, selection into the "
     "sample, or errors that the scales share."
 )
+_OF_AN_EXPERIMENT = (
+    "The estimate is an effect only if the assignment was random, and if it had no bearing on who was left out. It "
+    "does not show by what route the effect runs."
+)
 # Each takes the names first.
 _WARNINGS: Wording = frozendict(
     {
@@ -70,6 +74,10 @@ _OF_THE_DATA: Wording = frozendict(
         "few clusters": lambda column, count: (
             f"We did not control for {column}, although the cases fell into {spelled(count)} units of it."
         ),
+        "ends dropped": lambda count: (
+            f"Of the excluded straight-liners, {count:,} answered at an end of the scale. If they did so honestly, the "
+            "exclusion selected on both constructs, which can produce a false direction."
+        ),
         "imputations": lambda **_: (
             "Only one of the stacked copies of the data was analysed, so the imputations were not pooled."
         ),
@@ -98,7 +106,7 @@ def limitations(runs: Sequence[Run]) -> list[str]:
         each.direction.cause_and_effect(each.names)[0] for each in analyses if each.verdict.direction.sign
     )
     paragraph = joined(
-        _ASSUMPTIONS,
+        _OF_AN_EXPERIMENT if all(each.findings.is_randomised for each in analyses) else _ASSUMPTIONS,
         causes
         and f"The item model cannot detect a common cause that is very closely related to {series(causes, 'or')}.",
         any(each.verdict.rules_out(way) for each in analyses for way in DIRECTIONS)

@@ -5,13 +5,16 @@ from lc_app.report.manuscript import method as pair_method
 from lc_app.report.manuscript import sample
 from lc_app.report.manuscript.figures import ManuscriptFigure
 from lc_app.report.manuscript.prose import Citing, joined, series, spelled
-from lc_app.report.manuscript.results import link_sentence
+from lc_app.report.manuscript.results import NONE_TO_TEST, REJECTING_BOTH, link_sentence
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
+from lc_core import Analysis, Direction
 from lc_core.base import confidence, fraction, number
+from lc_core.item_model import RIVALS
 from lc_core.pairs import NEGLIGIBLE
 from lc_core.scores import Scale
 from lc_core.survey import EXCLUSIONS
+from lc_core.verdict import HURDLES
 
 
 def scales_of(run: MapRun) -> dict[str, tuple[Run, Scale]]:
@@ -33,8 +36,8 @@ def method(run: MapRun) -> list[str]:
     )
     timed = "A direction from a later to an earlier measurement was treated as impossible."
     links = (
-        "For each accepted direction, we estimated the latent correlation while controlling for each other construct "
-        "in turn, allowing for its measurement error. We retained the link if every such correlation kept its sign, "
+        "For each named direction, we estimated the latent correlation while controlling for each other construct "
+        "in turn, allowing for its measurement error. A link could be direct if every such correlation kept its sign, "
         f"was at least {fraction(NEGLIGIBLE)} in size, and had a confidence interval that excluded zero."
     )
     paragraphs = [
@@ -43,14 +46,24 @@ def method(run: MapRun) -> list[str]:
             joined(sample.measures(scales_of(run)), sample.held_constant(first)),
             {"the scales' properties": map_report.constructs_table(run)},
         ),
-        joined(question, pair_method.rationale(recipe.settings), len(set(recipe.times.values())) > 1 and timed),
         joined(
-            pair_method.item_model(modelled.analysis),
+            question,
+            pair_method.RATIONALE,
+            pair_method.software(recipe.settings),
+            len(set(recipe.times.values())) > 1 and timed,
+        ),
+        pair_method.item_model(modelled.analysis),
+        joined(
+            pair_method.rule([each.analysis for each in runs]),
             pair_method.single_columns([each.analysis for each in runs]),
             pair_method.suspects(modelled, were_screened=True),
             modelled.analysis.model and links,
         ),
-        joined(pair_method.published(recipe.settings), "Its intervals were not corrected for the number of pairs."),
+        joined(
+            pair_method.published(recipe.settings),
+            "Its intervals were not corrected for the number of pairs.",
+            pair_method.dda(recipe.settings),
+        ),
         pair_method.sampling(first),
     ]
     return list(filter(None, paragraphs))
@@ -93,6 +106,7 @@ def results(run: MapRun) -> list[str]:
         f"The data favoured a direction in {spelled(len(decided)) if decided else 'none'} of the "
         f"{spelled(len(links))} pairs.",
         *map(link_sentence, decided),
+        _doubts([link.analysis for link in decided]),
         kinds and (f"Otherwise, {others}." if decided else f"{others.capitalize()}."),
         *(f"We could not analyse {first} with {second}." for first, second in run.found.left_out),
     )
@@ -102,4 +116,28 @@ def results(run: MapRun) -> list[str]:
         "every pair": map_report.pairs_table(run),
         "the partial correlations": map_report.held_table(run),
     }
-    return [Citing(found, shown), joined(published, *hubs)]
+    outcomes = [test.direction for link in links for test in link.analysis.dda.values()]
+    backing = sum(test.direction is link.analysis.direction for link in decided for test in link.analysis.dda.values())
+    both = outcomes.count(Direction.CONFOUNDER)
+    by_dda = (
+        f"Of DDA's {len(outcomes)} tests, {backing} pointed to a direction that we named, "
+        f"{sum(bool(each.sign) for each in outcomes) - backing} to another, and {both} rejected both directions."
+    )
+    return [Citing(found, shown), joined(published, *hubs, by_dda, both and REJECTING_BOTH)]
+
+
+def _doubts(named: list[Analysis]) -> str:
+    tested = [each for each in named if each.verdict.direction.sign]
+    left = (
+        f"{RIVALS[name].phrase} for {spelled(count, 'link')}"
+        for name in HURDLES
+        if (count := sum(not each.verdict.misfits(name) for each in tested))
+    )
+    tried = sum(bool(each.trials) for each in tested)
+    screened = (
+        f"For {spelled(tried, 'link')}, a screened variable was related closely enough to be controlled for, and the "
+        "direction remained."
+        if tried
+        else any(each.settings.suspects for each in tested) and NONE_TO_TEST
+    )
+    return joined((rivals := series(left)) and f"We could not rule out {rivals}.", screened)

@@ -19,9 +19,13 @@ from lc_core.item_model import most_classes
 from lc_core.reliability import MISSTATEMENT, PLAUSIBLE
 from lc_core.scores import Scale
 from lc_core.suspects import MOST_TRIALS
-from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, order_clause
+from lc_core.verdict import LARGEST_N, LOOSEST_ALPHA, RULED_OUT, order_clause
 
 _HSIC = f"the Hilbert–Schmidt independence criterion (HSIC; {cite.GRETTON})"
+RATIONALE = (
+    "The two can be told apart if the effect is linear, there is no unmeasured common cause, and the cause or the "
+    "residual is not normally distributed: only in the true model is the predictor then independent of the residual."
+)
 _MEASURES = frozendict(
     hsic=_HSIC,
     hsic_p=f"the p value of {_HSIC}",
@@ -39,7 +43,10 @@ def method(run: Run) -> list[str]:
     analysis, (xi, eta), clusters = run.analysis, run.settings.names, run.analysis.items.sampling.n_clusters
     size = f"N = {analysis.n:,} cases" + f" in {clusters:,} clusters" * bool(clusters)
     question = (
-        f"We asked whether the data favour an effect of {xi} on {eta} ({xi} → {eta}) or the reverse ({eta} → {xi})."
+        f"We estimated the effect of the assigned condition. {software(run.settings)}"
+        if analysis.findings.is_randomised
+        else f"We asked whether the data favour an effect of {xi} on {eta} ({xi} → {eta}) or the reverse ({eta} → "
+        f"{xi}). {RATIONALE} {software(run.settings)}"
     )
     paragraphs = [
         sample.sample(run, run.exclusions, f"{size}."),
@@ -47,11 +54,13 @@ def method(run: Run) -> list[str]:
             joined(sample.measures(scales_of(run)), sample.held_constant(run)),
             {"the scales' properties": scales_table(analysis.measurement, analysis.names)},
         ),
-        joined(question, rationale(run.settings), _known_order(analysis)),
+        joined(question, _known_order(analysis)),
+        item_model(analysis),
         joined(
-            item_model(analysis),
+            rule([analysis]),
             single_columns([analysis]),
             suspects(run, were_screened=analysis.verdict.rules_out_one),
+            _further(analysis),
         ),
         joined(published(run.settings), dda(run.settings)),
         joined(sampling(run), _groups(run)),
@@ -59,12 +68,10 @@ def method(run: Run) -> list[str]:
     return list(filter(None, paragraphs))
 
 
-def rationale(settings: Settings) -> str:
+def software(settings: Settings) -> str:
     return (
-        "The two can be told apart if the effect is linear, there is no unmeasured common cause, and the cause or the "
-        "residual is not normally distributed: only in the true model is the predictor then independent of the "
-        f"residual. We used the Latent Causation software (Version {__version__}; {cite.SOFTWARE}) and a significance "
-        f"level of {alpha_text(settings.alpha)}."
+        f"We used the Latent Causation software (Version {__version__}; {cite.SOFTWARE}) and a significance level of "
+        f"{alpha_text(settings.alpha)}."
     )
 
 
@@ -74,8 +81,6 @@ def item_model(analysis: Analysis) -> str:
             "A dichotomous or assigned variable has no distribution that could show a direction, so we fitted no item "
             "model. We estimated the relation from the scores, corrected for their unreliability."
         )
-    verdict, limit = analysis.verdict, decimal(analysis.verdict.limit, 0)
-    corrected = f", with a Bonferroni correction for {verdict.n_pairs} pairs" if verdict.n_pairs > 1 else ""
     ordered = [not (each and each.kind == "quantity") for each in analysis.items.singles]
     answers = [*analysis.items.answers[own] for own in compress(analysis.items.sides, ordered)]
     most = most_classes(len(analysis.items.answers))
@@ -83,26 +88,52 @@ def item_model(analysis: Analysis) -> str:
     return joined(
         "Our conclusion rests on a model of the item responses, because scores carry the floors and ceilings of their "
         "items. This item model and its decision rule belong to the software, whose manual specifies them; they are "
-        "not part of the published algorithm and have not been peer reviewed. Each item was a graded probit response "
+        "not part of the published algorithm. Each item was a graded probit response "
         f"({cite.SAMEJIMA}) to its construct, with its own loading and thresholds.",
         is_cut
         and f"Items with more than {most} values were first cut into that many ordered classes at even steps of their "
         "normal scores.",
         "Where that improved the fit, respondents could differ in extreme responding on rating items "
-        f"(after {cite.JIN}), and a share of them could give fixed patterns of answers. "
-        "We compared a linear effect in each direction with four rivals: a common cause; a curved or uneven "
-        "(heteroscedastic) effect in either direction; bent response scales, which distort normal constructs (a "
-        "Gaussian copula); and two measures of something stable, which vary exchangeably around a shared level. "
-        "The latent distributions had free skewness and tails. Fit was the penalised "
-        "deviance: −2 times the log-likelihood with normal priors added. A model was ruled out if its deviance "
-        f"exceeded the smallest by more than {limit}; a single direction, only if the other was the best account. That "
-        f"required a deviance at least {limit} below the reverse's, at most {limit} above the curved effect's, below "
-        "that of the stable measures, and below the other two by a quarter of the lead expected of a true direction "
-        "(for the common cause, a significant lead sufficed). To be accepted, a direction had to beat both of these in "
-        "one-sided likelihood-ratio tests for non-nested models, at "
-        f"{alpha_text(min(verdict.alpha, LOOSEST_ALPHA))}{corrected}.",
-        verdict.is_scaled and f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}.",
-        "The curved models also gave the latent regression curves, with bands by the delta method.",
+        f"(after {cite.JIN}), and a share of them could be straight-liners, who give one fixed pattern. "
+        "The explanations that we compared were a linear effect in each direction and four rivals: a common cause; "
+        "a curved or uneven (heteroscedastic) effect in either direction; bent response scales, which distort normal "
+        "constructs (a Gaussian copula); and two measures of something stable, which vary exchangeably around a "
+        "shared level. "
+        "The latent distributions had free skewness and tails; a further model with normal constructs gave the latent "
+        "correlation. Fit was the penalised deviance: −2 times the log-likelihood with normal priors added.",
+    )
+
+
+def rule(analyses: Sequence[Analysis]) -> str:
+    if not (verdicts := [each.verdict for each in analyses if each.verdict.gaps]):
+        return ""
+    first, least = verdicts[0], decimal(max(RULED_OUT, verdicts[0].margin), 0)
+    corrected = f", with a Bonferroni correction for {first.n_pairs} pairs" if first.n_pairs > 1 else ""
+    here = f"; here, {decimal(first.limit, 0)}" * (len(verdicts) == 1 and decimal(first.limit, 0) != least)
+    return joined(
+        "A rival was ruled out if its deviance exceeded the smallest by more than a limit, and both directions were if "
+        f"both of theirs did. The limit was {least}, or a twentieth of the difference between the two directions if "
+        f"that was more{here}. We named the better-fitting direction if it passed five checks. It had to (a) lead its "
+        "reverse by the limit, (b) beat a common cause and (c) bent response scales in one-sided likelihood-ratio "
+        f"tests for non-nested models, at {alpha_text(min(first.alpha, LOOSEST_ALPHA))}{corrected}, (d) fit better "
+        "than two measures of something stable, and (e) trail the curved effect, which contains it, by less than the "
+        "limit. Check (c) also asked for a quarter of the lead expected of a true direction. If it failed only those "
+        "tests, yet reached that quarter in them, we ruled out its reverse without naming a direction.",
+        any(each.is_scaled for each in verdicts)
+        and f"Because no model is exact, differences were scaled down to a sample of {LARGEST_N:,}.",
+        any(each.claim.sign for each in verdicts)
+        and "The chance of repeating a result takes a new sample's leads to be normal around the observed ones, with "
+        "the errors of two samples; it is not the probability that the direction is true.",
+    )
+
+
+def _further(analysis: Analysis) -> str:
+    return joined(
+        analysis.findings.shape
+        and "The curved models gave the latent regression curves, with bands by the delta method; we report a bend at "
+        "p < .001.",
+        analysis.description
+        and "To assess robustness, we repeated the comparison with parts of the items, covariates or cases left out.",
     )
 
 
@@ -115,26 +146,26 @@ def single_columns(analyses: Sequence[Analysis]) -> str:
         and "A quantity was cut into equally wide classes, whose thresholds followed "
         "its smoothed observed distribution.",
         "unstated" in kinds
-        and f"Where the reliability was unknown, estimates assume no error, and a conclusion about the direction also "
-        f"had to hold at reliabilities of {series(map(fraction, PLAUSIBLE))}.",
+        and "Where the reliability was unknown, estimates assume almost no error, and a conclusion about the direction "
+        f"also had to hold at reliabilities of {series(map(fraction, PLAUSIBLE))}.",
         any(each.reliability < 1 for each in singles)
         and f"To count as the cause, a variable also had to pass at a reliability {fraction(MISSTATEMENT)} higher.",
     )
 
 
 def suspects(run: Run, *, were_screened: bool) -> str:
-    count, cleared = (len(run.analysis.settings.suspects), run.recipe.dismissed)
+    count, cleared = (len(run.analysis.settings.suspects), run.dismissed)
     return joined(
         count
         and were_screened
         and f"We screened the data set's other variables and scales ({count:,}) as possible common causes. For an "
-        "otherwise accepted direction, we refitted the models with each one as a covariate (at most "
+        "otherwise named direction, we refitted the models with each one as a covariate (at most "
         f"{MOST_TRIALS}) that explained at least 1% of the presumed cause's variance, and significantly so; the "
-        "direction was withheld if it then failed a criterion. Where the reverse was ruled out but no direction "
-        "accepted, we did the same with categorical variables that explained at least 10%.",
+        "direction was withheld if it then failed a check. Where the reverse was ruled out but no direction "
+        "named, we did the same with categorical variables that explained at least 10%.",
         cleared
         and f"We exempted {series(variable(name, run.labels) for name in cleared)} from the screening for "
-        "common causes, as consequences or other measures of the constructs.",
+        "common causes, judging each to be a consequence or another measure of a construct.",
     )
 
 
@@ -197,5 +228,5 @@ def _groups(run: Run) -> str:
     return (
         f"We repeated the analysis within each {'third' if run.settings.thirds else 'level'} of "
         f"{variable(run.groups.column, run.labels)} that had at least {MIN_GROUP_SIZE} cases. The item model's "
-        "criteria, but not LC's intervals, had a Bonferroni correction for the number of groups."
+        "checks, but not LC's intervals, had a Bonferroni correction for the number of groups."
     )

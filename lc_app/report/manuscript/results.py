@@ -13,24 +13,29 @@ from lc_core.pairs import Link
 from lc_core.verdict import (
     COMPARED,
     DIRECTIONS,
+    EXPLANATIONS,
     HURDLES,
     Verdict,
+    beside,
     curve_sentence,
     order_clause,
+    repeated,
     rough_chance,
     shown_explanations,
 )
 
 _MODELS = frozendict({name: RIVALS[name].phrase for name in HURDLES})
-_TESTS = frozendict(
-    dcor="distance correlation", hsic_gamma="HSIC with gamma approximation", hsic_bootstrap="HSIC with bootstrap"
+REJECTING_BOTH = (
+    "Rejecting both suggests a common cause; non-linearity, or measurement error in the scores that DDA and LC "
+    "share, can also produce it."
 )
+NONE_TO_TEST = "None of the screened variables was related closely enough to be tested."
 _NO_EVIDENCE = "This is not evidence that the two constructs are causally unrelated."
 # Each takes the run and the names first.
 _CONCLUSIONS: Wording = frozendict(
     {
         "favoured": lambda run, names, claim, **_: joined(
-            f"{claim.describe(names)} met every criterion, and the reverse was ruled out. Of the two directions, the "
+            f"{claim.describe(names)} passed every check, and the reverse was ruled out. Of the two directions, the "
             f"data therefore favour {claim.describe(names)}, with a standardised effect of "
             f"{with_interval(run.analysis.findings.effect(claim), run.analysis)}.",
             _still_possible(run.analysis),
@@ -39,20 +44,20 @@ _CONCLUSIONS: Wording = frozendict(
         "one ruled out": lambda run, names, claim, **_: (
             f"The linear model {claim.reversed.describe(names)} was thus ruled out as the sole explanation, which does "
             f"not exclude such an effect beside other processes. However, {claim.describe(names)} "
-            f"{_shortfall(run.analysis.verdict)}, so we did not accept a direction. {_still_possible(run.analysis)} "
+            f"{_shortfall(run.analysis.verdict)}, so we named no direction. {_still_possible(run.analysis)} "
             f"{_repeating(run.analysis)}"
         ),
         "rival fits": lambda run, names, **_: (
-            f"The better linear effect {_shortfall(run.analysis.verdict)}, so we neither accepted a direction "
+            f"The better linear effect {_shortfall(run.analysis.verdict)}, so we neither named a direction "
             f"nor ruled one out. {_NO_EVIDENCE}"
         ),
         "withheld": lambda run, names, claim, suspects, is_named: joined(
-            f"{claim.describe(names)} met every criterion."
+            f"{claim.describe(names)} passed every check."
             if is_named
             else f"{claim.reversed.describe(names)} thus fitted poorly.",
             _given(run, suspects[0], is_named),
             suspects[1:] and f"The result also vanished after controlling for {_suspects(run, suspects[1:])}.",
-            "We therefore drew no conclusion about the direction.",
+            "Because such a variable may be a common cause, we drew no conclusion about the direction.",
         ),
         "against the order": lambda run, names, claim, order: (
             f"Of the two linear models, only {claim.describe(names)} fitted, although {order_clause(order, names)}. "
@@ -87,36 +92,44 @@ _COMPARISONS: Wording = frozendict(
         "lc misses": lambda names: (
             "LC is less sensitive than the item model, because scores contain measurement error."
         ),
-        "dda points": lambda names, pointed, **_: (
-            f"The item model did not support {pointed.describe(names)}; floors, measurement error and common causes "
-            "can leave that trace in scores."
+        "dda points": lambda names, is_as_lc, **_: (
+            "These tests rest on the same scores as LC, and share its limits."
+            if is_as_lc
+            else "These tests see only the scores, in which floors, error and common causes leave the same trace."
         ),
         "dda suspects": lambda names, count: "The item model allowed for these, and did not single out a common cause.",
         "dda misses": lambda names: "Tests on scores are less sensitive than the item model.",
         "lc impossible": lambda names, published: (
             "That direction is impossible by design, so LC's assumptions failed in these data."
         ),
-        "lc withheld": lambda names, published: "Neither LC nor DDA controlled for the variable in question.",
+        "lc withheld": lambda names, published: "That result is open to the same doubt as the item model's.",
         "lc unchecked": lambda names, published: (
             "Without the item model, that result could not be checked against a common cause."
+        ),
+        "lc shapeless": lambda names, published: (
+            "With a dichotomous or assigned variable, that is no evidence of a direction."
         ),
         "lc ruled out": lambda names, published, crowding: (
             f"The item model ruled that direction out.{_crowding(names, crowding)}"
         ),
-        "lc rivalled": lambda names, published, rival, crowding: (
-            "The item model did not clearly favour that direction over "
-            f"{model_name(rival, names)}.{_crowding(names, crowding)}"
+        "lc unconfirmed": lambda names, published, crowding: (
+            f"The item model did not confirm that direction.{_crowding(names, crowding)}"
         ),
     }
 )
 _NEXT: Wording = frozendict(
     {
-        "larger sample": lambda names, n: f"If there is a linear effect, about {n:,} cases would show its direction.",
-        "usual sample": lambda names, n: f"Detecting a direction usually takes at least {n:,} cases.",
+        "larger sample": lambda names, n: (
+            f"If a linear effect is true as fitted, roughly {n:,} cases would give 80% power to show its direction; "
+            "this estimate can be off by a factor of two."
+        ),
+        "usual sample": lambda names, n: f"Detecting a direction usually takes an effective sample of at least {n:,}.",
         "large enough": lambda names: (
             "A linear effect would usually have shown its direction in a sample of this size."
         ),
-        "no practical sample": lambda names, most: f"Even {most:,} cases would probably not show a direction.",
+        "no practical sample": lambda names, most: (
+            f"With the shapes as fitted, even {most:,} cases would probably not show a direction."
+        ),
         "better items": lambda names, sides: (
             f"More items for {series(names[each] for each in sides)} would raise power."
         ),
@@ -134,19 +147,19 @@ def results(run: Run) -> list[str]:
     tried = list(analysis.verdict.trials) if analysis.verdict.direction.sign else []
     survived = f"The direction remained after controlling for {_suspects(run, tried)}." if tried else ""
     if analysis.verdict.direction.sign and analysis.settings.suspects and not tried:
-        survived = "None of the screened variables was related closely enough to be tested."
-    if run.recipe.dismissed and analysis.verdict.claim.sign:
+        survived = NONE_TO_TEST
+    if run.dismissed and analysis.verdict.claim.sign:
         survived += (
             " This result depends on our decision to exempt variables from the screening: controlling for them "
             "may remove it."
         )
     verdict, shown = analysis.verdict, dict[str, object]()
     if verdict.gaps:
-        shown["the fit of the models"] = figures.fits(analysis)
-    if verdict.removed_by:
+        shown["the fit of the explanations"] = figures.fits(analysis)
+    if verdict.removed_by and len(verdict.trials) > 1:
         shown["the variables that were tried"] = suspects_table(analysis)
     elif verdict.claim.sign:
-        shown["the criteria"] = tables.checks_table(analysis)
+        shown["the checks"] = tables.checks_table(analysis)
     estimates = tables.estimates_table(analysis)
     paragraphs = [
         Citing(
@@ -162,7 +175,10 @@ def results(run: Run) -> list[str]:
         _next_study(analysis),
         Citing(_published(analysis), {"the bootstrap distribution": figures.bootstrap(analysis)}),
         _dda(analysis),
-        *(Citing(text, {"the results by group": run.groups and groups_table(run.groups)}) for text in _groups(run)),
+        *(
+            Citing(text, {"the results by group": run.groups and groups_table(run.groups, analysis.names)})
+            for text in _groups(run)
+        ),
     ]
     return list(filter(None, paragraphs))
 
@@ -173,19 +189,21 @@ def _next_study(analysis: Analysis) -> str:
     if kind in ("favoured", "unrelated", "not converged") or analysis.findings.is_randomised:
         return ""
     found = [note.worded(_NEXT, analysis.names) for note in analysis.findings.advice if note.kind in _NEXT]
-    start = "Apart from that, an" if found else "An"
     design = (
         "experiment could show whether there is an effect"
         if analysis.verdict.impossible
         else "experiment or a longitudinal design could decide the direction"
     )
-    return joined(*found, f"{start} {design}.")
+    return joined(*found, f"An {design}.")
 
 
 def _effect(analysis: Analysis, side: int, effect: Estimate, is_clear: bool, is_random: bool, **_: object) -> str:
     x, y, size = analysis.names[side], analysis.names[1 - side], with_interval(effect, analysis)
+    answers = analysis.items.answers[analysis.items.sides[side]][0]
+    high = int((answers == answers.max()).sum())
     found = (
-        f"The group coded higher on {x} differed from the other on {y} by d = {size}."
+        f"The group coded higher on {x} (n = {high:,}) differed from the other (n = {analysis.n - high:,}) on {y} by "
+        f"d = {size}, corrected for unreliability."
         if effect.bound is None
         else f"The standardised slope of {y} on {x} was {size}."
     )
@@ -211,16 +229,13 @@ def _relation(analysis: Analysis) -> str:
         if is_corrected
         else f"{start} correlation between {xi} and {eta} was r = {estimate}, {p_statement(measurement.correlation_p)}."
     )
-    shapes = ", and ".join(
-        f"{decimal(scale.shape.skewness, 2)} and {decimal(scale.shape.kurtosis, 2)} for {name}"
-        for name, scale in zip(analysis.names, measurement.scales, strict=True)
-    )
+    if any(note.kind == "one thing" for note in analysis.findings.warnings):
+        text += " That is so high that the two sets of items may measure one construct."
     if analysis.items.covariates:
         alone = with_interval(analysis.findings.association.unadjusted, analysis)
         text += f" Without the covariates, the {kind} was {alone}."
     if analysis.description:
         text += _styles(analysis.description)
-    text += f" The scores' skewness and excess kurtosis were {shapes}."
     if model and model.n < analysis.n:
         text += f" For comparing the models, the cases had an effective sample size of {model.n:,}."
     return text
@@ -233,6 +248,7 @@ def _shape(analysis: Analysis) -> str:
     slope = with_interval(analysis.findings.effect(way), analysis)
     return joined(
         f"In the latent regression, {curve_sentence(analysis.names, is_past=True, **note.facts)}",
+        "U" in note.facts["curve"].form and "A correlation misses much of such a relation.",
         analysis.items.covariates and f"The standardised slope of {effect} on {cause} was {slope}.",
     )
 
@@ -246,16 +262,18 @@ def _fits(analysis: Analysis) -> str:
         model_name(row.name, names) if row.name in COMPARED else "the better linear effect": row.gap for row in rows
     }
     best = [name for name, gap in gaps.items() if round(gap, 1) == 0]
-    behind = series(f"{decimal(gap)} for {name}" for name, gap in gaps.items() if name not in best)
-    first = f"The smallest penalised deviance was {'that of' if len(best) == 1 else 'shared by'} {series(best)}."
-    return joined(first, behind and f"It was higher by {behind}.")
+    behind = series(f"{beside(gap, verdict.limit)} for {name}" for name, gap in gaps.items() if name not in best)
+    first = f"The smallest penalised deviance was {'that of' if len(best) == 1 else 'shared by'} {series(best)}"
+    if rows[0].name not in EXPLANATIONS and len(best) == 1 and not verdict.misfits(verdict.leaning):
+        first += ", which contains the linear effects and did not improve on the better of them clearly"
+    return joined(f"{first}.", behind and f"The deviance was higher by {behind}.")
 
 
 def _styles(description: Description) -> str:
     styles = description.styles
     parts = {
         f"extreme responding (SD = {decimal(styles.extremity, 2)})": styles.extremity > 0,
-        f"uniform or fixed response patterns ({styles.straight_liners:.0%} of cases)": styles.has_straight_liners,
+        f"straight-liners ({styles.straight_liners:.0%} of cases)": styles.has_straight_liners,
     }
     found = series(part for part, is_found in parts.items() if is_found)
     plain = fraction(description.plain_correlation)
@@ -263,12 +281,13 @@ def _styles(description: Description) -> str:
 
 
 def repetition(analysis: Analysis) -> str:
-    return f"estimated probability of repetition in a new sample: {rough_chance(analysis.chance_of_repeating or 0)}"
+    return f"chance of repeating: {rough_chance(analysis.chance_of_repeating or 0)}"
 
 
 def _repeating(analysis: Analysis) -> str:
     chance = rough_chance(analysis.chance_of_repeating or 0)
-    return f"The estimated probability that a new sample of this size would repeat this result was {chance}."
+    again = repeated(bool(analysis.direction.sign))
+    return f"The chance that a new sample of this size would {again} was put at {chance}."
 
 
 def _by_design(analysis: Analysis) -> str:
@@ -278,23 +297,23 @@ def _by_design(analysis: Analysis) -> str:
 
 
 def _shortfall(verdict: Verdict) -> str:
-    """How the better direction fails its criteria."""
+    """How the better direction fails its checks. If it fails against its reverse, the others do not matter."""
+    failed = [each for each in verdict.criteria.values() if not each.passes]
     return series(
         f"fitted worse than {_MODELS.get(each.rival, 'its reverse')} by {decimal(-each.lead)}"
         if each.lead < 0
         else (
-            f"fitted better than {_MODELS.get(each.rival, 'its reverse')} by only {decimal(each.lead, 2)} (required: "
-            f"{decimal(each.threshold, 2)})"
+            f"fitted better than {_MODELS.get(each.rival, 'its reverse')} by only {beside(each.lead, each.threshold)} "
+            f"(needed: {beside(each.threshold, each.lead)})"
         )
-        for each in verdict.criteria.values()
-        if not each.passes
+        for each in (failed if verdict.criteria["reverse"].passes else failed[:1])
     )
 
 
 def _still_possible(analysis: Analysis) -> str:
     left = [name for name in _MODELS if not analysis.verdict.misfits(name)]
     rivals = series((_MODELS[name] for name in left), "or")
-    return rivals and f"We could nevertheless not rule out {rivals}."
+    return rivals and f"We could not rule out {rivals}."
 
 
 def _given(run: Run, suspect: Suspect, is_named: bool) -> str:
@@ -342,30 +361,22 @@ def _published(analysis: Analysis) -> str:
 def _dda(analysis: Analysis) -> str:
     names, tests = analysis.names, list(analysis.dda.values())
 
-    def model(direction: Direction) -> str:
-        p_values = {_TESTS[test.test]: test.p_forward if direction.sign > 0 else test.p_reverse for test in tests}
-        rejecting, others = (
-            series(f"{name} ({p_statement(p)})" for name, p in p_values.items() if (p < analysis.lc.alpha) == does)
-            for does in (True, False)
-        )
-        found = f"{rejecting} rejected independence" if rejecting else f"{others} did not reject independence"
-        found += f", but {others} did not" if rejecting and others else ""
-        return f"{direction.describe(names)}, {found}"
+    def p_values(way: Direction) -> str:
+        found = sorted(test.p_forward if way.sign > 0 else test.p_reverse for test in tests)
+        return f"for {way.describe(names)}, {' to '.join(dict.fromkeys(map(p_statement, (found[0], found[-1]))))}"
 
     def reading(outcome: Direction) -> str:
         if outcome.sign:
             return f"pointed to {outcome.describe(names)}"
-        return "rejected both models" if outcome is Direction.CONFOUNDER else "named no direction"
+        return "rejected both directions" if outcome is Direction.CONFOUNDER else "named no direction"
 
     outcomes = [test.direction for test in tests]
     by_outcome = series(f"{spelled(outcomes.count(each), 'test')} {reading(each)}" for each in dict.fromkeys(outcomes))
     summary = f"all three tests {reading(outcomes[0])}" if len(set(outcomes)) == 1 else by_outcome
     impossible = analysis.verdict.impossible
     return joined(
-        f"In DDA, for {model(DIRECTIONS[0])}. For {model(DIRECTIONS[1])}. Thus, {summary}.",
-        Direction.CONFOUNDER in outcomes
-        and "In DDA, rejecting both suggests a common cause; non-linearity, or measurement error in the scores that "
-        "DDA and LC share, can also produce it.",
+        f"In DDA, {summary} ({'; '.join(map(p_values, DIRECTIONS))}).",
+        Direction.CONFOUNDER in outcomes and REJECTING_BOTH,
         (note := analysis.findings.dda_comparison) and note.worded(_COMPARISONS, names),
         impossible in outcomes
         and "Support for the impossible direction suggests that DDA's assumptions failed in these data.",
@@ -418,18 +429,18 @@ def _outcome_in_a_group(run: Run, analysis: Analysis) -> str:
             return "only the impossible direction fitted"
         case "withheld":
             found = (
-                f"{verdict.passing.describe(names)} met every criterion"
+                f"{verdict.passing.describe(names)} passed every check"
                 if verdict.passing.sign
                 else f"{reverse} fitted poorly"
             )
             return f"{found}, but not after controlling for {_suspects(run, verdict.removed_by)}"
         case "one ruled out":
             return (
-                f"no direction was accepted: {reverse} was ruled out as the sole explanation ({again}), but the other "
+                f"no direction was named: {reverse} was ruled out as the sole explanation ({again}), but the other "
                 f"direction {_shortfall(verdict)}"
             )
         case _:
-            return "no direction was accepted"
+            return "no direction was named"
 
 
 def link_sentence(link: Link) -> str:
@@ -447,11 +458,14 @@ def link_sentence(link: Link) -> str:
     left = {name: each for name, each in link.held.items() if each}
     if link.explained_by:
         given = series((f"{name} (r = {with_interval(left[name], found)})" for name in link.explained_by), "or")
-        return f"{start} was not retained after controlling for {given}, as is expected under mediation or confounding."
+        return (
+            f"{start} was not shown to be direct: it vanished after controlling for {given}, as is expected of a "
+            "mediator or a common cause."
+        )
     if not link.is_direct:
         return f"{start} could not be tested against every other construct."
     weakest = min(left, key=lambda name: abs(left[name].value))
     return (
-        f"{start} was retained; its smallest partial correlation, controlling for {weakest}, was "
+        f"{start} could be direct; its smallest partial correlation, controlling for {weakest}, was "
         f"{with_interval(left[weakest], found)}."
     )

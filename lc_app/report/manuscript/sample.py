@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from lc_app.report.manuscript.prose import joined, series, spelled, variable
-from lc_app.report.table import Table, marked, table_of
+from lc_app.report.table import Table, marked, reversed_note, table_of
 from lc_app.runs.pair import Run
 from lc_core.base import Note, Wording, fraction, number_text
 from lc_core.scores import SCORINGS, Scale
@@ -100,9 +100,7 @@ def measures(scales: Mapping[str, tuple[Run, Scale]]) -> str:
     """Each construct comes with a run that holds it."""
     runs = [run for run, _ in scales.values()]
     codes = sorted({*note.facts["codes"] for run in runs for note in run.handling if note.kind == "code missing"})
-    scoring = (
-        f"For the analyses of scores, each construct was scored as {SCORINGS[runs[0].settings.scoring].description}."
-    )
+    scoring = f"For the analyses of scores, each scale was scored as {SCORINGS[runs[0].settings.scoring].description}."
     return joined(
         *(_construct(name, *each) for name, each in scales.items()),
         codes
@@ -119,7 +117,7 @@ def held_constant(run: Run) -> str:
             variable(name, run.labels) + (" (as categories)" if run.is_categories(name) else "")
             for name in settings.covariates
         )
-        sentences.append(f"All analyses controlled for {series(kinds)}.")
+        sentences.append(f"All analyses controlled linearly for {series(kinds)}.")
     for name, held in zip(settings.construct_covariates, run.analysis.items.held, strict=True):
         we, items = "We also" if sentences else "We", spelled(len(held.items), "item")
         start = f"{we} controlled for {name}, measured with {items}"
@@ -149,9 +147,8 @@ def appendix(scales: Mapping[str, tuple[Run, Scale]]) -> Table:
                 yield "" if at else name, marked(text, is_reversed), "As above" if coding == above else coding
                 above = coding
 
-    return table_of(
-        "Items and Their Coding", ["Construct", "Item", "Coding"], rows(), "(R) marks a reverse-scored item."
-    )
+    note = reversed_note(run.analysis.items.all_reversed for run, _ in scales.values())
+    return table_of("Items and Their Coding", ["Construct", "Item", "Coding"], rows(), note.strip())
 
 
 def _construct(name: str, run: Run, scale: Scale) -> str:
@@ -165,6 +162,8 @@ def _construct(name: str, run: Run, scale: Scale) -> str:
     reversed_count = int(scale.items["reversed"].sum())
     verb = "was" if reversed_count == 1 else "were"
     keyed = f"; {spelled(reversed_count)} {verb} reverse-scored" if reversed_count else ""
+    if set(items) <= set(run.settings.randomised):
+        return f"{name} was the assigned condition{quote}{_format(run, items)}."
     start = f"We measured {name} with {spelled(count, 'item') if count > 1 else 'one variable'}"
     return joined(f"{start}{quote}{_format(run, items)}{keyed}.", _quality(scale))
 

@@ -1,4 +1,4 @@
-"""Every account that competes with a straight effect, in the order in which results list them.
+"""Every account that competes with a linear effect, in the order in which results list them.
 
 docs/formulas.md gives the reasons for their priors.
 """

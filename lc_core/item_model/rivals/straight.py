@@ -1,4 +1,4 @@
-"""A straight effect: between normal constructs, where it has no direction, and between constructs of free shape."""
+"""A linear effect: between normal constructs, where it has no direction, and between constructs of free shape."""
 
 from lc_core.item_model.blocks import Block
 from lc_core.item_model.distributions import from_source

@@ -18,6 +18,8 @@ from lc_core.survey.sentences import EXCLUSIONS
 _QUALTRICS_PREVIEW_CODES = (1, 2, 9, 17)
 _NOT_FINISHED = ("false", "no", "0", "falsch", "faux", "falso", "onwaar")
 
+_MANY_AT_AN_END = 0.03  # of the rows; real scales showed no more straight-liners than this in all
+
 
 @dataclass
 class Respondents:
@@ -88,6 +90,9 @@ class Respondents:
         if lined := list(wanted.drop_same_answer_on):
             answers = pd.concat([answers_in(name).numbers for name in lined], axis=1)
             is_line = (answers.min(axis=1) == answers.max(axis=1)) & (answers.count(axis=1) > 1)
+            is_at_an_end = is_line & answers.min(axis=1).isin([answers.min(axis=None), answers.max(axis=None)])
+            if (count := int(is_at_an_end[keep].sum())) > _MANY_AT_AN_END * keep.sum():
+                notes.append(Note("ends dropped", count=count))
             drop(is_line.to_numpy(), "straight-liners", columns=lined)
         return (data.copy(deep=False) if keep.all() else data.loc[keep]), notes
 
