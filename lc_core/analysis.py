@@ -152,11 +152,15 @@ class Analysis:
         return self.findings.answer.worded(HEADLINES, self.names)
 
     @property
-    def answer(self) -> str:
+    def answer_parts(self) -> tuple[str, str]:
         """Why the verdict is what it is, and what could help."""
         advice = (note.worded(ADVICE, self.names) for note in self.findings.advice)
         held = [f"Held constant: {listing(self.items.covariates)}."] if self.items.covariates else []
-        return " ".join([self.findings.answer.worded(ANSWERS, self.names), *advice, *held])
+        return self.findings.answer.worded(ANSWERS, self.names), " ".join([*advice, *held])
+
+    @property
+    def answer(self) -> str:
+        return " ".join(self.answer_parts).strip()
 
     @property
     def relation(self) -> str:

@@ -51,14 +51,8 @@ def answer_and_evidence(work: Work, run: Run, asking: Part | None) -> None:
     with st.container(border=True, key="answer"):
         words, diagram = st.columns([3, 2], vertical_alignment="center", gap="medium")
         say.subheader(analysis.headline, words, anchor=False)
-        say.paragraphs(
-            list(
-                filter(
-                    None, (analysis.answer, run.directness, analysis.relation, analysis.comparison, run.disagreement)
-                )
-            ),
-            words,
-        )
+        texts = *analysis.answer_parts, run.directness, analysis.relation, analysis.comparison, run.disagreement
+        say.paragraphs(list(filter(None, texts)), words)
         with diagram:
             chart("path-diagram", analysis, lambda: result_diagram(analysis), analysis.headline)
         if asking:

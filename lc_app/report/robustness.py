@@ -88,7 +88,7 @@ def _over_variations(analysis: Analysis) -> list[str]:
         for is_half, what in ((False, f"analyses that left out {kinds}"), (True, "random halves"))
         if (found := [outcome for each, outcome in outcomes.items() if is_half != bool(each.left_out)])
     ]
-    sentences = [f"As in the main analysis, {own} in {', and in '.join(counts)}."] if counts else []
+    sentences = [f"In {', and in '.join(counts)}, the result was the same: {own}."] if counts else []
     for other in dict.fromkeys(outcome for outcome in outcomes.values() if outcome != own):
         labels = [each.label for each, outcome in outcomes.items() if outcome == other]
         where = listed([labels[0], *(each[0].lower() + each[1:] for each in labels[1:])], 4)

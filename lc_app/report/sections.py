@@ -185,7 +185,7 @@ def _relation(run: Run) -> Iterator[Block]:
         caption = (
             f"{' '.join(curve_sentence(names, *each) for each in enumerate(found))} The curves are between the "
             f"standardised constructs{held}, free of floors and styles, with {confidence(analysis.lc.alpha)} bands. "
-            "A bend is reported only at p < .001. They describe the relation, and do not decide its direction."
+            "They describe the relation, and do not decide its direction. A bend is reported only at p < .001."
         )
         build = partial(regression_chart, dict(enumerate(found)), analysis.lc.alpha, names)
         yield Chart("regressions", "Each construct, given the other", caption, build)

@@ -25,10 +25,8 @@ _BADGES = frozendict(
 
 def published_lc(analysis: Analysis, key: str) -> None:
     names, published = analysis.names, analysis.lc.direction
-    unbacked = " (from the scores alone; not the verdict)" * bool(
-        published.sign and published is not analysis.direction
-    )
-    say.text(t"**Latent Causation, as published:** {published.describe(names)}{unbacked}")
+    unbacked = "(scores alone, not the verdict)" * bool(published.sign and published is not analysis.direction)
+    say.text(t"**Latent Causation, as published:** {published.describe(names)} {unbacked}")
     captioned(sections.bootstrap(analysis), key, analysis)
     say.text(t"**DDA's three tests{', unweighted' * analysis.items.sampling.is_weighted}:** {dda_tally(analysis)}")
 

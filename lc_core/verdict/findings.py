@@ -126,7 +126,7 @@ class Findings:
         if not verdict.direction.sign and replace(verdict, n_pairs=1).direction.sign:
             found.insert(0, Note("alone", claim=verdict.leaning, pairs=verdict.n_pairs))
         if (chance := verdict.chance_of_repeating) is not None:
-            found.insert(0, Note("repeat", chance=chance, is_named=bool(verdict.direction.sign)))
+            found.insert(0, Note("repeat", chance=chance, claim=verdict.claim, is_named=bool(verdict.direction.sign)))
         lead = min(verdict.gaps[name] for name in EXPLANATIONS) if verdict.gaps else 0
         if kind in ("favoured", "one ruled out", "rival fits", "neither") and _VISIBLE_LEAD < lead <= verdict.limit:
             found.insert(0, Note("curve leads", lead=lead, limit=verdict.limit))

@@ -26,8 +26,8 @@ def rough_chance(chance: float) -> str:
     return "90% or more" if chance >= 0.9 else f"about {max(round(10 * chance), 1) * 10}%"
 
 
-def repeated(is_named: bool) -> str:
-    return "name this direction again" if is_named else "rule out that direction again"
+def repeated(names: Names, claim: Direction, is_named: bool) -> str:
+    return "name this direction again" if is_named else f"rule out {claim.reversed.describe(names)} again"
 
 
 def styles_sentence(description: Description) -> str:
@@ -208,8 +208,9 @@ ANSWERS: Wording = frozendict(
 )
 ADVICE: Wording = frozendict(
     {
-        "repeat": lambda names, chance, is_named: (
-            f"The chance that a new sample of this size would {repeated(is_named)} is put at {rough_chance(chance)}."
+        "repeat": lambda names, chance, **claim: (
+            f"The chance that a new sample of this size would {repeated(names, **claim)} is put at "
+            f"{rough_chance(chance)}."
         ),
         "curve leads": lambda names, lead, limit: (
             f"Allowing a curved or uneven effect improves the fit by {decimal(lead)}, which is no clear gain: that "

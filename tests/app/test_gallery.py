@@ -210,10 +210,8 @@ def test_robustness_varies_the_verdict_and_keeps_a_withheld_one_withheld():
 
 
 def test_the_robustness_summary_names_what_was_varied_and_what_differs():
-    assert robustness.summary(run_of("one ruled out").analysis).startswith(
-        "As in the main analysis, Sleep → Stress alone was ruled out in "
-    )
     text = robustness.summary(run_of("one ruled out").analysis)
+    assert "the result was the same: Sleep → Stress alone was ruled out." in text
     assert "covariate" not in text and "Without item x2, the data favoured Stress → Sleep." in text
     assert "both directions were ruled out at .90 to 1.00" in robustness.summary(run_of("reliability").analysis)
 
@@ -224,13 +222,12 @@ def test_people_without_symptoms_are_no_straight_liners():
     data.iloc[:40], data.iloc[40:50] = 0, 1
     is_line = data.nunique(axis=1) == 1
 
-    def left(rows):
-        found = lc.analyse(rows, XI, ETA, n_boot=40).variations()
+    def left(**keying):
+        found = lc.analyse(data, XI, ETA, n_boot=40, **keying).variations()
         return next(each.findings.measurement.n for each in found if each.left_out == "straight-liners")
 
-    assert left(data) == 300 - (is_line & data["x1"].isin([1, 2])).sum()
-    turned = data.assign(x1=data["x1"].where(is_line, 3 - data["x1"]))
-    assert left(turned) == 300 - (turned.nunique(axis=1) == 1).sum()
+    assert left() == 300 - (is_line & data["x1"].isin([1, 2])).sum()
+    assert left(reverse=["x1"]) == 300 - is_line.sum()
     run = Pair(Settings(XI, ETA, n_boot=40), rows=lc.RowFilter(drop_same_answer_on=XI + ETA)).run(survey_of(data))
     assert f"{(is_line & data['x1'].isin([0, 3])).sum()} gave the lowest or the highest answer" in run.warnings[0]
 
@@ -243,7 +240,7 @@ def test_a_maps_reports_keep_what_is_not_direct_and_what_was_dismissed(tmp_path)
     for document in (indirect, document_of(run)):
         assert "We exempted shyness_1, shyness_2, shyness_3, and shyness_4 from" in " ".join(document.method)
     results = " ".join(document_of(run).results)
-    assert "Of DDA's 9 tests" in results and "We could not rule out a curved or uneven effect for three" in results
+    assert "Of DDA's 9 tests" in results and "a curved or uneven effect for three links" in results
     (tmp_path / "five.csv").write_bytes(EXAMPLES[3].content())
     (tmp_path / "map.py").write_text(python_script(run), encoding="utf-8")
     assert subprocess.check_output([sys.executable, "map.py"], cwd=tmp_path, encoding="utf-8") == f"{run.found}\n"

@@ -286,7 +286,7 @@ def repetition(analysis: Analysis) -> str:
 
 def _repeating(analysis: Analysis) -> str:
     chance = rough_chance(analysis.chance_of_repeating or 0)
-    again = repeated(bool(analysis.direction.sign))
+    again = repeated(analysis.names, analysis.verdict.claim, bool(analysis.direction.sign))
     return f"The chance that a new sample of this size would {again} was put at {chance}."
 
 
