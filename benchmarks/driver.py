@@ -17,6 +17,7 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 
 ROOT = Path(__file__).resolve().parents[1]
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def find_browser() -> str | None:
 @contextmanager
 def browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
+        yield playwright.chromium.launch(executable_path=find_browser(), args=[*_QUIET, _LOOPBACK_ONLY])
 
 
 @contextmanager

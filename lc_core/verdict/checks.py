@@ -82,7 +82,7 @@ def fit_note(verdict: Verdict) -> str:
         "The other direction fits worse; that counts only where the better one holds up against every rival.": (
             _shows_one_direction(verdict)
         ),
-        f"A common cause that correlates above {fraction(verdict.model.rival_path)} with either construct passes for "
+        f"A common cause that correlates above {lower_limit(verdict.model.rival_path)} with either construct passes for "
         "that construct, and is never ruled out.": verdict.rules_out(COMMON_CAUSE),
         f"Gaps are scaled down to {LARGEST_N:,} respondents.": verdict.is_scaled,
     }
@@ -119,8 +119,13 @@ def beside(value: float, mark: float) -> str:
     return decimal(value, 2 if round(value, 1) == round(mark, 1) else 1)
 
 
+def lower_limit(correlation: float) -> str:
+    return fraction(min(int(100 * correlation + 1e-6) / 100, 0.99))
+
+
 def _check_sentence(criterion: Criterion) -> str:
     lead, threshold = criterion.lead, criterion.threshold
     needs = f"{'must lead' if threshold > 0 else 'may trail'} by {beside(abs(threshold), abs(lead))}"
-    said = f"It {'leads' if lead >= 0 else 'trails'} by {beside(abs(lead), abs(threshold))}"
+    size = beside(abs(lead), abs(threshold))
+    said = "It is level" if size == "0.0" else f"It {'leads' if lead >= 0 else 'trails'} by {size}"
     return f"{said}, and {needs if round(threshold, 1) else 'must not trail'}."

@@ -18,6 +18,7 @@ from lc_core.base import (
 )
 from lc_core.item_model import RIVALS, Description
 from lc_core.scores import CAUTIONS
+from lc_core.verdict.checks import lower_limit
 from lc_core.verdict.relation import effect_answer, effect_headline
 
 
@@ -55,8 +56,7 @@ def _effect(direction: Direction, names: Names) -> str:
 
 
 def _closeness(names: Names, claim: Direction, path: float) -> str:
-    rounded_down = int(100 * path + 1e-6) / 100  # it is a lower limit
-    return f"at least {fraction(min(rounded_down, 0.99))} with {claim.cause_and_effect(names)[0]}"
+    return f"at least {lower_limit(path)} with {claim.cause_and_effect(names)[0]}"
 
 
 def _phrases(rivals: list[str]) -> str:

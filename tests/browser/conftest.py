@@ -28,19 +28,14 @@ def server(browser):
 
 
 def new_visitor(browser, server):
-    """A new visitor. Any request to another host is blocked, and fails the test."""
+    """A new visitor. The browser can reach no other host, and a request to one fails the test."""
     context = browser.new_context(viewport={"width": 1366, "height": 800}, base_url=server.url)
     context.set_default_timeout(60_000)
-    outside = []
-
-    def refuse(route):
-        outside.append(route.request.url)
-        route.abort()
-
-    context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+    asked = []
+    context.on("request", lambda request: asked.append(request.url))
     yield context.new_page()
     context.close()
-    assert outside == []
+    assert [url for url in asked if urlsplit(url).hostname not in ("127.0.0.1", None)] == []
 
 
 page = pytest.fixture(new_visitor, name="page")
