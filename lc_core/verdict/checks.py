@@ -82,8 +82,8 @@ def fit_note(verdict: Verdict) -> str:
         "The other direction fits worse; that counts only where the better one holds up against every rival.": (
             _shows_one_direction(verdict)
         ),
-        f"A common cause that correlates above {lower_limit(verdict.model.rival_path)} with either construct passes for "
-        "that construct, and is never ruled out.": verdict.rules_out(COMMON_CAUSE),
+        f"A common cause that correlates above {lower_limit(verdict.model.rival_path)} with either construct passes "
+        "for that construct, and is never ruled out.": verdict.rules_out(COMMON_CAUSE),
         f"Gaps are scaled down to {LARGEST_N:,} respondents.": verdict.is_scaled,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
