@@ -75,19 +75,17 @@ def install(extras: str) -> None:
             shutil.rmtree(ENVIRONMENT, ignore_errors=True)
             missing = "This Python cannot make an environment. On Debian or Ubuntu, install the package python3-venv."
             sys.exit(f"The set-up failed. {explained(str(error)) or missing}")
-    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", f".{extras}"]
+    # Most of the libraries' modules are never imported, so compiling them all would be a wait in vain.
+    flags = ["--quiet", "--prefer-binary", "--no-compile", "--editable"]
+    command = [str(PYTHON), "-m", "pip", "install", *flags, f".{extras}"]
     pip = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
     if pip.returncode:
         last_lines = "\n".join(pip.stderr.strip().splitlines()[-8:])
         cause = explained(pip.stderr) or "Its last words are above. If it fails again, delete the folder .venv."
         sys.exit(f"{last_lines}\n\nThe set-up failed. {cause}")
-    if not extras:  # if this fails, the program compiles what it needs later
-        subprocess.run(
-            [PYTHON, "-c", "from lc_app.server.hooks import prepare; prepare()"],
-            cwd=ROOT,
-            capture_output=True,
-            check=False,
-        )
+    # If this fails, the program compiles what it needs later.
+    prepare = [str(PYTHON), "-c", "from lc_app.server.hooks import prepare; prepare()"]
+    subprocess.run(prepare, cwd=ROOT, capture_output=True, check=False)
     installed.write_bytes(wanted)
 
 

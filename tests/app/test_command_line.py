@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import docx
@@ -59,8 +60,13 @@ def wait_for_lines(path, count):
     pytest.fail("The study made no progress")
 
 
+@cache
+def local_counts():
+    return lc.run_study(STUDY)["count"].tolist()
+
+
 def assert_same_as_local(path):
-    assert pd.read_csv(path)["count"].tolist() == lc.run_study(STUDY)["count"].tolist()
+    assert pd.read_csv(path)["count"].tolist() == local_counts()
 
 
 def test_a_files_filter_and_weight_are_asked_about_and_saved(capsys, causal, tmp_path):

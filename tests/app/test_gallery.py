@@ -217,8 +217,7 @@ def test_the_robustness_summary_names_what_was_varied_and_what_differs():
 
 
 def test_people_without_symptoms_are_no_straight_liners():
-    data = lc.simulate("floor", 300)
-    data[:] = data.rank(pct=True).mul(3).round()
+    data = lc.simulate("model1", 300).rank(pct=True).mul(3).round()
     data.iloc[:40], data.iloc[40:50] = 0, 1
     is_line = data.nunique(axis=1) == 1
 

@@ -14,6 +14,7 @@ import lc_core as lc
 import start
 from benchmarks import driver
 from lc_app.cli.main import main
+from lc_app.report.sections import SECTIONS
 from lc_app.runs.pair import Pair
 from lc_app.server import privacy
 from tests.app.test_command_line import ITEMS, refusal, run_json
@@ -43,7 +44,9 @@ def edit(name):
 @pytest.mark.parametrize(
     ("flag", "name"), [("--save", "a.json"), ("--save", "other.csv"), ("--report", "a.html"), ("--report", "a.docx")]
 )
-def test_only_our_own_output_is_replaced(folder, capsys, flag, name):
+def test_only_our_own_output_is_replaced(folder, capsys, monkeypatch, flag, name):
+    monkeypatch.setattr("lc_app.report.sections.SECTIONS", SECTIONS[:2])  # the others take seconds, three times over
+    monkeypatch.setattr(lc.Analysis, "variations", lambda self: [])
     command = ["run", "survey.csv", *ITEMS, flag, name]
     assert main(command) == main(command) == 0
     edit(name)

@@ -21,7 +21,9 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
-    with tempfile.TemporaryFile() as log, driver.serve(log=log, PYTHONWARNINGS="error::DeprecationWarning") as each:
+    # With one thread for its jobs, a long one leaves a core to the tests beside it.
+    environment = {"PYTHONWARNINGS": "error::DeprecationWarning", "PYTHON_CPU_COUNT": "1"}
+    with tempfile.TemporaryFile() as log, driver.serve(log=log, **environment) as each:
         yield each
         log.seek(0)
         assert "Traceback" not in (text := log.read().decode()), text
@@ -29,7 +31,7 @@ def server(browser):
 
 def new_visitor(browser, server):
     """A new visitor. The browser can reach no other host, and a request to one fails the test."""
-    context = browser.new_context(viewport={"width": 1366, "height": 800}, base_url=server.url)
+    context = browser.new_context(viewport={"width": 1366, "height": 800}, base_url=server.url, reduced_motion="reduce")
     context.set_default_timeout(60_000)
     asked = []
     context.on("request", lambda request: asked.append(request.url))

@@ -35,13 +35,13 @@ def test_closing_reaches_other_tabs_downloads_and_the_pilot_model(page, other_pa
     expect(page.get_by_text("fitted to your pilot")).to_be_visible()
     path, usual = page.get_by_role("slider", name="Causal path"), str(Model().path)
     expect(path).not_to_have_value(usual)
-    button(page, "Find the sample size").click()
-    expect(button(page, "Cancel")).to_be_visible()
 
     closing, left = new_tab(page), new_tab(page)
     load(closing, mine, "copy.csv")
     load(left, causal[:200], "left.csv")
     left.close()
+    button(page, "Find the sample size").click()
+    expect(button(page, "Cancel")).to_be_visible()
     assert page.request.get(scores.url).ok
     button(closing, "Close these data").first.click()
     expect(closing.get_by_text("2. Constructs")).to_have_count(0)
