@@ -76,7 +76,7 @@ def install(extras: str) -> None:
             missing = "This Python cannot make an environment. On Debian or Ubuntu, install the package python3-venv."
             sys.exit(f"The set-up failed. {explained(str(error)) or missing}")
     # Most of the libraries' modules are never imported, so compiling them all would be a wait in vain.
-    flags = ["--quiet", "--prefer-binary", "--no-compile", "--editable"]
+    flags = ["--quiet", "--prefer-binary", "--compile" if sys.dont_write_bytecode else "--no-compile", "--editable"]
     command = [str(PYTHON), "-m", "pip", "install", *flags, f".{extras}"]
     pip = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
     if pip.returncode:
