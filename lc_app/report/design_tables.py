@@ -18,7 +18,6 @@ _WHY_UNDECIDED = frozendict(
     {
         "neither": "Neither direction fits",
         "one ruled out": "One direction ruled out",
-        "rival fits": "Not clearly better than {}",
         "too little": "Too little information",
         "normal": "Both look normal",
         "unrelated": "Not detectably related",
@@ -36,9 +35,10 @@ def short_verdict(findings: Findings, names: Names) -> str:
         return f"{findings.direction.describe(names)} (randomised)" if findings.direction.sign else "No clear effect"
     if findings.direction.sign:
         return findings.direction.describe(names)
-    return _WHY_UNDECIDED[findings.answer.kind].format(
-        explanation_phrase(findings.answer.facts.get("rival", "undecided"), names)
-    )
+    answer = findings.answer
+    if answer.kind == "rival fits":
+        return f"Not clearly better than {explanation_phrase(answer.facts['rival'], names)}"
+    return _WHY_UNDECIDED[answer.kind]
 
 
 def ruled_out_text(findings: Findings, names: Names) -> str:

@@ -19,6 +19,11 @@ from lc_core.survey import EXCLUSIONS
 from lc_core.verdict import beside
 
 _NO_LINK = "A plain line does not mean that there is no effect: the table says what each pair's answers rule out."
+_MARKS = frozendict(
+    arrow="An arrow is a direction.",
+    plain="A plain line is a pair without a direction.",
+    dotted="A dotted line is a link that is not shown to be direct; the table gives its direction.",
+)
 
 
 def verdict_text(link: Link) -> str:
@@ -41,16 +46,16 @@ def answer(run: MapRun) -> list[str]:
     return [*survivals, *[timed] * (len(set(run.recipe.times.values())) > 1), *rest]
 
 
+def _mark(link: Link) -> str:
+    if link.is_direct:
+        return "arrow"
+    return "dotted" if link.analysis.direction.sign else "plain"
+
+
 def diagram(run: MapRun) -> Chart:
-    marks = dict.fromkeys(
-        "An arrow is a direction."
-        if link.is_direct
-        else "A dotted line is a link that is not shown to be direct; the table gives its direction."
-        if link.analysis.direction.sign
-        else "A plain line is a pair without a direction."
-        for link in run.found.links.values()
-    )
-    caption = " ".join([*sorted(marks, reverse=True), "Numbers and widths give the latent correlations."])
+    drawn = set(map(_mark, run.found.links.values()))
+    legend = (sentence for mark, sentence in _MARKS.items() if mark in drawn)
+    caption = " ".join([*legend, "Numbers and widths give the latent correlations."])
     return Chart("map", "The constructs and their links", caption, partial(map_chart, run.found))
 
 

@@ -100,7 +100,7 @@ def explanations(analysis: Analysis) -> Chart:
 def glossary() -> list[str]:
     return [
         "A linear effect: one construct affects the other along a straight line, with nothing else at work.",
-        *(f"{RIVALS[name].title}: {RIVALS[name].gloss[0].lower()}{RIVALS[name].gloss[1:]}" for name in HURDLES),
+        *(f"{RIVALS[name].title}: {RIVALS[name].gloss}" for name in HURDLES),
     ]
 
 

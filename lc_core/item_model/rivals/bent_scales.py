@@ -40,7 +40,7 @@ BENT_SCALES = Rival(
     hurdle=Hurdle("response_scale", "lead", least_share=0.25),
     is_listed=True,
     phrase="bent response scales",
-    gloss="The constructs are normal, and their scales stretch some levels more than others.",
+    gloss="the constructs are normal, and their scales stretch some levels more than others.",
     finding="bent response scales could explain these data",
     meaning="Such scales give normal constructs their shapes, and hide an effect either way.",
 )

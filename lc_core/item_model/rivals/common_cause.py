@@ -67,7 +67,7 @@ COMMON_SOURCE = _CommonCause(
     hurdle=Hurdle("common_cause", "lead"),
     is_listed=True,
     phrase="a common cause",
-    gloss="Something unmeasured affects both constructs, and neither affects the other.",
+    gloss="something unmeasured affects both constructs, and neither affects the other.",
     finding="a common cause could explain these data",
     meaning="A common cause need not be the whole story: either construct may still affect the other beside it.",
 )

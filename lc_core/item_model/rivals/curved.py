@@ -42,7 +42,7 @@ CURVED_EFFECT = Rival(
     is_sided=True,
     hurdle=Hurdle("linearity", "keep up"),
     phrase="a curved or uneven effect",
-    gloss="An effect either way that bends, or whose scatter changes along the cause. It includes the linear ones.",
+    gloss="an effect either way that bends, or whose scatter changes along the cause. It includes the linear ones.",
     finding="a curved or uneven effect could explain these data",
     meaning="A curved effect could run either way, and a common cause with curved effects can look the same.",
 )

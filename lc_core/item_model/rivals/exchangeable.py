@@ -60,7 +60,7 @@ STABLE_PART = Rival(
     hurdle=Hurdle("stable_part", "match"),
     is_listed=True,
     phrase="two measures of something stable",
-    gloss="Both reflect one level of each person, as the same scale would at two times.",
+    gloss="both reflect one level of each person, as the same scale would at two times.",
     finding="these look like two measures of something stable",
     meaning=(
         "Such measures share a level, around which some people differ between the two far more than others. "

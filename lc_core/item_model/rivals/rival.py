@@ -29,7 +29,7 @@ class Rival:
     hurdle: Hurdle | None = None
     is_listed: bool = False  # among an analysis's `explanations`
     phrase: str = ""  # its one name, in every sentence, chart and table
-    gloss: str = ""  # what that name stands for
+    gloss: str = ""  # what that name stands for, to follow it after a colon
     finding: str = ""  # in a headline, where it stands in a direction's way
     meaning: str = ""  # what to make of that
 
