@@ -7,8 +7,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from http import HTTPStatus
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import IO
 
@@ -46,14 +48,21 @@ def serve(*flags: str, log: IO[bytes] | None = None, root: Path = ROOT, **enviro
     process = subprocess.Popen(command, cwd=root, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log)
     try:
         for _ in range(3000):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
-                    break
+            if _answers(port) or process.poll() is not None:
+                break
             time.sleep(0.02)
         yield Server(f"http://127.0.0.1:{port}", process)
     finally:
         process.terminate()
         process.wait(30)
+
+
+def _answers(port: int) -> bool:
+    """An open port is not enough: it opens before the server has its event loop and its signal handlers."""
+    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection, suppress(ConnectionError):
+        connection.request("GET", "/_stcore/health")
+        return connection.getresponse().status == HTTPStatus.OK
+    return False
 
 
 def settle(page: Page) -> None:
