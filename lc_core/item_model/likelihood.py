@@ -2,7 +2,8 @@
 
 A row is a mixture over kinds of respondent. A kind either answers in some *style*, or gives one fixed pattern. In a
 style, the row's items of each construct give a likelihood over the grid, L and M; with the joint distribution W, the
-row's likelihood is LᵀWM. Covariates slide L and M along the grid.
+row's likelihood is LᵀWM. Covariates slide L and M along the grid. Without them the rows come sorted, and a run of rows
+with the same L shares the products with W, which take most of the time.
 """
 
 import math
@@ -62,52 +63,64 @@ def _aligned(first: int, second: int, third: int) -> Floats:
 
 
 @kernel
-def _multiply(rows: Rows, first: int, count: int, chances: Floats, products: Floats, logs: Floats) -> None:
-    """products[side, style and row] = the product of its options' curves, rescaled; `logs` gains the scale."""
-    (styles, options, size), places = chances.shape, rows.options
-    for side in range(2):
-        begin, end = (rows.split, places.shape[1]) if side else (0, rows.split)
-        for low in range(begin, end, _ITEMS_BEFORE_RESCALING):
-            high = min(low + _ITEMS_BEFORE_RESCALING, end)
-            for at in range(count):
-                row, factor = np.uintp(first + at), 1.0
-                starts = range((side * products.shape[1] + at * styles) * size, products.size, size)
-                if low > begin:
-                    held = spread(0.0)
-                    for cell in range(0, styles * size, WIDTH):
-                        held += load(products, starts.start + cell)
-                    factor = 1 / total(held)
-                    logs[row] -= math.log(factor)
-                for style in range(styles):
-                    for cell in range(0, size, 2 * WIDTH):
-                        out, table = starts.start + style * size + cell, style * options * size + cell
-                        left = right = spread(1.0)
-                        if low > begin:
-                            left = load(products, out) * spread(factor) + spread(_TINY)
-                            right = load(products, out + WIDTH) * spread(factor) + spread(_TINY)
-                        for item in range(low, high):
-                            place = table + places[row, np.uintp(item)] * size
-                            left, right = left * load(chances, place), right * load(chances, place + WIDTH)
-                        store(products, out, left)
-                        store(products, out + WIDTH, right)
+def _runs(rows: Rows, block: Ints, leaders: Ints, owners: Ints) -> int:
+    """Count the runs of rows with the same L. Each run gets its first row as a leader, and each row its run."""
+    count, slides = 0, rows.covariates.shape[1] > 0
+    for at, row in enumerate(block):
+        differences = int(slides or at == 0)
+        for item in range(rows.split if at else 0):
+            differences |= rows.options[row, item] ^ rows.options[row - 1, item]
+        leaders[count] = row
+        count += differences != 0
+        owners[at] = count - 1
+    return count
 
 
 @kernel
-def _count(rows: Rows, first: int, count: int, products: Floats, pulls: Floats, counts: Floats) -> None:
+def _multiply(rows: Rows, side: int, chosen: Ints, chances: Floats, products: Floats, logs: Floats) -> None:
+    """products[row and style] = the product of its options' curves, rescaled; `logs` gets the scale."""
+    (styles, options, size), places = chances.shape, rows.options
+    begin, end = (rows.split, places.shape[1]) if side else (0, rows.split)
+    logs[:] = 0.0
+    for low in range(begin, end, _ITEMS_BEFORE_RESCALING):
+        high = min(low + _ITEMS_BEFORE_RESCALING, end)
+        for at in range(len(chosen)):
+            row, start, factor = np.uintp(chosen[at]), at * styles * size, 1.0
+            if low > begin:
+                held = spread(0.0)
+                for cell in range(0, styles * size, WIDTH):
+                    held += load(products, start + cell)
+                factor = 1 / total(held)
+                logs[at] -= math.log(factor)
+            for style in range(styles):
+                for cell in range(0, size, 2 * WIDTH):
+                    out, table = start + style * size + cell, style * options * size + cell
+                    left = right = spread(1.0)
+                    if low > begin:
+                        left = load(products, out) * spread(factor) + spread(_TINY)
+                        right = load(products, out + WIDTH) * spread(factor) + spread(_TINY)
+                    for item in range(low, high):
+                        place = table + places[row, np.uintp(item)] * size
+                        left, right = left * load(chances, place), right * load(chances, place + WIDTH)
+                    store(products, out, left)
+                    store(products, out + WIDTH, right)
+
+
+@kernel
+def _count(rows: Rows, side: int, chosen: Ints, products: Floats, pulls: Floats, counts: Floats) -> None:
     """Add each row's posterior over the cells, which is products × pulls, to the options that it chose."""
     (styles, options, size), places = counts.shape, rows.options
-    for side in range(2):
-        begin, end = (rows.split, places.shape[1]) if side else (0, rows.split)
-        for style in range(styles):
-            for at in range(count):
-                row, start = np.uintp(first + at), (side * products.shape[1] + at * styles + style) * size
-                for cell in range(0, size, 2 * WIDTH):
-                    left = load(products, start + cell) * load(pulls, start + cell)
-                    right = load(products, start + cell + WIDTH) * load(pulls, start + cell + WIDTH)
-                    for item in range(begin, end):
-                        place = (style * options + places[row, np.uintp(item)]) * size + cell
-                        store(counts, place, load(counts, place) + left)
-                        store(counts, place + WIDTH, load(counts, place + WIDTH) + right)
+    begin, end = (rows.split, places.shape[1]) if side else (0, rows.split)
+    for style in range(styles):
+        for at in range(len(chosen)):
+            row, start = np.uintp(chosen[at]), (at * styles + style) * size
+            for cell in range(0, size, 2 * WIDTH):
+                left = load(products, start + cell) * load(pulls, start + cell)
+                right = load(products, start + cell + WIDTH) * load(pulls, start + cell + WIDTH)
+                for item in range(begin, end):
+                    place = (style * options + places[row, np.uintp(item)]) * size + cell
+                    store(counts, place, load(counts, place) + left)
+                    store(counts, place + WIDTH, load(counts, place + WIDTH) + right)
 
 
 @kernel
@@ -155,18 +168,19 @@ def _blend(values: Floats, start: int, taps: Taps) -> Any:
 
 @kernel
 def _mix(
-    rows: Rows, span: range, curves: Floats, pulls: Floats, mixture: Mixture, logs: Floats, kinds: Floats
+    rows: Rows, block: Ints, owners: Ints, first: Floats, second: Floats, mixture: Mixture, logs: Floats, kinds: Floats
 ) -> Floats:
-    """Finish these rows' `logs`, and add their posteriors to `kinds`. Returns the gradient on each LᵀWM."""
-    (styles, _, size), shares, factors = mixture.chances.shape, mixture.shares, np.zeros(curves.shape[1])
-    for at, row in enumerate(span):
-        own, answered = range(at * styles, (at + 1) * styles), _TINY**2
-        for each in own:
-            summed = spread(0.0)
-            for cell in range(each * size, (each + 1) * size, WIDTH):
-                summed += load(curves, cell) * load(pulls, cell)
-            factors[each] = shares[each - own.start] * total(summed)
-            answered += factors[each]
+    """From LᵀW and M, finish these rows' `logs` and add their posteriors to `kinds`. Returns the gradient on LᵀWM."""
+    (styles, _, size), shares = mixture.chances.shape, mixture.shares
+    factors = np.empty((len(block), styles))
+    for at, row in enumerate(block):
+        answered = _TINY**2
+        for style in range(styles):
+            run, own, summed = (owners[at] * styles + style) * size, (at * styles + style) * size, spread(0.0)
+            for cell in range(0, size, WIDTH):
+                summed += load(first, run + cell) * load(second, own + cell)
+            factors[at, style] = shares[style] * total(summed)
+            answered += factors[at, style]
         weight, pattern = rows.weights[row], rows.pattern[row]
         logs[row] += math.log(answered)
         if pattern >= 0:
@@ -174,42 +188,55 @@ def _mix(
             with_pattern = np.logaddexp(logs[row], as_pattern)
             kinds[styles + pattern] += weight * math.exp(as_pattern - with_pattern)
             weight, logs[row] = weight * math.exp(logs[row] - with_pattern), with_pattern
-        for each in own:
-            kinds[each - own.start] += weight / answered * factors[each]
-            factors[each] = weight / answered * shares[each - own.start]
+        for style in range(styles):
+            kinds[style] += weight / answered * factors[at, style]
+            factors[at, style] = weight / answered * shares[style]
     return factors
 
 
 @kernel
-def _scale(table: Floats, factors: Floats, out: Floats) -> None:
-    size = table.shape[1]
-    for at in range(len(factors)):
-        for cell in range(at * size, (at + 1) * size, WIDTH):
-            store(out, cell, load(table, cell) * spread(factors[at]))
+def _pull(factors: Floats, owners: Ints, first: Floats, second: Floats, on_first: Floats, on_second: Floats) -> None:
+    """From the gradients on each row's LᵀWM to those on each run's LᵀW and on each row's M."""
+    (count, styles), size = factors.shape, first.shape[1]
+    on_first[:] = 0.0
+    for at in range(count):
+        for style in range(styles):
+            run, own = (owners[at] * styles + style) * size, (at * styles + style) * size
+            factor = spread(factors[at, style])
+            for cell in range(0, size, WIDTH):
+                store(on_first, run + cell, load(on_first, run + cell) + factor * load(second, own + cell))
+                store(on_second, own + cell, factor * load(first, run + cell))
 
 
 @kernel
 def _sweep(rows: Rows, mixture: Mixture, joint: Floats, shifts: Floats, out: Gradients, at: int) -> Floats:
     (styles, options, size), n = mixture.chances.shape, len(rows.weights)
     height, slides = -(-min(_BLOCK, n) * styles // TILE) * TILE, rows.covariates.shape[1] > 0
-    logs, transposed, counts = np.zeros(n), joint.T.copy(), _aligned(styles, options, size)
-    products, pulls, scaled = _aligned(2, height, size), _aligned(2, height, size), _aligned(1, height, size)[0]
+    logs, transposed, counts = np.empty(n), joint.T.copy(), _aligned(styles, options, size)
+    products, pulls, joined = _aligned(2, height, size), _aligned(2, height, size), _aligned(2, height, size)
     curves = _aligned(2, height, size) if slides else products
+    leaders, owners, scales = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), np.empty((2, _BLOCK))
     for first in range(0, n, _BLOCK):
-        count = min(_BLOCK, n - first)
-        own_shifts, on_shifts = shifts[:, first : first + count], out.shifts[:, first : first + count]
-        _multiply(rows, first, count, mixture.chances, products, logs)
+        end = min(first + _BLOCK, n)
+        block, own_shifts, on_shifts = np.arange(first, end), shifts[:, first:end], out.shifts[:, first:end]
+        chosen = leaders[: _runs(rows, block, leaders, owners)], block
+        for side in range(2):
+            _multiply(rows, side, chosen[side], mixture.chances, products[side], scales[side])
+        for place, row in enumerate(block):
+            logs[row] = scales[0, owners[place]] + scales[1, place]
         if slides:
             _slide(products, own_shifts, styles, curves, pulls[:0], on_shifts)
-        matrix_product(curves[1], transposed, pulls[0], False)
-        factors = _mix(rows, range(first, first + count), curves, pulls, mixture, logs, out.kinds[at])
-        _scale(pulls[0], factors, pulls[0])
-        _scale(curves[0], factors, scaled)
-        matrix_product(scaled, joint, pulls[1], False)
-        matrix_product(scaled.T, curves[1], out.joint[at], True)
+        used = -(-len(chosen[0]) * styles // TILE) * TILE
+        left, through, on_through = curves[0, :used], joined[0, :used], joined[1, :used]
+        matrix_product(left, joint, through, False)
+        factors = _mix(rows, block, owners, through, curves[1], mixture, logs, out.kinds[at])
+        _pull(factors, owners, through, curves[1], on_through, pulls[1])
+        matrix_product(on_through, transposed, pulls[0, :used], False)
+        matrix_product(left.T, on_through, out.joint[at], True)
         if slides:
             _slide(products, own_shifts, styles, curves, pulls, on_shifts)
-        _count(rows, first, count, products, curves if slides else pulls, counts)
+        for side in range(2):
+            _count(rows, side, chosen[side], products[side], (curves if slides else pulls)[side], counts)
     line_gradient(mixture.starts, mixture.chances, mixture.densities, counts, out.lines[at])
     return logs
 

@@ -18,7 +18,10 @@ from lc_core.base.blas import single_blas_thread
 from lc_core.item_model import RIVALS, fit_item_model, fitting
 from lc_core.item_model.answers import code_answers
 from lc_core.item_model.blocks import Layout
+from lc_core.item_model.likelihood import sweep
 from lc_core.item_model.objective import Objective
+from lc_core.item_model.respondents import mixture
+from lc_core.item_model.rivals.straight import NORMAL
 from lc_core.scores import prepare_items
 
 SKEWED = lc.Source("chi2", 2)
@@ -148,6 +151,19 @@ def test_likelihood_and_gradient_against_a_plain_version(count, covariates, name
 
     by_differences = [(total(at + step) - total(at - step)) / 2e-6 for step in 1e-6 * np.eye(len(at))]
     assert layout.flat(gradients) == pytest.approx(by_differences, abs=1e-4)
+
+
+@pytest.mark.parametrize("count", [3, 14])
+def test_rows_that_share_the_first_constructs_answers_count_as_they_do_apart(count):
+    objective = messy(count, ())
+    rows = objective.answers.rows.take(np.arange(61))
+    rows.options[:, : rows.split] = rows.options[np.arange(61) // 5 * 5, : rows.split]
+    values = objective.shared.named(objective.shared.start) | {"link": np.array([0.5])}
+    kinds, joint = mixture(values, objective.answers, objective.size)[0], objective.joint(NORMAL, values)
+    (logs, found), (own_logs, own) = (sweep(rows, kinds, joint, np.zeros((2, 61)), by_row) for by_row in (False, True))
+    assert logs == pytest.approx(own_logs)
+    for together, apart in zip(found[:3], own[:3], strict=True):
+        assert together[0] == pytest.approx(np.tensordot(rows.weights, apart, 1))
 
 
 @pytest.mark.parametrize("seed", range(3))
