@@ -343,11 +343,17 @@ def analyse_pair(data: pd.DataFrame, settings: Settings, runner: Runner) -> Anal
 def apply_methods(items: Items, methods: Methods, settings: Settings, runner: Runner) -> Results:
     """An analysis runs all of them; a study runs those that it compares."""
     regress_sample(items)  # refuses scores that leave nothing to test
-    for_lc, for_model, for_dda = runner.split(3)
-    lc = bootstrap_differences(items, methods.statistics, settings, for_lc)
-    if runner.preview and settings.statistic in lc:
-        runner.preview(lc[settings.statistic])
-    model = fit_item_model(items, for_model, with_description=methods.description) if methods.verdict else None
-    doubts = plausible_models(items, Verdict(model, LOOSEST_ALPHA), for_model.quiet())
-    stages = zip(methods.dda_tests, for_dda.split(len(methods.dda_tests)), strict=True)
-    return Results(lc, {test: independence_test(items, test, settings, stage) for test, stage in stages}, model, doubts)
+
+    def on_scores(runner: Runner) -> tuple[dict[str, LCResult], dict[str, DDAResult]]:
+        lc = bootstrap_differences(items, methods.statistics, settings, runner.part(0, 0.5))
+        if runner.preview and settings.statistic in lc:
+            runner.preview(lc[settings.statistic])
+        stages = zip(methods.dda_tests, runner.part(0.5, 1).split(len(methods.dda_tests)), strict=True)
+        return lc, {test: independence_test(items, test, settings, stage) for test, stage in stages}
+
+    def on_items(runner: Runner) -> tuple[ItemModel | None, Sequence[ItemModel | None]]:
+        model = fit_item_model(items, runner, with_description=methods.description) if methods.verdict else None
+        return model, plausible_models(items, Verdict(model, LOOSEST_ALPHA), runner.quiet())
+
+    scores, models = runner.both(on_scores, on_items)
+    return Results(*scores, *models)

@@ -7,10 +7,10 @@ layer it aborts the process when two visitors call it at once.
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,11 @@ def shared_pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(POOL_SIZE, "lc", initializer=lambda: setattr(_thread, "in_pool", True))
 
 
+def _is_in_pool() -> bool:
+    """A pool thread that waited for the pool could wait for ever."""
+    return getattr(_thread, "in_pool", False)
+
+
 if hasattr(os, "register_at_fork"):  # a forked child inherits the pool but not its threads
     os.register_at_fork(after_in_child=shared_pool.cache_clear)
 
@@ -43,13 +48,15 @@ class Runner:
     cancel: threading.Event | None = None
     workers: int | None = None
     preview: Callable[[Any], None] | None = None  # is given the part of a result that is ready first
+    _given_up: threading.Event | None = None  # the stage beside this one has failed
+
+    def report(self, done: float) -> None:
+        if self.progress is not None:
+            self.progress(done)
 
     def part(self, start: float, end: float) -> Runner:
         """A runner for one stage, whose progress fills the stretch from start to end."""
-        report = self.progress
-        if report is None:
-            return self
-        return replace(self, progress=lambda done: report(start + done * (end - start)))
+        return replace(self, progress=lambda done: self.report(start + done * (end - start)))
 
     def quiet(self) -> Runner:
         """For the work inside a task of `map`, which reports the progress itself."""
@@ -59,33 +66,48 @@ class Runner:
         return [self.part(index / count, (index + 1) / count) for index in range(count)]
 
     def stop_if_cancelled(self) -> None:
-        if self.cancel is not None and self.cancel.is_set():
+        if any(each is not None and each.is_set() for each in (self.cancel, self._given_up)):
             raise Cancelled
 
     def map[Task, Result](self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         results: list[Result] = []
+        for result in self.stream(work, deque(tasks)):
+            results.append(result)
+            self.report(len(results) / len(tasks))
+        return results
+
+    def stream[Task, Result](self, work: Callable[[Task], Result], tasks: deque[Task]) -> Iterator[Result]:
+        """The results in order, without progress. The caller may add tasks as it learns from them."""
 
         def run(task: Task) -> Result:
             self.stop_if_cancelled()
             return work(task)
 
-        def keep(result: Result) -> None:
-            results.append(result)
-            if self.progress is not None:
-                self.progress(len(results) / len(tasks))
-
-        # A pool thread that waited for the pool could wait for ever.
-        if self.workers == 1 or getattr(_thread, "in_pool", False):
-            for task in tasks:
-                keep(run(task))
-            return results
-
+        while tasks and (self.workers == 1 or _is_in_pool()):
+            yield run(tasks.popleft())
         # Few tasks are queued at a time, so that simultaneous jobs take turns.
         queued: deque[Future[Result]] = deque()
-        for task in tasks:
-            queued.append(shared_pool().submit(run, task))
-            if len(queued) >= (self.workers or 2 * POOL_SIZE):
-                keep(queued.popleft().result())
-        while queued:
-            keep(queued.popleft().result())
-        return results
+        while tasks or queued:
+            while tasks and len(queued) < (self.workers or 2 * POOL_SIZE):
+                queued.append(shared_pool().submit(run, tasks.popleft()))
+            yield queued.popleft().result()
+
+    def both[First, Second](
+        self, first: Callable[[Runner], First], second: Callable[[Runner], Second]
+    ) -> tuple[First, Second]:
+        """Two stages at once, so that kernels fill the cores that the other stage's Python leaves idle."""
+        if self.workers or _is_in_pool():
+            return first(self.part(0, 0.5)), second(self.part(0.5, 1))
+        shares, lock, given_up = [0.0, 0.0], threading.Lock(), threading.Event()
+
+        def report(stage: int, done: float) -> None:
+            with lock:
+                shares[stage] = done
+                self.report(sum(shares) / 2)
+
+        with ThreadPoolExecutor(1) as beside:
+            later = beside.submit(second, replace(self, progress=partial(report, 1), _given_up=given_up))
+            try:
+                return first(replace(self, progress=partial(report, 0))), later.result()
+            finally:
+                given_up.set()

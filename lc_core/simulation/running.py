@@ -77,8 +77,7 @@ def fill_tally(
             tally.add(*finished)
             if record is not None:
                 record(*finished)
-            if runner.progress is not None:
-                runner.progress(len(tally.done) / tally.study.size)
+            runner.report(len(tally.done) / tally.study.size)
 
 
 def _judge_missing(tally: Tally, cancel: Event, executor: Executor | None) -> Iterator[tuple[int, int, list[int]]]:

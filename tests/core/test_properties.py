@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 import tracemalloc
 
 import numpy as np
@@ -13,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lc_core as lc
+from lc_core.base import Runner
 from lc_core.dependence import STATISTICS
 
 XI, ETA = lc.Model().columns
@@ -125,6 +127,22 @@ def test_progress_rises_to_one_and_cancel_stops(causal):
     assert seen == sorted(seen) and seen[-1] == pytest.approx(1)
     with pytest.raises(lc.Cancelled):
         lc.latent_causation(causal, XI, ETA, n_boot=100_000, progress=lambda _: cancel.set(), cancel=cancel)
+
+
+def test_a_stage_that_fails_stops_the_one_beside_it():
+    has_begun, steps = threading.Event(), []
+
+    def failing(runner):
+        assert has_begun.wait(30)
+        raise lc.InputError("refused")
+
+    def step(number):
+        has_begun.set()
+        steps.append(time.sleep(0.01))
+
+    with pytest.raises(lc.InputError, match="refused"):
+        Runner().both(failing, lambda runner: runner.map(step, range(3000)))
+    assert 0 < len(steps) < 3000
 
 
 def test_memory_is_far_below_an_n_by_n_array():
