@@ -54,15 +54,27 @@ def _dominant_vectors(matrices: Floats) -> tuple[Floats, np.ndarray]:
 
 def factor_loadings(correlation: Floats) -> Floats:
     """Loadings of a one-factor model by least squares (minres). Two items get equal loadings."""
-    off_diagonal = correlation * (1 - np.eye(correlation.shape[-1]))
-    loadings = first_component(correlation)
-    if correlation.shape[-1] == 1:
+    loadings, size = first_component(correlation), correlation.shape[-1]
+    if size == 1:
         return loadings
-    for _ in range(100):
-        others = (loadings**2).sum(axis=-1, keepdims=True) - loadings**2
-        fitted = np.matvec(off_diagonal, loadings) / np.maximum(others, 1e-12)
-        # Half steps, because whole ones can swing between two solutions.
-        loadings = (loadings + fitted.clip(-_LARGEST_LOADING, _LARGEST_LOADING)) / 2
+    matrices = np.ascontiguousarray(correlation).reshape(-1, size, size)
+    return _refined(matrices, loadings.reshape(-1, size)).reshape(loadings.shape)
+
+
+@summing_kernel
+def _refined(matrices: Floats, loadings: Floats) -> Floats:
+    count, size = loadings.shape
+    fitted = np.empty(size)
+    for at in range(count):
+        for _ in range(100):
+            for row in range(size):
+                total = others = 0.0
+                for column in range(size):
+                    other = loadings[at, column] * (column != row)
+                    total, others = total + matrices[at, row, column] * other, others + other * other
+                fitted[row] = min(max(total / max(others, 1e-12), -_LARGEST_LOADING), _LARGEST_LOADING)
+            for row in range(size):  # half steps, because whole ones can swing between two solutions
+                loadings[at, row] = (loadings[at, row] + fitted[row]) / 2
     return loadings
 
 
