@@ -7,7 +7,6 @@ from lc_core.dda import DDAResult, dda_independence, dda_indicators
 from lc_core.groups import analyse_groups
 from lc_core.pairs import PairMap, analyse_pairs
 from lc_core.scores import describe_items
-from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
 from lc_core.survey import (
     Condition,
     ReadOptions,
@@ -18,6 +17,7 @@ from lc_core.survey import (
     match_surveys,
     read_survey,
 )
+lazy from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
 
 __version__ = "0.3.0"
 __all__ = [

@@ -21,7 +21,6 @@ from lc_app.runs.files import DataFile, read_files
 from lc_app.runs.map import MapRun
 from lc_app.runs.pair import Run
 from lc_app.runs.recipe import Recipe
-from lc_app.runs.saved import SavedAnalysis
 from lc_core import InputError, ReadOptions, Survey, read_survey
 from lc_core.base import Constructs, Settings
 from lc_core.dependence import STATISTICS
@@ -29,6 +28,7 @@ from lc_core.scores import SCORINGS, check_present
 from lc_core.survey import READING_NOTES
 lazy from lc_app.report.page import html_report
 lazy from lc_app.report.word import word_report
+lazy from lc_app.runs.saved import SavedAnalysis
 
 
 def columns(text: str) -> tuple[str, ...]:

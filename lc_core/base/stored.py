@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import field, fields, is_dataclass
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+lazy from pydantic import TypeAdapter, ValidationError
 
 from lc_core.base.errors import InputError
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, TypeAdapter, ValidationError
+lazy from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, TypeAdapter, ValidationError
 
 from lc_core.base import InputError
 from lc_core.survey.limits import MAX_HEADER_LINES, MAX_HEADER_ROWS
@@ -44,16 +44,29 @@ def _text_encoding(name: str) -> str:
     return name
 
 
-_Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+# Aliases are evaluated at first use, so a file that needs no corrections does not wait for pydantic to load.
+type _Flag = StrictBool
+type _Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+type _Encoding = Annotated[str, AfterValidator(_text_encoding)]
+type _Separator = Annotated[str, Field(pattern=f"^[{''.join(SEPARATORS)}]$")]
+type _DecimalMark = Annotated[str, Field(pattern="^[.,]$")]
+type _HeaderRow = Annotated[int, Field(strict=True, ge=1, le=MAX_HEADER_LINES)]
+type _HeaderRows = Annotated[int, Field(strict=True, ge=0, le=MAX_HEADER_ROWS)]
+type _Values = Annotated[
+    tuple[str | _Number, ...], BeforeValidator(lambda given: [given] if np.isscalar(given) else given)
+]
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(lambda kind: TypeAdapter(kind))
 
 
 @dataclass(frozen=True)
 class _Validated:
     def __post_init__(self) -> None:
         for setting in fields(self):
+            given = getattr(self, setting.name)
+            if given is setting.default or (type(given) is setting.default_factory and not given):
+                continue
             try:
-                value = _adapter(setting.type).validate_python(getattr(self, setting.name))
+                value = _adapter(setting.type).validate_python(given)
             except ValidationError as error:
                 problem = error.errors()[0]
                 expected = problem.get("ctx", {}).get("error", problem["msg"])
@@ -67,12 +80,12 @@ class ReadOptions(_Validated):
 
     #: A worksheet, an R object or a file in a zip archive.
     sheet: str | None = None
-    encoding: Annotated[str, AfterValidator(_text_encoding)] | None = None
-    separator: Annotated[str, Field(pattern=f"^[{''.join(SEPARATORS)}]$")] | None = None
-    decimal: Annotated[str, Field(pattern="^[.,]$")] | None = None
+    encoding: _Encoding | None = None
+    separator: _Separator | None = None
+    decimal: _DecimalMark | None = None
     #: The row on which the header starts, counted from 1.
-    header_row: Annotated[int, Field(strict=True, ge=1, le=MAX_HEADER_LINES)] | None = None
-    header_rows: Annotated[int, Field(strict=True, ge=0, le=MAX_HEADER_ROWS)] | None = None
+    header_row: _HeaderRow | None = None
+    header_rows: _HeaderRows | None = None
     #: Column → answer → its number, or None for missing. In words, one column speaks for its whole block.
     answer_codes: dict[str, dict[str, _Number | None]] = field(default_factory=dict)
     #: Columns whose words stay words.
@@ -84,13 +97,13 @@ class ReadOptions(_Validated):
     #: The person and the time column of a file with a row for each occasion, which is then given a row for each person.
     long_format: tuple[str, str] | None = None
     #: Whether to leave out the rows that the file's own filter does not select, or that are hidden in its sheet.
-    own_filter: StrictBool | None = None
+    own_filter: _Flag | None = None
     #: Analyse without weights, although the file has one.
-    unweighted: StrictBool = False
+    unweighted: _Flag = False
     #: The person, the question and the answer column of a file with a row for each answer.
     answer_rows: tuple[str, str, str] | None = None
     #: Leave the rows of such a file as they are, and those of REDCap's repeating instruments.
-    keep_long: StrictBool = False
+    keep_long: _Flag = False
 
     @property
     def corrected_columns(self) -> set[str]:
@@ -163,9 +176,7 @@ class Condition(_Validated):
 
     column: str
     comparison: Literal["=", "!=", "<", "<=", ">", ">="] = "="
-    values: Annotated[
-        tuple[str | _Number, ...], BeforeValidator(lambda given: [given] if np.isscalar(given) else given)
-    ] = ()
+    values: _Values = ()
 
 
 @dataclass(frozen=True)
@@ -175,14 +186,14 @@ class RowFilter(_Validated):
     #: Short for a first condition, that this column has one of these values.
     column: str | None = None
     values: tuple[str | _Number, ...] = ()
-    keep_previews: StrictBool = False
-    drop_unfinished: StrictBool = False
-    drop_repeats: StrictBool = False
+    keep_previews: _Flag = False
+    drop_unfinished: _Flag = False
+    drop_repeats: _Flag = False
     conditions: tuple[Condition, ...] = ()
     #: Leave out straight-liners: rows with one and the same answer in all of these columns.
     drop_same_answer_on: tuple[str, ...] = ()
     #: Keep rows that repeat earlier ones wholesale, as when an export was pasted twice.
-    keep_copies: StrictBool = False
+    keep_copies: _Flag = False
 
     @property
     def all_conditions(self) -> tuple[Condition, ...]:
