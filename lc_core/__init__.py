@@ -1,13 +1,15 @@
 """Latent Causation: which of two constructs, each measured by items, causes the other?"""
 
-from lc_core.algorithm import LCResult, latent_causation
-from lc_core.analysis import Analysis, analyse
-from lc_core.base import Cancelled, Direction, InputError
-from lc_core.dda import DDAResult, dda_independence, dda_indicators
-from lc_core.groups import analyse_groups
-from lc_core.pairs import PairMap, analyse_pairs
-from lc_core.scores import describe_items
-from lc_core.survey import (
+# Lazy, so that the process which only reads a file starts without Numba and SciPy.
+lazy from lc_core.algorithm import LCResult, latent_causation
+lazy from lc_core.analysis import Analysis, analyse
+lazy from lc_core.base import Cancelled, Direction, InputError
+lazy from lc_core.dda import DDAResult, dda_independence, dda_indicators
+lazy from lc_core.groups import analyse_groups
+lazy from lc_core.pairs import PairMap, analyse_pairs
+lazy from lc_core.scores import describe_items
+lazy from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
+lazy from lc_core.survey import (
     Condition,
     ReadOptions,
     RowFilter,
@@ -17,7 +19,6 @@ from lc_core.survey import (
     match_surveys,
     read_survey,
 )
-lazy from lc_core.simulation import Construct, Model, Plan, Source, Study, model_like, run_study, simulate
 
 __version__ = "0.3.0"
 __all__ = [

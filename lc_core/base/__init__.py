@@ -1,24 +1,9 @@
 """What every other part needs: errors, directions, settings, threads, validation and number formats."""
 
-from lc_core.base.blas import single_blas_thread
 from lc_core.base.copies import rating_pattern
 from lc_core.base.direction import DEFAULT_NAMES, Direction, Names
 from lc_core.base.errors import Cancelled, InputError
-from lc_core.base.estimate import Association, Estimate
-from lc_core.base.lanes import (
-    TILE,
-    WIDTH,
-    aligned_zeros,
-    count_at_most,
-    load,
-    matrix_product,
-    prefetch,
-    spread,
-    store,
-    total,
-)
 from lc_core.base.notes import Note, Wording
-from lc_core.base.numeric import Floats, Ints, kernel, random_stream, summing_kernel
 from lc_core.base.parallel import POOL_SIZE, Runner
 from lc_core.base.settings import (
     COLUMN_LISTS,
@@ -68,3 +53,18 @@ from lc_core.base.wording import (
     quoted,
     shorten,
 )
+lazy from lc_core.base.blas import single_blas_thread
+lazy from lc_core.base.estimate import Association, Estimate
+lazy from lc_core.base.lanes import (
+    TILE,
+    WIDTH,
+    aligned_zeros,
+    count_at_most,
+    load,
+    matrix_product,
+    prefetch,
+    spread,
+    store,
+    total,
+)
+lazy from lc_core.base.numeric import Floats, Ints, kernel, random_stream, summing_kernel

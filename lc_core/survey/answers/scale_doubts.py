@@ -11,10 +11,11 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from lc_core.base import Floats, Note, number_text
+from lc_core.base import Note, number_text
 from lc_core.survey.decisions import AnswerBlock, Decision, MissingCode
 from lc_core.survey.words.scales import contradicts_labels, recognise, two_sided_run
 from lc_core.survey.words.vocabulary import normalise
+lazy from lc_core.base import Floats
 
 _FEWEST_OPTIONS = 3
 _CHANCE_OF_A_GAP = 0.005

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
+lazy from scipy.special import fdtrc
 
 from lc_core.survey.answers.code_rules import MOST_RATINGS
 from lc_core.survey.columns import Column, Numbers, Words
