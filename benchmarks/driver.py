@@ -29,8 +29,15 @@ class Server:
 
 
 def find_browser() -> str | None:
-    """LC_BROWSER, or a Chromium or Chrome on the PATH."""
-    names = [os.environ.get("LC_BROWSER", ""), "chromium", "chromium-browser", "google-chrome", "chrome"]
+    """LC_BROWSER, or a Chromium or Chrome on the PATH. The headless shell is the lightest."""
+    names = [
+        os.environ.get("LC_BROWSER", ""),
+        "chromium-headless-shell",
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "chrome",
+    ]
     return next(filter(None, map(shutil.which, names)), None)
 
 

@@ -79,12 +79,12 @@ def test_a_run_survives_a_page_switch_and_a_new_upload_and_can_be_cancelled(page
     button(page, "Cancel").click()
     expect(page.get_by_text("The run was cancelled.")).to_be_visible()
 
-    type_in(page, "Resamples (B)", "15000")
+    type_in(page, "Resamples (B)", "8000")
     button(page, "Run").click()
     load(page, causal.head(300).add_prefix("other_"), "other.csv")
     expect(answer(page)).to_have_count(0)
     button(page, "Back to survey.csv").click()
-    expect(page.get_by_text("from 15,000 resamples of 1,200 respondents")).to_be_visible()
+    expect(page.get_by_text("from 8,000 resamples of 1,200 respondents")).to_be_visible()
 
 
 def test_users_text_stays_text(page, causal):

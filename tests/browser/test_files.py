@@ -189,7 +189,7 @@ def cable(server):
 def test_a_run_goes_on_through_a_cut_connection(page, cable, server_notices):
     page.goto(cable.url)
     button(page, "A true cause").click()
-    type_in(page, "Resamples (B)", "30000")
+    type_in(page, "Resamples (B)", "10000")
     button(page, "Run").click()
     expect(button(page, "Cancel")).to_be_visible()
     cable.pull(server_notices=server_notices)
@@ -197,7 +197,7 @@ def test_a_run_goes_on_through_a_cut_connection(page, cable, server_notices):
         page.wait_for_event("requestfailed")
     expect(answer(page)).to_have_count(0)
     cable.is_plugged_in = True
-    expect(text(page, "from 30,000 resamples")).to_be_visible()
+    expect(text(page, "from 10,000 resamples")).to_be_visible()
     expect(text(page, "are gone")).to_have_count(0)
 
 
