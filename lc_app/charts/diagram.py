@@ -72,7 +72,7 @@ def _listed(facts: list[str], width: int = 19) -> Template:
 def _titles(names: Names) -> tuple[list[Text], Key]:
     """To go under the circles, or else a key."""
     if all(is_plain(name, _LONGEST_NAME) for name in names):
-        return ["" if name in DEFAULT_NAMES else t"<b>{wrapped(name, 18)}</b><br>" for name in names], {}
+        return ["" if name in DEFAULT_NAMES else t"<b>{wrapped(name, 16)}</b><br>" for name in names], {}
     return ["", ""], key_of(names)
 
 
