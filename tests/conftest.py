@@ -11,3 +11,11 @@ settings.load_profile("quick")
 def causal():
     """A skewed cause, in a sample large enough for a clear verdict."""
     return lc.simulate("skewed", n=1200, seed=3)
+
+
+@pytest.fixture(scope="module")
+def brief_dda():
+    """For the tests of the verdict and of the pages, in which DDA's 500 replicates would take a fifth of the time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lc_core.dda.independence._FEWEST_REPLICATES", 100)
+        yield

@@ -18,6 +18,7 @@ from lc_core.base import Settings
 from tests.app.test_pages import _wait_for_jobs, choose, opened, press, show, upload, warnings, work  # noqa: F401
 from tests.core.test_designs import X, Y, pooled  # noqa: F401
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 FIVE = EXAMPLES[-1]
 XI, ETA = ["x1", "x2", "x3"], ["y1", "y2", "y3"]
 ITEMS = ["--xi", "x1,x2,x3", "--eta", "y1,y2,y3", "--n-boot", "40"]

@@ -10,6 +10,7 @@ import pytest
 import lc_core as lc
 from benchmarks.studies import VERY_SKEWED, idle_columns, ratings
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 XI, ETA = ["x1", "x2", "x3"], ["y1", "y2", "y3"]
 X, Y, Z = ([f"{side}{at}" for at in range(1, 6)] for side in "xyz")
 

@@ -24,6 +24,7 @@ from lc_core.item_model.respondents import mixture
 from lc_core.item_model.rivals.straight import NORMAL
 from lc_core.scores import prepare_items
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 SKEWED = lc.Source("chi2", 2)
 BELL = BSpline.basis_element([-1.5, -0.5, 0.5, 1.5], extrapolate=False)
 

@@ -8,6 +8,7 @@ import pytest
 import lc_core as lc
 from lc_app.examples import EXAMPLES
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 FIVE = EXAMPLES[-1]
 
 

@@ -137,8 +137,9 @@ def test_a_stage_that_fails_stops_the_one_beside_it():
         raise lc.InputError("refused")
 
     def step(number):
+        steps.append(number)
         has_begun.set()
-        steps.append(time.sleep(0.01))
+        time.sleep(0.01)
 
     with pytest.raises(lc.InputError, match="refused"):
         Runner().both(failing, lambda runner: runner.map(step, range(3000)))

@@ -7,6 +7,7 @@ import pytest
 import lc_core as lc
 from benchmarks.studies import SKEWED, UNIFORM, ratings, regression
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 X, Y = ([f"{side}{at}" for at in range(1, 8)] for side in "xy")
 QUICK = {"n_boot": 40}
 

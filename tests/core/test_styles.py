@@ -8,6 +8,7 @@ import pytest
 
 import lc_core as lc
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 SCALE = lc.Construct(loadings=(0.7, 0.75, 0.8, 0.8, 0.85, 0.7, 0.75), responses="even")
 MODEL = lc.Model(xi=replace(SCALE, source=lc.Source("uniform")), eta=replace(SCALE, responses="mild"))
 

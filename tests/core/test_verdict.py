@@ -11,6 +11,7 @@ from benchmarks.judging import DESIGNS, with_items
 from lc_core.simulation.presets import PRESETS
 from lc_core.simulation.worlds import CAUSAL, TRAPS
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 XI, ETA = lc.Model().columns
 
 
