@@ -23,7 +23,6 @@ from lc_core.simulation import PARAMETERS, Conditions
 from lc_core.simulation.paper import EXPERIMENTS
 from lc_core.simulation.presets import PRESETS
 
-pytestmark = pytest.mark.usefixtures("brief_dda")
 PAGES = Path(__file__).parents[2] / "pages"
 
 
