@@ -20,6 +20,7 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 ROOT = Path(__file__).resolve().parents[1]
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_SHARED = "--process-per-site"  # among the tabs of one visitor
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def find_browser() -> str | None:
 @contextmanager
 def browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=[*_QUIET, _LOOPBACK_ONLY])
+        yield playwright.chromium.launch(executable_path=find_browser(), args=[*_QUIET, _LOOPBACK_ONLY, _SHARED])
 
 
 @contextmanager

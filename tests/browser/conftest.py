@@ -29,16 +29,38 @@ def server(browser):
         assert "Traceback" not in (text := log.read().decode()), text
 
 
-def new_visitor(browser, server):
-    """A new visitor. The browser can reach no other host, and a request to one fails the test."""
-    context = browser.new_context(viewport={"width": 1366, "height": 800}, base_url=server.url, reduced_motion="reduce")
-    context.set_default_timeout(60_000)
+@pytest.fixture(scope="session")
+def profiles(browser, server):
+    """Each has a tab that stays open, so that its process keeps the dashboard's scripts compiled for the next test."""
+    look = {"viewport": {"width": 1366, "height": 800}, "reduced_motion": "reduce"}
+    contexts = [browser.new_context(base_url=server.url, **look) for _ in range(2)]
+    for context in contexts:
+        context.set_default_timeout(60_000)
+        context.new_page().goto("/_stcore/health")
+    return contexts
+
+
+def new_visitor(context):
+    """Without cookies. The browser can reach no other host, and a request to one fails the test."""
     asked = []
-    context.on("request", lambda request: asked.append(request.url))
+
+    def note(request):
+        asked.append(request.url)
+
+    context.clear_cookies()
+    context.on("request", note)
     yield context.new_page()
-    context.close()
+    for tab in context.pages[1:]:
+        tab.close()
+    context.remove_listener("request", note)
     assert [url for url in asked if urlsplit(url).hostname not in ("127.0.0.1", None)] == []
 
 
-page = pytest.fixture(new_visitor, name="page")
-other_page = pytest.fixture(new_visitor, name="other_page")
+@pytest.fixture
+def page(profiles):
+    yield from new_visitor(profiles[0])
+
+
+@pytest.fixture
+def other_page(profiles):
+    yield from new_visitor(profiles[1])
