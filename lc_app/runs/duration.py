@@ -1,7 +1,7 @@
 """How long a study will take on this machine, from a short trial of each method."""
 
 from functools import cache
-from time import perf_counter
+from time import thread_time
 
 from lc_core import Model, Study, simulate
 from lc_core.analysis import Methods, apply_methods
@@ -10,6 +10,7 @@ from lc_core.dda import replicates_for
 from lc_core.scores import prepare_items
 
 _TRIAL_N, _TRIAL_ITEMS, _TRIAL_RESAMPLES = 200, 6, 64
+_LEAST_TRIAL_SECONDS = 0.03  # two ticks of that clock on Windows
 _COST_OF_STYLES = 1.5
 
 
@@ -37,6 +38,9 @@ def _seconds_per_row(methods: Methods) -> float:
     settings = Settings(xi, eta, n_boot=_TRIAL_RESAMPLES)
     trial = prepare_items(simulate("model1", _TRIAL_N), settings), methods, settings, Runner(workers=1)
     apply_methods(*trial)  # may have to compile
-    start = perf_counter()
-    apply_methods(*trial)
-    return (perf_counter() - start) / _TRIAL_N
+    # The thread's own time: the figure is kept, so a busy moment would bar studies until the dashboard is restarted.
+    start, trials = thread_time(), 0
+    while (spent := thread_time() - start) < _LEAST_TRIAL_SECONDS:
+        apply_methods(*trial)
+        trials += 1
+    return spent / trials / _TRIAL_N

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from lc_app.charts.diagram import model_diagram
 from lc_app.charts.study import cells_chart, errors_chart
 from lc_app.cli.main import main
 from lc_app.report.spreadsheets import to_csv
+from lc_app.runs import duration
 from lc_app.simulate.preregistration import paragraph, plan_file
 from lc_app.text.markup import markdown
 from lc_app.widgets.outcomes import outcomes
+from lc_core.analysis import Methods
 from lc_core.simulation import OUTCOMES, PRESETS, Tally, model_text, wrong_claims
 from tests.app.test_pages import _wait_for_jobs, opened, press, show  # noqa: F401
 
@@ -150,3 +153,15 @@ def test_the_lesson_on_styles_shows_what_its_text_says():
     page = opened("learn", step="Response styles", **{"learn.liners": 10})
     allowing, ignoring = map(float, re.findall(r"(\.\d\d) with", page.caption[0].value.replace("\\", "")))
     assert allowing == pytest.approx(0.3, abs=0.03) and ignoring > 0.45
+
+
+def test_time_that_a_busy_machine_spends_elsewhere_is_not_expected_of_a_study(monkeypatch):
+    clock = [0.0]
+
+    def interrupted(*trial):
+        clock[0] += 0.2
+        time.sleep(0.01)
+
+    monkeypatch.setattr(duration, "thread_time", lambda: clock[0])
+    monkeypatch.setattr(duration, "apply_methods", interrupted)
+    assert duration._seconds_per_row.__wrapped__(Methods(verdict=True)) == pytest.approx(0.2 / 200)
