@@ -7,6 +7,11 @@ settings.register_profile("quick", max_examples=30, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """At the front, the browser tests stay with one worker, which spares the other a server and a browser."""
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def causal():
     """A skewed cause, in a sample large enough for a clear verdict."""
@@ -15,7 +20,7 @@ def causal():
 
 @pytest.fixture(scope="module")
 def brief_dda():
-    """For the tests of the verdict and of the pages, in which DDA's 500 replicates would take a fifth of the time."""
+    """For the tests of the verdict and of its wording, in which DDA's 500 replicates would take a fifth of the time."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("lc_core.dda.independence._FEWEST_REPLICATES", 100)
         yield

@@ -32,6 +32,7 @@ from lc_core.base import Settings, fraction
 from lc_core.item_model import RIVALS
 from lc_core.verdict import COMPARED, DIRECTIONS, HEADLINES
 
+pytestmark = pytest.mark.usefixtures("brief_dda")
 XI, ETA = ("x1", "x2", "x3"), ("y1", "y2", "y3")
 LONG = (
     "Perceived_organisational_support_from_the_line_manager_2024",

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,61 +17,76 @@ from hypothesis import strategies as st
 import lc_core as lc
 from lc_core.base import Runner
 from lc_core.dependence import STATISTICS
+from lc_core.item_model.answers import code_answers
 
 XI, ETA = lc.Model().columns
 MODELS = st.sampled_from(["model1", "skewed", "floor", "model0a_chi2"])
 
 
-def numbers(analysis):
-    """LC and DDA, signed so that positive favours ξ → η."""
-    return np.r_[
-        analysis.lc.difference,
-        analysis.lc.differences,
-        [test.p_forward - test.p_reverse for test in analysis.dda.values()],
-    ]
+def numbers(result):
+    """LC and, of a whole analysis, DDA too; signed so that positive favours ξ → η."""
+    if isinstance(result, lc.LCResult):
+        return np.r_[result.difference, result.differences]
+    return np.r_[numbers(result.lc), [test.p_forward - test.p_reverse for test in result.dda.values()]]
 
 
-def leads(analysis):
-    return [check.statistic for check in analysis.checks]
+def leads(result):
+    return [check.statistic for check in result.checks] if isinstance(result, lc.Analysis) else []
 
 
-@pytest.mark.parametrize("statistic", STATISTICS)
-@settings(max_examples=4)
+def straight_liners(analysis):
+    answers = code_answers(analysis.items)
+    return (answers.rows.pattern[answers.places] >= 0).tolist()
+
+
+# The statistic changes nothing but LC, so the whole analysis runs with one of them.
+each_method = pytest.mark.parametrize(
+    "run",
+    [lc.analyse, *(partial(lc.latent_causation, statistic=name) for name in STATISTICS)],
+    ids=["analysis", *STATISTICS],
+)
+
+
+@each_method
+@settings(max_examples=6)
 @given(
     MODELS,
     st.integers(0, 1000),
     st.permutations(XI),
     st.lists(st.sampled_from([-1, 1e-4, -37, 1e6]), min_size=6, max_size=6),
 )
-def test_order_sign_and_unit_of_items_do_not_matter(statistic, model, seed, order, units):
+def test_order_sign_and_unit_of_items_do_not_matter(run, model, seed, order, units):
     data = lc.simulate(model, n=90, seed=seed)
-    first = lc.analyse(data, XI, ETA, statistic=statistic, n_boot=40)
-    second = lc.analyse(data * units + 5, order, ETA[::-1], statistic=statistic, n_boot=40)
+    first, second = run(data, XI, ETA, n_boot=40), run(data * units + 5, order, ETA[::-1], n_boot=40)
     assert numbers(second) == pytest.approx(numbers(first), abs=1e-6)
-    assert leads(second) == pytest.approx(leads(first), abs=0.1)
+    # Reversing some of the items can change which rows are a straight line as typed, and the verdict allows for those.
+    if run is lc.analyse and straight_liners(first) == straight_liners(second):
+        assert leads(second) == pytest.approx(leads(first), abs=0.1)
 
 
-@pytest.mark.parametrize("statistic", STATISTICS)
-@settings(max_examples=4)
+@each_method
+@settings(max_examples=6)
 @given(MODELS, st.integers(0, 1000))
-def test_swapping_the_constructs_mirrors_the_result(statistic, model, seed):
+def test_swapping_the_constructs_mirrors_the_result(run, model, seed):
     data = lc.simulate(model, n=90, seed=seed)
-    first = lc.analyse(data, XI, ETA[:2], statistic=statistic, n_boot=41)
-    second = lc.analyse(data, ETA[:2], XI, statistic=statistic, n_boot=41)
-    assert numbers(second) == pytest.approx(-numbers(first), abs=1e-7)
-    assert second.verdict.leaning.sign == -first.verdict.leaning.sign and leads(second) == leads(first)
-    assert second.latent_correlation == first.latent_correlation
+    first, second = run(data, XI, ETA[:2], n_boot=41), run(data, ETA[:2], XI, n_boot=41)
+    assert numbers(second) == pytest.approx(-numbers(first), abs=1e-7) and leads(second) == leads(first)
+    if run is lc.analyse:
+        assert second.verdict.leaning.sign == -first.verdict.leaning.sign
+        assert second.latent_correlation == first.latent_correlation
 
 
-@pytest.mark.parametrize("statistic", STATISTICS)
-def test_workers_do_not_matter_but_the_seed_does(statistic):
+@each_method
+def test_workers_do_not_matter_but_the_seed_does(run):
     data = lc.simulate(n=60)
-    alone, several, other = (
-        lc.analyse(data, XI, ETA, statistic=statistic, n_boot=200, workers=workers, seed=seed)
-        for workers, seed in ((1, 0), (5, 0), (5, 1))
+    alone, several, unlimited, other = (
+        run(data, XI, ETA, n_boot=200, workers=workers, seed=seed)
+        for workers, seed in ((1, 0), (5, 0), (None, 0), (5, 1))
     )
-    assert np.array_equal(numbers(alone), numbers(several)) and leads(alone) == leads(several) == leads(other)
-    assert not np.array_equal(numbers(alone), numbers(other))
+    assert (
+        numbers(alone).tolist() == numbers(several).tolist() == numbers(unlimited).tolist() != numbers(other).tolist()
+    )
+    assert leads(alone) == leads(several) == leads(unlimited) == leads(other)
 
 
 def test_each_variant_equals_a_run_with_those_choices():
