@@ -48,7 +48,7 @@ def press_run(page: Page, when: float) -> None:
 
 
 def answered(page: Page) -> float:
-    return page.wait_for_function("window.answered", polling=500).json_value() / 1000
+    return page.wait_for_function("window.answered", polling=500, timeout=180_000).json_value() / 1000
 
 
 def run_together(pages: Sequence[Page], server: psutil.Process) -> dict[str, float]:
