@@ -8,9 +8,10 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from operator import setitem
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from lc_core.base.errors import Cancelled
 
 # Each thread holds a batch in memory, and past eight the Python between kernels is the limit.
 POOL_SIZE = min(os.cpu_count() or 1, 8)
+_SECONDS_BETWEEN_REPORTS = 0.1
 
 _thread = threading.local()
 
@@ -98,16 +100,21 @@ class Runner:
         """Two stages at once, so that kernels fill the cores that the other stage's Python leaves idle."""
         if self.workers or _is_in_pool():
             return first(self.part(0, 0.5)), second(self.part(0.5, 1))
-        shares, lock, given_up = [0.0, 0.0], threading.Lock(), threading.Event()
+        shares, given_up = [0.0, 0.0], threading.Event()
 
-        def report(stage: int, done: float) -> None:
-            with lock:
-                shares[stage] = done
-                self.report(sum(shares) / 2)
+        def report(done: float) -> None:
+            """From the calling thread alone, since a user's function may belong to a window or a page."""
+            shares[0] = done
+            self.report(sum(shares) / 2)
 
         with ThreadPoolExecutor(1) as beside:
-            later = beside.submit(second, replace(self, progress=partial(report, 1), _given_up=given_up))
+            later = beside.submit(second, replace(self, progress=partial(setitem, shares, 1), _given_up=given_up))
             try:
-                return first(replace(self, progress=partial(report, 0))), later.result()
+                found = first(replace(self, progress=report))
+                while wait([later], _SECONDS_BETWEEN_REPORTS).not_done:
+                    report(1)
+                shares[1], other = 1, later.result()
+                report(1)
+                return found, other
             finally:
                 given_up.set()

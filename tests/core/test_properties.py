@@ -138,9 +138,10 @@ def test_an_item_that_is_constant_in_a_resample_just_drops_out():
 
 
 def test_progress_rises_to_one_and_cancel_stops(causal):
-    seen, cancel = [], threading.Event()
-    lc.analyse(causal, XI, ETA, n_boot=200, progress=seen.append)
-    assert seen == sorted(seen) and seen[-1] == pytest.approx(1)
+    reports, cancel = [], threading.Event()
+    lc.analyse(causal, XI, ETA, n_boot=200, progress=lambda done: reports.append((done, threading.get_ident())))
+    seen, threads = zip(*reports, strict=True)
+    assert list(seen) == sorted(seen) and seen[-1] == pytest.approx(1) and set(threads) == {threading.get_ident()}
     with pytest.raises(lc.Cancelled):
         lc.latent_causation(causal, XI, ETA, n_boot=100_000, progress=lambda _: cancel.set(), cancel=cancel)
 
