@@ -113,8 +113,8 @@ class Runner:
                 found = first(replace(self, progress=report))
                 while wait([later], _SECONDS_BETWEEN_REPORTS).not_done:
                     report(1)
-                shares[1], other = 1, later.result()
-                report(1)
+                other = later.result()
+                self.report(1)
                 return found, other
             finally:
                 given_up.set()
