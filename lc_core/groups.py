@@ -19,6 +19,7 @@ from lc_core.base import (
     Runner,
     Settings,
     alpha_text,
+    check_settled,
     counted,
     from_keywords,
     listing,
@@ -143,6 +144,7 @@ def analyse_each_group(
     check_present(data, [group])
     if group in (*settings.xi, *settings.eta):
         raise InputError(f"“{group}” is one of the items, so it cannot also define the groups.")
+    check_settled(data, [group], bool(settings.weights))
     usable = prepare_items(data, _for_rows(data, settings, always=group)).is_used
     found = GroupAnalysis(group, {}, {}, {}, {})
     levels = _thirds(data[group]) if settings.thirds else _levels(data[group], value_labels)

@@ -20,6 +20,7 @@ from lc_core.base import (
     as_constructs,
     check_keywords,
     check_number,
+    check_settled,
     for_stdout,
     fraction,
     from_keywords,
@@ -238,6 +239,7 @@ def analyse_each_pair(
     check_present(data, mapped + others)
     if twice := [name for name in others if name in mapped]:
         raise InputError(f"{quoted(twice)} measures a construct of the map, so it cannot have another role as well.")
+    check_settled(data, mapped, bool(settings.weights))
     quiet = runner.quiet()
 
     def analysed(pair: Names) -> Analysis | str:

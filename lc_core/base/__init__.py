@@ -23,11 +23,11 @@ from lc_core.base.settings import (
     from_keywords,
 )
 from lc_core.base.stored import added_in, dump_stored, load_stored
+from lc_core.base.unsettled import Unsettled, carry_unsettled, check_settled
 from lc_core.base.validation import (
     LARGEST_VALUE,
     MAX_ROWS,
     MAX_SEED,
-    UNSETTLED,
     check_alpha,
     check_bootstrap,
     check_choice,

@@ -7,7 +7,6 @@ from numbers import Integral, Real
 from lc_core.base.errors import InputError
 
 LARGEST_VALUE = 1e300  # larger ones are some program's code for a missing value, and their sums overflow
-UNSETTLED = "unsettled"  # in a table's attrs: a question about its file that stops any analysis
 MAX_ROWS = 500_000
 MAX_RESAMPLES = 100_000
 MAX_SEED = 2**53 - 1  # the largest that a browser holds exactly

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from lc_core.base import LARGEST_VALUE, UNSETTLED, Floats, InputError, Settings, quoted, rating_pattern
+from lc_core.base import LARGEST_VALUE, Floats, InputError, Settings, check_settled, quoted, rating_pattern
 
 MAX_ITEMS = 100
 MAX_CATEGORIES = 50
@@ -15,8 +15,6 @@ _SAMPLING_ROLES = frozendict(cluster="name the clusters", weights="hold the weig
 
 
 def check_roles(data: pd.DataFrame, settings: Settings) -> None:
-    if UNSETTLED in data.attrs and not (settings.weights and data.attrs.get("is_settled_by_weights")):
-        raise InputError(data.attrs[UNSETTLED])
     xi, eta, covariates = settings.xi, settings.eta, settings.covariates + settings.held_items
     for construct, names in (("ξ", xi), ("η", eta), *settings.construct_covariates.items()):
         if not names:
@@ -34,6 +32,7 @@ def check_roles(data: pd.DataFrame, settings: Settings) -> None:
         if name in (*xi, *eta, *settings.held_items):
             raise InputError(f"“{name}” is one of the items, so it cannot also {_SAMPLING_ROLES[role]}.")
     check_present(data, [*chosen, *settings.sampling_columns])
+    check_settled(data, chosen.keys() - settings.sampling_columns, bool(settings.weights))
 
 
 def check_present(data: pd.DataFrame, names: Sequence[str]) -> None:

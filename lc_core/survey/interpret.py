@@ -19,9 +19,10 @@ from lc_core.survey.rows.roles import Role, find_roles, holds_groups
 from lc_core.survey.survey import Survey
 from lc_core.survey.table.cells import parse_cells
 from lc_core.survey.table.long_files import gather_people
-from lc_core.survey.table.own_settings import mark_unsettled, settle_own_settings
+from lc_core.survey.table.own_settings import settle_own_settings
 from lc_core.survey.table.sums import drop_sums
 from lc_core.survey.table.waves import mark_waves, widen
+from lc_core.survey.unsettled import mark_unsettled
 
 
 def interpret(table: RawTable, options: ReadOptions) -> Survey:
@@ -68,7 +69,7 @@ def interpret(table: RawTable, options: ReadOptions) -> Survey:
     numeric = [c.name for c in content if isinstance(c.cells, Numbers) and len(c.cells.tally[0])]
     offered = {*numeric, *(name for block in blocks if block.is_open for name in block.columns)}
     data = pd.DataFrame({column.name: as_pandas(column) for column in columns}, copy=False)
-    mark_unsettled(data, own)
+    mark_unsettled(data, decisions)
     filtered = sum(each.note.facts["count"] for each in own if each.note.kind == "own filter")
     notes = [Note("read", rows=rows + filtered, columns=len(columns), format=table.layout.format), *table.notes]
     notes += notes_on(decisions)

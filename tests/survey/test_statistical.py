@@ -82,21 +82,3 @@ def test_the_weight_of_a_portable_file():
     weighted = b"".join(line[start : start + 80] + b"\r\n" for start in range(0, len(line), 80))
     assert "“WT”" in read_survey(weighted).open_questions(["Q"])[0]
     assert read_survey(plain).open_questions(["Q"]) == []
-
-
-def test_a_script_cannot_pass_over_the_question():
-    data = lc.simulate("model1", n=60, seed=0).assign(w=2.0)
-    content, xi, eta = files.sav(data, weight_place=7), ["x1", "x2"], ["y1", "y2"]
-    unsettled = read_survey(content).select_rows()[0].dropna()
-    for analyse in (lc.analyse, lc.latent_causation, lc.dda_independence):
-        with pytest.raises(lc.InputError, match="unweighted=True"):
-            analyse(unsettled, xi, eta)
-    with pytest.raises(lc.InputError, match="unweighted=True"):
-        lc.analyse_pairs(unsettled, {"A": xi, "B": eta, "C": ["x3", "y3"]})
-    settled = read_survey(content, options=ReadOptions(unweighted=True))
-    assert lc.latent_causation(settled.data, xi, eta, n_boot=100).n == 60
-
-
-def test_naming_the_weight_answers_the_question():
-    content = files.sav(lc.simulate("model1", n=60, seed=0).assign(w=[0.5, 1.5] * 30), weight_place=7)
-    assert lc.latent_causation(read_survey(content).data, ["x1", "x2"], ["y1", "y2"], n_boot=100, weights="w").n == 60

@@ -14,7 +14,7 @@ from lc_core.survey.columns import Column, FileLayout, column_of
 from lc_core.survey.decisions import Decision, MissingCode, OwnSetting, notes_on
 from lc_core.survey.rows.respondents import Respondents
 from lc_core.survey.survey import Source, Survey
-from lc_core.survey.table.own_settings import mark_unsettled
+from lc_core.survey.unsettled import mark_unsettled
 
 TOGETHER = "The combined table"
 
@@ -105,8 +105,7 @@ def merged(
         return [name for name in data.columns if name in found]
 
     decisions = _once([each for part in parts for each in part.decisions])
-    data.attrs = {}
-    mark_unsettled(data, [each for each in decisions if isinstance(each, OwnSetting)])
+    mark_unsettled(data, decisions)
     in_question = {
         name for each in decisions if each.is_open and not isinstance(each, OwnSetting) for name in each.columns
     }

@@ -1,18 +1,11 @@
 """A file's own row filter and weight. Its owner's results use them, so each is applied or asked about."""
 
 import numpy as np
-import pandas as pd
 
-from lc_core.base import UNSETTLED, InputError, Note
+from lc_core.base import InputError, Note
 from lc_core.survey.columns import Numbers, RawTable
 from lc_core.survey.decisions import OwnSetting
 from lc_core.survey.options import ReadOptions
-from lc_core.survey.sentences import READING_NOTES
-
-_IN_PYTHON = frozendict(
-    own_filter="Read it with options=ReadOptions(own_filter=True) to leave them out, or False to keep them.",
-    unweighted="Pass that column as `weights`, or read the file with options=ReadOptions(unweighted=True).",
-)
 
 
 def settle_own_settings(table: RawTable, options: ReadOptions) -> list[OwnSetting]:
@@ -39,14 +32,3 @@ def settle_own_settings(table: RawTable, options: ReadOptions) -> list[OwnSettin
 def _holds_counts(table: RawTable) -> bool:
     weights = [each.cells for each in table.columns if each.name == table.weight and isinstance(each.cells, Numbers)]
     return any(not (each.tally[0] % 1).any() and each.tally[0].max(initial=0) > 1 for each in weights)
-
-
-def mark_unsettled(data: pd.DataFrame, settings: list[OwnSetting]) -> None:
-    """A script hands on the table alone, so the table carries the question that stops its analysis."""
-    for each in settings:
-        each.columns = list(data.columns)
-    if questions := [
-        f"{each.note.worded(READING_NOTES)} {_IN_PYTHON[each.option]}" for each in settings if each.is_open
-    ]:
-        data.attrs[UNSETTLED] = " ".join(questions)
-        data.attrs["is_settled_by_weights"] = all(each.option == "unweighted" for each in settings if each.is_open)
