@@ -204,6 +204,7 @@ def test_refusals(monkeypatch):
         ((twice, twice, "id"), {"repeats": "all"}, "same identifier"),
         ((first, twice, "id"), {"repeats": "any"}, "first, last, all"),
         ((first, read("b", id=["P", "Q"], y=[1, 2]), "id"), {}, "No identifier is in both.*only by case"),
+        ((first, read("b", id=["P", "Q"], y=[1, 2]), "id"), {"loose": False}, "in both.*Choose other columns"),
         ((first, read("b", u=[1, 2], v=[3, 4])), {}, "cannot be stacked"),
         ((first, twice.data), {}, "read_survey"),
         ((first, twice), {"names": ("a", "a")}, "different names"),

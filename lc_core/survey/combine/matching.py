@@ -31,6 +31,8 @@ class Matching:
     blank: int
     #: Identifiers that are also written with other case, spaces or leading zeros.
     alike: int
+    #: Whether those are the same person, if the user has said.
+    loose: bool | None
 
     @property
     def counts(self) -> dict[str, Any]:
@@ -87,7 +89,7 @@ class Matching:
             examples = (quoted(self.table["identifier"][self.table[side] > 0], 3) for side in ("first", "second"))
             advice = (
                 "Some differ only by case, spaces or leading zeros: pass loose=True in Python, or --loose-ids."
-                if self.alike
+                if self.alike and self.loose is None
                 else "Choose other columns, or stack the files if they hold different people."
             )
             has = (f"“{name}” has {each or 'none'}" for name, each in zip(self.names, examples, strict=True))
@@ -95,8 +97,8 @@ class Matching:
         if len(self.repeated) and (repeats is None or (repeats == "all" and self.is_repeated_in_both)):
             more = "" if self.is_repeated_in_both else ', or "all" to give each of them the other file\'s answers'
             raise InputError(
-                f"Several rows have the same identifier: {quoted(self.repeated['identifier'])}. Pass repeats= in "
-                f'Python, or --repeats, with "first" or "last" to keep only that row{more}.'
+                f"Several rows have the same identifier: {quoted(self.repeated['identifier'])}. Choose which to keep "
+                f'(repeats= in Python, or --repeats): the "first" or the "last"{more}.'
             )
 
 
@@ -148,7 +150,7 @@ def match_surveys(
         places, table = np.append(plain.factorize()[0], -1)[places], table[~plain.duplicated()].reset_index(drop=True)
     own = places[: len(first.data)], places[len(first.data) :]
     table["first"], table["second"] = (np.bincount(each[each >= 0], minlength=len(table)) for each in own)
-    return Matching(names, table, own, int((takes_part & is_blank).sum()), len(spellings))
+    return Matching(names, table, own, int((takes_part & is_blank).sum()), len(spellings), loose)
 
 
 def checked_names(first: Survey, second: Survey, names: Names | None) -> Names:
