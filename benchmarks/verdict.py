@@ -81,7 +81,7 @@ def worlds(each: Mapper, count: int, seed: int) -> None:
 
 def mixed(each: Mapper, count: int, seed: int) -> None:
     """Seven items a side, with extreme responding. The worlds of a kind take turns."""
-    columns = [RIGHT, FALSE, "any claim", "truth out"]
+    columns = {"ξ → η": RIGHT, "either direction": FALSE, "any claim": "any claim", "ξ → η ruled out": "truth out"}
     print_row([f"extremity {_EXTREMITY}", "n", "data sets", *columns], is_header=True)
     for kind, models, n, sets in (
         ("true causes", CAUSAL, 1000, 2 * count),
@@ -91,7 +91,8 @@ def mixed(each: Mapper, count: int, seed: int) -> None:
     ):
         turns = [replace(with_items(world, DESIGNS["long"][1]), extremity=_EXTREMITY) for world in models.values()]
         cases = ((f"{kind} {n}", turns[at % len(turns)], n, at) for at in range(sets))
-        print_row([kind, f"{n:,}", sets, *percents(each(partial(_judge_drawn, seed, ()), cases)[columns].mean())])
+        found = each(partial(_judge_drawn, seed, ()), cases)[list(columns.values())]
+        print_row([kind, f"{n:,}", sets, *percents(found.mean())])
 
 
 def paper(each: Mapper, count: int, seed: int) -> None:
