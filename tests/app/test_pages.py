@@ -141,7 +141,8 @@ def test_a_saved_analysis_loads_before_its_data():
     )
 
 
-def test_every_preset_arrives_unchanged_in_the_builder():
+def test_every_preset_arrives_unchanged_in_the_builder(monkeypatch):
+    monkeypatch.setattr("lc_app.simulate.one._analyse", lambda *_: None)
     panels = {f"panel-model_{key}": True for key in ("xi", "eta", "confounder", "people")}
     page = opened("simulate", **panels)
     show(page, **{"model.n": 50})

@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import docx
@@ -92,12 +93,13 @@ def test_the_script_repeats_the_analysis(data, run, tmp_path):
     )
     data.to_csv(tmp_path / "survey's.csv", index=False)
     (tmp_path / "analysis.py").write_text(python_script(filtered), encoding="utf-8")
-    printed = subprocess.check_output([sys.executable, "analysis.py"], cwd=tmp_path, encoding="utf-8")
-    assert printed.startswith(str(filtered.analysis)) and "n = 600" in printed
-    for changed in (data, data.assign(y1=data.y1[::-1].to_numpy())):
-        changed.to_csv(tmp_path / "survey's.csv", index=False)
-        errors = subprocess.run([sys.executable, "analysis.py"], cwd=tmp_path, capture_output=True, check=True).stderr
-        assert (b"not the data" in errors) == (changed is not data)
+    script = partial(
+        subprocess.run, [sys.executable, "analysis.py"], cwd=tmp_path, capture_output=True, check=True, encoding="utf-8"
+    )
+    same = script()
+    assert same.stdout.startswith(str(filtered.analysis)) and "n = 600" in same.stdout and not same.stderr
+    data.assign(y1=data.y1[::-1].to_numpy()).to_csv(tmp_path / "survey's.csv", index=False)
+    assert "not the data" in script().stderr
 
 
 @pytest.mark.parametrize(

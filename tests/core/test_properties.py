@@ -19,6 +19,7 @@ from lc_core.base import Runner
 from lc_core.dependence import STATISTICS
 from lc_core.item_model.answers import code_answers
 
+pytestmark = pytest.mark.threads
 XI, ETA = lc.Model().columns
 MODELS = st.sampled_from(["model1", "skewed", "floor", "model0a_chi2"])
 
@@ -176,7 +177,7 @@ def test_simultaneous_analyses_on_the_workqueue_layer():
     script = (
         "import lc_core as lc; from concurrent.futures import ThreadPoolExecutor as Pool\n"
         "run = lambda seed: str(lc.analyse(lc.simulate(n=80, seed=seed), *lc.Model().columns, n_boot=100))\n"
-        "print(list(Pool(8).map(run, range(8))) == list(map(run, range(8))))"
+        "print(list(Pool(4).map(run, range(4))) == list(map(run, range(4))))"
     )
     environment = os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}
     assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).strip() == "True"

@@ -17,6 +17,7 @@ from lc_core.simulation.parameters import PARAMETERS, Conditions
 from lc_core.simulation.presets import PRESETS
 from lc_core.simulation.sources import DISTRIBUTIONS
 
+pytestmark = pytest.mark.threads
 SMALL = {"n": 60, "replications": 6, "n_boot": 40}
 
 
