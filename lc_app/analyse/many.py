@@ -117,8 +117,11 @@ def _add(work: Work, wanted: str, items: tuple[str, ...]) -> None:
 def _split(work: Work, name: str, facets: tuple[tuple[str, ...], ...]) -> None:
     time = work.choices.times.get(name)
     _remove(work, name)
-    for number, facet in enumerate(facets, 1):
-        _set_items(work, own := _unused(work, f"{name} {number}"), facet)
+    names = [likely_name(work, facet) for facet in facets]
+    if len(set(names) - {""}) < len(facets):
+        names = [f"{name}, facet {number}" for number in range(1, len(facets) + 1)]
+    for wanted, facet in zip(names, facets, strict=True):
+        _set_items(work, own := _unused(work, wanted), facet)
         _set_time(work, own, time)
 
 

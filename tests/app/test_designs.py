@@ -5,6 +5,7 @@ from pathlib import Path
 
 import docx
 import numpy as np
+import pandas as pd
 import pytest
 
 import lc_core as lc
@@ -184,3 +185,16 @@ def test_weights_and_single_columns_are_saved_and_repeated(tmp_path, capsys):
     assert found["settings"]["reliability"] == {"y1": 0.7}
     assert found["effective_n"] < found["n"] == 600
     assert printed(capsys, "run", file, "--load", store) == found
+
+
+@pytest.mark.parametrize(
+    ("stems", "names"), [(("Mood", "Mood"), ["Mood, facet 1", "Mood, facet 2"]), (("Sad", "Worry"), ["Sad", "Worry"])]
+)
+def test_a_construct_splits_into_facets_that_keep_its_time(stems, names):
+    data = pd.read_csv(Path(__file__).parents[1] / "reference" / "complex_sample.csv").filter(like="y")
+    data.columns = [f"{stems[at // 3]}{at + 1}" for at in range(6)]
+    page = upload(opened("map"), "survey.csv", data.to_csv(index=False).encode())
+    work(page).change(constructs={"Mood": tuple(data)}, times={"Mood": 2.0})
+    chosen = work(press(show(page), "Split it into 2 facets")).choices
+    assert chosen.constructs == dict(zip(names, (tuple(data)[:3], tuple(data)[3:]), strict=True))
+    assert chosen.times == dict.fromkeys(names, 2.0)
