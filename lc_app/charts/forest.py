@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lc_app.charts import draw
-from lc_app.charts.names import Key, arrow_text, key_of, most_lines, told_apart, wrapped
+from lc_app.charts.names import arrow_text, key_of, most_lines, told_apart, wrapped
 from lc_app.charts.style import COLOURS, GREY, LINE, SYMBOLS, Spec, axis, faded, figure, rows_axis
 from lc_app.text.markup import Text
 from lc_core import Analysis, DDAResult, Direction, LCResult
@@ -48,8 +48,7 @@ def robustness_chart(variants: Sequence[Variant], names: Names) -> go.Figure:
 
 
 def evidence_chart(analysis: Analysis) -> go.Figure:
-    lc, dda, key = analysis.lc, analysis.full_dda(), key_of(analysis.names, _ROOM_BESIDE_THE_LABELS)
-    names = DEFAULT_NAMES if key else analysis.names
+    lc, dda = analysis.lc, analysis.full_dda()
     rows = [Row(t"<b>Latent Causation</b>"), _of_lc(STATISTICS[lc.statistic].label, lc)]
     for component, title in COMPONENTS.items():
         rows.append(Row(t"<b>DDA: {title.lower()}</b>"))
@@ -61,14 +60,16 @@ def evidence_chart(analysis: Analysis) -> go.Figure:
         if component == INDEPENDENCE:
             tests: list[DDAResult] = [*analysis.dda.values(), *dda.tests.values()]
             rows += [Row(test.label, test.direction) for test in tests]
-    verdict = t"<b>These rows see only the scores.</b><br>The verdict is {arrow_text(analysis.direction, names)}."
-    return _forest(rows, names, verdict if analysis.comparison else "", key=key)
+    verdict = arrow_text(analysis.direction, _shown(analysis.names))
+    warning = t"<b>These see only scores.</b><br>Verdict: {verdict}"
+    return _forest(rows, analysis.names, warning if analysis.comparison else "")
 
 
 def groups_chart(groups: GroupAnalysis) -> go.Figure:
     rows = []
     for name, each in zip(told_apart(list(groups.groups), 60), groups.groups.values(), strict=True):
-        row, verdict = _of_lc(wrapped(f"{name} (n = {each.n:,})", 24), each.lc), arrow_text(each.direction, each.names)
+        row = _of_lc(wrapped(f"{name} (n = {each.n:,})", 24), each.lc)
+        verdict = arrow_text(each.direction, _shown(each.names))
         rows.append(replace(row, label=t"{row.label}<br><i>verdict: {verdict}</i>"))
     height = 8 + LINE * most_lines(row.label for row in rows)
     return _forest(rows, next(iter(groups.groups.values())).names, row_height=height)
@@ -86,9 +87,12 @@ def _standardised(label: Text, value: float, ci: tuple[float, float], replicates
     return Row(label, Direction.from_interval(*ci), value_z, (low, high), hover)
 
 
-def _forest(
-    rows: Sequence[Row], names: Names, warning: Text = "", row_height: int = 25, key: Key | None = None
-) -> go.Figure:
+def _shown(names: Names) -> Names:
+    return DEFAULT_NAMES if key_of(names, _ROOM_BESIDE_THE_LABELS) else names
+
+
+def _forest(rows: Sequence[Row], names: Names, warning: Text = "", row_height: int = 25) -> go.Figure:
+    key, names = key_of(names, _ROOM_BESIDE_THE_LABELS), _shown(names)
     reach = max(4.0, *(abs(end) for row in rows for end in (*row.ci, row.value or 0))) * 1.08
     traces: list[Spec] = []
     notes = draw.side_labels(names)
@@ -110,10 +114,10 @@ def _forest(
     return figure(
         traces,
         top + 60 + row_height * len(rows),
-        key or key_of(names),
+        key,
         top,
         annotations=notes,
         shapes=[draw.upright(0, dash="dash") | {"yref": "y", "y0": -0.6, "y1": last + 0.5}],
-        xaxis=axis("Difference ÷ its standard error", range=[-reach, reach]),
+        xaxis=axis("Difference ÷ standard error", range=[-reach, reach]),
         yaxis=rows_axis([row.label for row in rows], 0.6),
     )

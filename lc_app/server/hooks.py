@@ -22,10 +22,14 @@ lazy from lc_core.simulation import EXPERIMENTS
 lazy from lc_core.survey import start_reader
 
 ICON = Path(__file__).with_name("icon.svg")
-# What the theme cannot set: a readable width, no export that would write "=…" as a formula, a faded old result,
-# the hidden field by which a page that reconnects is known, and text with enough contrast.
+# What the theme cannot set: a readable width, room for charts' labels in a narrow window, no export that would
+# write "=…" as a formula, a faded old result, the hidden field by which a page that reconnects is known, and text
+# with enough contrast.
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 84rem; padding-inline: min(3rem, 4vw); }
+@media (max-width: 900px) {
+    [data-testid="stHorizontalBlock"]:has(.stPlotlyChart) > [data-testid="stColumn"] { min-width: 100%; }
+}
 [data-testid="stDataFrame"] [data-testid="stElementToolbar"] { display: none; }
 [data-testid="stMain"]:has(.st-key-out-of-date) .st-key-result-body { opacity: 0.45; }
 .st-key-tab-token, [data-testid="stElementContainer"]:has(.stHtml script) { display: none; }

@@ -21,9 +21,9 @@ def faults(page):
     return page.evaluate((HERE / "legibility.js").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_result_with_long_names_on_a_tablet(page, scheme):
-    page.set_viewport_size({"width": 768, "height": 1000})
+@pytest.mark.parametrize(("width", "scheme"), [(683, "light"), (901, "dark")], ids=["stacked", "side by side"])
+def test_a_result_with_long_names_in_a_narrow_window(page, width, scheme):
+    page.set_viewport_size({"width": width, "height": 1000})
     page.emulate_media(color_scheme=scheme)
     page.goto("/")
     upload(page, "survey.csv", (HERE.parent / "awkward" / "long_headers.csv").read_bytes())
