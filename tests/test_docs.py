@@ -12,6 +12,7 @@ import lc_core as lc
 from lc_app.cli.main import main
 
 ROOT = Path(__file__).parents[1]
+pytestmark = pytest.mark.usefixtures("brief_dda")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

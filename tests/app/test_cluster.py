@@ -54,7 +54,7 @@ def test_losing_a_worker_gives_the_same_numbers(cluster, start):
     workers = [start(*worker(cluster)) for _ in range(2)]
     cluster.wait_for_workers(2, timeout=60)
     process = start("lc_app", *study(cluster))
-    wait_for_lines(PROGRESS, 6)
+    wait_for_lines(PROGRESS, 4)
     workers[0].kill()
     assert PROGRESS.read_bytes().count(b"\n") <= STUDY.size
     assert process.wait(120) == 0

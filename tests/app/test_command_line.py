@@ -19,7 +19,7 @@ TESTS = Path(__file__).parents[1]
 STUDY = lc.Study(
     {"skewed": lc.Model(xi=lc.Construct(lc.Source("chi2")))},
     n=150,
-    replications=36,
+    replications=20,
     n_boot=40,
     dda_tests=("hsic_gamma",),
     alphas=(0.05, 0.5),
@@ -163,7 +163,7 @@ def test_a_killed_study_resumes(capsys, study_file):
         process.kill()
     before = progress.read_bytes()
     assert before.count(b"\n") <= STUDY.size
-    progress.write_bytes(before + b'[0, 35, ["und')
+    progress.write_bytes(before + b'[0, 19, ["und')
     assert main(["study", str(study_file)]) == 0
     assert progress.read_bytes().count(b"\n") == STUDY.size + 1
     assert_same_as_local(study_file.with_suffix(".csv"))

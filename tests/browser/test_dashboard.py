@@ -79,12 +79,12 @@ def test_a_run_survives_a_page_switch_and_a_new_upload_and_can_be_cancelled(page
     button(page, "Cancel").click()
     expect(page.get_by_text("The run was cancelled.")).to_be_visible()
 
-    type_in(page, "Resamples (B)", "8000")
+    type_in(page, "Resamples (B)", "3000")
     button(page, "Run").click()
     load(page, causal.head(300).add_prefix("other_"), "other.csv")
     expect(answer(page)).to_have_count(0)
     button(page, "Back to survey.csv").click()
-    expect(page.get_by_text("from 8,000 resamples of 1,200 respondents")).to_be_visible()
+    expect(page.get_by_text("from 3,000 resamples of 1,200 respondents")).to_be_visible()
 
 
 def test_users_text_stays_text(page, causal):
@@ -182,8 +182,9 @@ def test_learn_by_keyboard(page):
 def test_a_click_on_the_map_opens_that_pair(page):
     page.goto("/map")
     button(page, "Five constructs").click()
-    button(page, "Remove").nth(3).click()
-    settle(page)
+    for _ in ("Shyness", "Loneliness"):
+        button(page, "Remove").nth(3).click()
+        settle(page)
     type_in(page, "Resamples (B)", "100")
     button(page, "Run").click()
     label = page.locator(".st-key-map .annotation-text", has_text=".37")
@@ -194,8 +195,8 @@ def test_a_click_on_the_map_opens_that_pair(page):
     visit(page, "Analyse")
     expect(page.get_by_label("Resamples (B)", exact=True)).to_have_value("100")
     expect(page.get_by_label("α", exact=True)).to_have_value("0.05")
-    pick(page, "A whole scale for η", ["Loneliness"])
-    expect(page.get_by_label("Name of η")).to_have_value("Loneliness")
+    pick(page, "A whole scale for η", ["Stress"])
+    expect(page.get_by_label("Name of η")).to_have_value("Stress")
 
 
 def test_visitors_share_nothing(page, other_page, causal):

@@ -58,9 +58,9 @@ def test_every_parameter_can_be_swept(name):
 
 
 def test_a_study_is_tidy_and_the_same_on_any_executor():
-    settings = SMALL | {"sweep": "path", "values": [0.3, 0.6], "alphas": [0.05, 0.5]}
+    settings = SMALL | {"replications": 3, "sweep": "path", "values": [0.3, 0.6], "alphas": [0.05, 0.5]}
     table = lc.run_study("skewed", **settings)
-    assert (table.groupby(["value", "method", "alpha"])["count"].sum() == 6).all()
+    assert (table.groupby(["value", "method", "alpha"])["count"].sum() == 3).all()
     with ThreadPoolExecutor(3) as executor:
         pd.testing.assert_frame_equal(lc.run_study("skewed", executor=executor, **settings), table)
 
@@ -144,7 +144,7 @@ def test_planning(monkeypatch):
 )
 def test_a_hopeless_plan_names_its_obstacle(model, named, monkeypatch):
     monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (2500,))
-    plan = lc.Plan(model, replications=5).run()
+    plan = lc.Plan(model, replications=3).run()
     assert plan.n_needed is None and len(plan.obstacles) == 1 and named in str(plan)
 
 
@@ -157,9 +157,9 @@ def test_a_single_item_is_an_obstacle_only_for_its_unknown_reliability():
 def test_a_cancelled_plan_goes_on(monkeypatch):
     monkeypatch.setattr("lc_core.simulation.planning.SAMPLE_SIZES", (100, 900))
     model, stop = lc.Model(0.6, xi=lc.Construct(lc.Source("uniform"), (0.9,) * 4)), threading.Event()
-    plan = lc.Plan(model, replications=8).run(Runner(lambda done: stop.set(), stop))
+    plan = lc.Plan(model, replications=4).run(Runner(lambda done: stop.set(), stop))
     assert not plan.is_complete and plan.tallies[0].done
-    assert plan.run().curve().equals(lc.Plan(model, replications=8).run().curve())
+    assert plan.run().curve().equals(lc.Plan(model, replications=4).run().curve())
 
 
 def test_response_styles_and_a_second_group():

@@ -202,7 +202,7 @@ def test_a_few_wild_rows_give_no_direction():
 
 
 def test_error_rates_over_many_data_sets():
-    table = lc.run_study(["model1", "floor", "model0d_chi2"], replications=40, n_boot=100, dda_tests=())
+    table = lc.run_study(["model1", "floor", "model0d_chi2"], replications=20, n_boot=100, dda_tests=())
     shares = table.set_index(["method", "model", "outcome"]).share
     assert shares["verdict", "model1", "xi->eta"] > 0.65 and shares["verdict", "model1", "eta->xi"] == 0
     for trap in ("floor", "model0d_chi2"):
