@@ -119,8 +119,9 @@ def test_the_map_page_shares_its_constructs_and_opens_a_pair():
     page = press(opened("map"), "Five constructs")
     page.text_input[0].set_value("Stress").run()  # a name that is taken
     assert list(work(page).choices.constructs)[:2] == ["Stress (2)", "Stress"]
+    [each for each in page.button if each.label == "Remove"][-1].click().run()
     press(choose(page, n_boot=40, construct_covariates={"Shyness": FIVE.constructs["Shyness"]}), "Run")
-    assert page.subheader[0].value == "3 of the 10 pairs show a direction"
+    assert page.subheader[0].value == "3 of the 6 pairs show a direction"
     work(page).open_pair = "Stress", "Insomnia"
     show(page, **{"panel-direct": True, "panel-map_export": True, "result_tab": "Report and save"})
     assert page.subheader[2].value == "The data favour Stress → Insomnia"

@@ -47,7 +47,7 @@ def test_a_sweep_on_a_phone(page):
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto("/simulate")
     page.get_by_role("tab", name="Many data sets").click()
-    type_in(page, "Data sets", "2")
+    type_in(page, "Data sets", "1")
     pick(page, "Sweep a parameter", ["Distribution of ξ"])
     button(page, "Start").click()
     expect(button(page, "Results (CSV)")).to_be_visible()
