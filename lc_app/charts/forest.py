@@ -8,11 +8,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lc_app.charts import draw
-from lc_app.charts.names import arrow_text, key_of, most_lines, told_apart, wrapped
+from lc_app.charts.names import arrow_text, key_of, most_lines, short_names, told_apart, wrapped
 from lc_app.charts.style import COLOURS, GREY, LINE, SYMBOLS, Spec, axis, faded, figure, rows_axis
 from lc_app.text.markup import Text
 from lc_core import Analysis, DDAResult, Direction, LCResult
-from lc_core.base import DEFAULT_NAMES, Floats, Names, number
+from lc_core.base import Floats, Names, number
 from lc_core.dda import COMPONENTS, INDEPENDENCE
 from lc_core.dependence import STATISTICS
 from lc_core.groups import GroupAnalysis
@@ -60,7 +60,7 @@ def evidence_chart(analysis: Analysis) -> go.Figure:
         if component == INDEPENDENCE:
             tests: list[DDAResult] = [*analysis.dda.values(), *dda.tests.values()]
             rows += [Row(test.label, test.direction) for test in tests]
-    verdict = arrow_text(analysis.direction, _shown(analysis.names))
+    verdict = arrow_text(analysis.direction, short_names(analysis.names, _ROOM_BESIDE_THE_LABELS))
     warning = t"<b>These see only scores.</b><br>Verdict: {verdict}"
     return _forest(rows, analysis.names, warning if analysis.comparison else "")
 
@@ -69,7 +69,7 @@ def groups_chart(groups: GroupAnalysis) -> go.Figure:
     rows = []
     for name, each in zip(told_apart(list(groups.groups), 60), groups.groups.values(), strict=True):
         row = _of_lc(wrapped(f"{name} (n = {each.n:,})", 24), each.lc)
-        verdict = arrow_text(each.direction, _shown(each.names))
+        verdict = arrow_text(each.direction, short_names(each.names, _ROOM_BESIDE_THE_LABELS))
         rows.append(replace(row, label=t"{row.label}<br><i>verdict: {verdict}</i>"))
     height = 8 + LINE * most_lines(row.label for row in rows)
     return _forest(rows, next(iter(groups.groups.values())).names, row_height=height)
@@ -87,12 +87,8 @@ def _standardised(label: Text, value: float, ci: tuple[float, float], replicates
     return Row(label, Direction.from_interval(*ci), value_z, (low, high), hover)
 
 
-def _shown(names: Names) -> Names:
-    return DEFAULT_NAMES if key_of(names, _ROOM_BESIDE_THE_LABELS) else names
-
-
 def _forest(rows: Sequence[Row], names: Names, warning: Text = "", row_height: int = 25) -> go.Figure:
-    key, names = key_of(names, _ROOM_BESIDE_THE_LABELS), _shown(names)
+    key, names = key_of(names, _ROOM_BESIDE_THE_LABELS), short_names(names, _ROOM_BESIDE_THE_LABELS)
     reach = max(4.0, *(abs(end) for row in rows for end in (*row.ci, row.value or 0))) * 1.08
     traces: list[Spec] = []
     notes = draw.side_labels(names)

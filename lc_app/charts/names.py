@@ -29,8 +29,8 @@ def key_of(names: Names, longest_pair: int = _LONGEST_PAIR) -> Key:
     return {letter: name for letter, name in zip(DEFAULT_NAMES, names, strict=True) if name != letter}
 
 
-def short_names(names: Names) -> Names:
-    return DEFAULT_NAMES if key_of(names) else names
+def short_names(names: Names, longest_pair: int = _LONGEST_PAIR) -> Names:
+    return DEFAULT_NAMES if key_of(names, longest_pair) else names
 
 
 def key_lines(key: Key) -> list[str]:
