@@ -156,7 +156,10 @@ def test_learn_makes_no_outside_request(page):
     page.goto("/learn")
     for _ in range(9):
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
+        title = page.get_by_role("heading", level=1)
+        before = title.inner_text()
         button(page, "Next").click()
+        expect(title).not_to_have_text(before)  # a busy machine can look settled before the step has begun
         settle(page)
     page.get_by_text("Try it on your own data").click()
     expect(button(page, "A true cause")).to_be_visible()
